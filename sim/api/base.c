@@ -1,0 +1,42 @@
+#include "sim/api/base.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+uint64_t wg_hash(uint64_t hash, const void *bytes, size_t size) {
+    const uint8_t *byte = bytes;
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ byte[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
+uint64_t wg_random(uint64_t *state) {
+    uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return mixed ^ (mixed >> 31);
+}
+
+double wg_wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void wg_copy_text(char *destination, size_t size, const char *text) {
+    snprintf(destination, size, "%s", text);
+}
+
+void *wg_grow(void *items, size_t count, size_t item_size) {
+    /* The capacity is the next power of two, so it need not be stored. */
+    if ((count & (count - 1)) == 0) {
+        items = realloc(items, (count == 0 ? 1 : 2 * count) * item_size);
+    }
+    if (items != NULL) {
+        memset((char *)items + count * item_size, 0, item_size);
+    }
+    return items;
+}

@@ -1,0 +1,49 @@
+/* Small helpers that every folder needs. */
+#ifndef WG_API_BASE_H
+#define WG_API_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WG_VERSION "0.1.0"
+#define WG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define WG_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WG_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define WG_HASH_SEED UINT64_C(0xcbf29ce484222325)
+
+enum { WG_LANES = 32, WG_SUBCORES = 4, WG_NAME_SIZE = 128, WG_TEXT_SIZE = 256 };
+
+typedef struct {
+    uint32_t x, y, z;
+} WgDim3;
+
+static inline uint64_t wg_volume(WgDim3 size) {
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+static inline uint64_t wg_divide_up(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit;
+}
+
+static inline uint64_t wg_round_up(uint64_t value, uint64_t unit) {
+    return wg_divide_up(value, unit) * unit;
+}
+
+/* 64-bit FNV-1a. Start from WG_HASH_SEED, and pass a result back in to continue it. */
+uint64_t wg_hash(uint64_t hash, const void *bytes, size_t size);
+
+/* SplitMix64: the next number of the sequence that `state` was seeded with. */
+uint64_t wg_random(uint64_t *state);
+
+/* Seconds on a clock that never goes back. */
+double wg_wall_seconds(void);
+
+/* Copies as much of `text` as fits, and always terminates it. */
+void wg_copy_text(char *destination, size_t size, const char *text);
+
+/* Makes room for element `count` of a heap array that only this function has allocated. Returns
+ * the array, or NULL with `items` intact. The new element is zeroed. */
+void *wg_grow(void *items, size_t count, size_t item_size);
+
+#endif

@@ -1,0 +1,73 @@
+/* Every counter and stall reason, declared once, under Nsight Compute's name where it has one. */
+#ifndef WG_API_COUNTERS_H
+#define WG_API_COUNTERS_H
+
+#include <stdint.h>
+
+enum { WG_SECTOR_BYTES = 32 };
+
+// clang-format off
+#define WG_COUNTERS(X) \
+    X(WARP_INSTRUCTIONS, "smsp__inst_executed.sum", "Instructions issued, once for each warp") \
+    X(THREAD_INSTRUCTIONS, "smsp__thread_inst_executed.sum", "Instructions issued, once for each active lane") \
+    X(WARP_CYCLES, "smsp__warps_active.sum", "Cycles that warps were resident; the stall reasons add up to it") \
+    X(SM_ACTIVE_CYCLES, "sm__cycles_active.sum", "Cycles that SMs held at least one block") \
+    X(DIVERGENT_BRANCHES, "smsp__sass_branch_targets_threads_divergent.sum", "Branches that split a warp") \
+    X(REGISTER_CONFLICT_CYCLES, "register_conflict_cycles", "Issue cycles lost to register banks") \
+    X(REUSE_HITS, "register_reuse_hits", "Operands that the reuse cache supplied") \
+    X(LOAD_REQUESTS, "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", "Global load instructions") \
+    X(LOAD_SECTORS, "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", "Sectors that global loads asked for") \
+    X(LOAD_SECTOR_HITS, "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum", "Sectors of global loads that L1 had") \
+    X(STORE_REQUESTS, "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", "Global store instructions") \
+    X(STORE_SECTORS, "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "Sectors that global stores wrote") \
+    X(ATOMIC_REQUESTS, "global_atomic_requests", "Global atomic and reduction instructions") \
+    X(SHARED_REQUESTS, "shared_requests", "Shared-memory instructions within an SM") \
+    X(SHARED_WAVEFRONTS, "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", "Passes through the shared-memory banks") \
+    X(SHARED_CONFLICTS, "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", "Passes that bank conflicts added") \
+    X(REMOTE_SHARED_BYTES, "remote_shared_bytes", "Bytes moved between SMs of a cluster") \
+    X(CONSTANT_MISSES, "constant_misses", "Constant-cache lines that SMs fetched") \
+    X(L2_READ_SECTORS, "lts__t_sectors_srcunit_tex_op_read.sum", "Sectors that SMs read from L2") \
+    X(L2_READ_HITS, "l2_read_sector_hits", "Sectors of those reads that either partition had") \
+    X(L2_WRITE_SECTORS, "lts__t_sectors_srcunit_tex_op_write.sum", "Sectors that SMs wrote to L2") \
+    X(L2_LINK_SECTORS, "lts__t_sectors_srcunit_ltcfabric.sum", "Sectors that crossed between the partitions") \
+    X(DRAM_READ_BYTES, "dram__bytes_read.sum", "Bytes read from DRAM") \
+    X(DRAM_WRITE_BYTES, "dram__bytes_write.sum", "Bytes written to DRAM")
+
+#define WG_STALLS(X) \
+    X(SELECTED, "selected", "issuing an instruction") \
+    X(NOT_SELECTED, "not_selected", "ready, but another warp issued") \
+    X(WAIT, "wait", "waiting out an instruction's fixed latency") \
+    X(LONG_SCOREBOARD, "long_scoreboard", "waiting for global memory") \
+    X(SHORT_SCOREBOARD, "short_scoreboard", "waiting for shared memory or a special function") \
+    X(MATH_PIPE_THROTTLE, "math_pipe_throttle", "its arithmetic pipe is busy") \
+    X(MIO_THROTTLE, "mio_throttle", "the queue to shared memory is full") \
+    X(LG_THROTTLE, "lg_throttle", "the queue to global memory is full") \
+    X(DISPATCH_STALL, "dispatch_stall", "register banks hold up the dispatcher") \
+    X(BARRIER, "barrier", "waiting for other warps at a barrier") \
+    X(MEMBAR, "membar", "waiting for a memory fence") \
+    X(BRANCH_RESOLVING, "branch_resolving", "waiting for a branch's target") \
+    X(IMC_MISS, "imc_miss", "waiting for the constant cache") \
+    X(DRAIN, "drain", "has exited, and waits for its memory accesses")
+// clang-format on
+
+#define WG_COUNTER_ID(id, name, help) WG_COUNTER_##id,
+typedef enum { WG_COUNTERS(WG_COUNTER_ID) WG_COUNTER_COUNT } WgCounter;
+#undef WG_COUNTER_ID
+
+#define WG_STALL_ID(id, name, help) WG_STALL_##id,
+typedef enum { WG_STALLS(WG_STALL_ID) WG_STALL_COUNT } WgStall;
+#undef WG_STALL_ID
+
+typedef struct {
+    uint64_t counts[WG_COUNTER_COUNT];
+    uint64_t stall_cycles[WG_STALL_COUNT];
+} WgCounters;
+
+typedef struct {
+    const char *name, *help;
+} WgCounterInfo;
+
+extern const WgCounterInfo wg_counter_info[WG_COUNTER_COUNT];
+extern const WgCounterInfo wg_stall_info[WG_STALL_COUNT];
+
+#endif

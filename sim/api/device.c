@@ -1,0 +1,62 @@
+#include "sim/api/device.h"
+
+#include <string.h>
+
+WgStatus wg_allocate(WgDevice *device, uint64_t bytes, WgAddress *address, WgError *error) {
+    *address = 0;
+    return device->ops->allocate(device, bytes, address, error);
+}
+
+WgStatus wg_release(WgDevice *device, WgAddress address, WgError *error) {
+    return device->ops->release(device, address, error);
+}
+
+WgStatus wg_copy_to_device(WgDevice *device, WgAddress to, const void *from, uint64_t bytes,
+                           WgError *error) {
+    return device->ops->copy_to_device(device, to, from, bytes, error);
+}
+
+WgStatus wg_copy_to_host(WgDevice *device, void *to, WgAddress from, uint64_t bytes,
+                         WgError *error) {
+    return device->ops->copy_to_host(device, to, from, bytes, error);
+}
+
+WgStatus wg_load_module(WgDevice *device, const WgModuleImage *image, WgModuleId *module,
+                        WgError *error) {
+    return device->ops->load_module(device, image, module, error);
+}
+
+WgStatus wg_launch(WgDevice *device, const WgLaunch *launch, WgError *error) {
+    if (launch->argument_bytes > WG_MAX_ARGUMENT_BYTES) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "cannot launch %s: its arguments pass %d bytes; put them in device memory",
+                       launch->kernel, WG_MAX_ARGUMENT_BYTES);
+    }
+    return device->ops->launch(device, launch, error);
+}
+
+WgStatus wg_synchronize(WgDevice *device, WgError *error) {
+    return device->ops->synchronize(device, error);
+}
+
+WgStatus wg_upload(WgDevice *device, const void *from, uint64_t bytes, WgAddress *address,
+                   WgError *error) {
+    WG_TRY(wg_allocate(device, bytes, address, error));
+    return wg_copy_to_device(device, *address, from, bytes, error);
+}
+
+static void push_argument(WgLaunch *launch, const void *value, uint32_t size) {
+    const uint32_t offset = (uint32_t)wg_round_up(launch->argument_bytes, size);
+    launch->argument_bytes = offset + size;
+    if (launch->argument_bytes <= WG_MAX_ARGUMENT_BYTES) {
+        memcpy(launch->arguments + offset, value, size);
+    }
+}
+
+void wg_push_address(WgLaunch *launch, WgAddress value) {
+    push_argument(launch, &value, sizeof value);
+}
+
+void wg_push_u32(WgLaunch *launch, uint32_t value) {
+    push_argument(launch, &value, sizeof value);
+}

@@ -1,0 +1,115 @@
+/* Every figure of a machine file, declared once.
+ *
+ *   TEXT(section, key, help)
+ *   WHOLE(section, key, unit, lowest, highest, help)    a uint32_t
+ *   REAL(section, key, unit, lowest, highest, help)     a double
+ *   CHOICE(section, key, "a|b", help)                   the choice's index, as a uint32_t
+ *
+ * A latency runs from an instruction's issue to the issue of one that uses its result, on an
+ * otherwise idle chip, unless its help says that it is added to another. */
+#ifndef WG_API_MACHINE_FIGURES_H
+#define WG_API_MACHINE_FIGURES_H
+
+// clang-format off
+#define WG_MACHINE_FIGURES(TEXT, WHOLE, REAL, CHOICE) \
+    TEXT(chip, name, "The card's name") \
+    TEXT(chip, architecture, "The machine code that it runs") \
+    WHOLE(chip, clock, "MHz", 1, 100000, "The SM clock, in which all cycles are counted") \
+    WHOLE(chip, memory, "MiB", 1, 16777216, "Device memory") \
+    \
+    REAL(gsp, context, "us", 0, 1e8, "Creating a context") \
+    REAL(gsp, channel, "us", 0, 1e8, "Creating a channel") \
+    REAL(gsp, allocate, "us", 0, 1e8, "Allocating and mapping device memory") \
+    REAL(gsp, release, "us", 0, 1e8, "Releasing device memory") \
+    REAL(gsp, module, "us", 0, 1e8, "Loading a module") \
+    REAL(gsp, launch, "us", 0, 1e8, "Relaying a launch, when launch.path is gsp") \
+    \
+    CHOICE(launch, path, "doorbell|gsp", "How launches reach the front end; gsp is a simplification that no real GPU follows") \
+    REAL(launch, pushbuffer, "ns", 0, 1e9, "The host writing a launch into the pushbuffer") \
+    REAL(launch, doorbell, "ns", 0, 1e9, "The doorbell write crossing PCIe") \
+    REAL(launch, front_end, "ns", 0, 1e9, "The front end fetching and decoding a launch") \
+    REAL(launch, overhead, "ns", 0, 1e9, "The duration of an empty one-warp kernel that follows a copy") \
+    \
+    REAL(copy, latency, "us", 0, 1e8, "The fixed cost of a copy") \
+    REAL(copy, to_device, "GB/s", 0.001, 1e6, "Copying pageable memory to the device") \
+    REAL(copy, to_host, "GB/s", 0.001, 1e6, "Copying to pageable memory on the host") \
+    \
+    REAL(gigathread, block_interval, "cycles", 0, 1e4, "The least time between two blocks, over the whole chip") \
+    WHOLE(gigathread, refill_latency, "cycles", 8, 1000000, "From a block's last exit to the start of the block that takes its room") \
+    WHOLE(gigathread, first_gpc, "", 0, 31, "The GPC that is served first; a card carries this over from its last launch") \
+    WHOLE(gigathread, lone_first_gap, "turns", 1, 1000, "GPC turns between the lone pairs' first and second turn") \
+    WHOLE(gigathread, lone_gap, "turns", 1, 1000, "GPC turns between the lone pairs' later turns") \
+    \
+    WHOLE(cluster, max_blocks, "blocks", 1, 16, "The largest cluster") \
+    WHOLE(cluster, barrier_latency, "cycles", 8, 1000000, "From the last arrival at a cluster barrier to its release") \
+    WHOLE(cluster, remote_latency, "cycles", 8, 1000000, "A load from another SM's shared memory") \
+    REAL(cluster, bandwidth, "B/cycle", 0.01, 1e6, "One SM's port on the SM-to-SM network") \
+    \
+    WHOLE(sm, max_warps, "warps", 4, 64, "Resident warps") \
+    WHOLE(sm, max_blocks, "blocks", 1, 32, "Resident blocks") \
+    WHOLE(sm, max_block_threads, "threads", 32, 1024, "The largest block") \
+    WHOLE(sm, barriers, "barriers", 1, 1024, "Block barriers that the resident blocks share") \
+    WHOLE(sm, warp_start_interval, "cycles", 0, 1000, "Between the starts of two warps") \
+    WHOLE(sm, barrier_latency, "cycles", 1, 1000000, "From the last arrival at a block barrier to its release") \
+    WHOLE(sm, barrier_interval, "cycles", 0, 1000, "The barrier unit's time for each arriving warp") \
+    WHOLE(sm, branch_latency, "cycles", 0, 1000000, "Added to the stall count of a taken branch") \
+    WHOLE(sm, switch_latency, "cycles", 0, 1000000, "Added when a divergent warp turns to another group of lanes") \
+    WHOLE(sm, special_latency, "cycles", 1, 1000000, "Reading a special register such as the thread index") \
+    \
+    CHOICE(scheduler, policy, "hardware|oldest|round_robin", "Which ready warp issues; the hardware stays with one warp, then takes the youngest") \
+    \
+    WHOLE(registers, rows, "rows", 32, 4096, "A sub-core's register file, in rows of 32 lanes") \
+    WHOLE(registers, granule, "rows", 1, 256, "A warp's rows are rounded up to a multiple of this") \
+    WHOLE(registers, banks, "banks", 1, 8, "Banks of a register file, each with one read port") \
+    WHOLE(registers, read_window, "cycles", 1, 16, "The time that an instruction has to read its operands") \
+    CHOICE(registers, reuse, "off|on", "Whether the reuse cache spares reads") \
+    \
+    WHOLE(pipes, int32, "cycles", 1, 1000, "Between two instructions on a sub-core's INT32 pipe") \
+    WHOLE(pipes, imad, "cycles", 1, 1000, "Between two integer multiplies, which take half of the FP32 pipe") \
+    WHOLE(pipes, fp32, "cycles", 1, 1000, "Between two instructions on the FP32 pipe") \
+    WHOLE(pipes, fp64, "cycles", 1, 1000, "Between two instructions on the FP64 pipe") \
+    WHOLE(pipes, sfu, "cycles", 1, 1000, "Between two instructions on the special-function pipe") \
+    WHOLE(pipes, uniform, "cycles", 1, 1000, "Between two instructions on the uniform pipe") \
+    WHOLE(pipes, sfu_latency, "cycles", 1, 1000000, "A special function or conversion") \
+    \
+    WHOLE(lsu, queue, "instructions", 1, 32, "Memory instructions that a sub-core buffers") \
+    WHOLE(lsu, subcore_interval, "cycles", 1, 1000, "Between two memory instructions leaving one sub-core") \
+    WHOLE(lsu, shuffle_latency, "cycles", 1, 1000000, "A shuffle") \
+    WHOLE(lsu, shuffle_interval, "cycles", 1, 1000, "Between two shuffles on an SM") \
+    WHOLE(lsu, block_fence, "cycles", 1, 1000000, "A block-wide fence with nothing to wait for") \
+    WHOLE(lsu, device_fence, "cycles", 8, 1000000, "A device-wide fence with nothing to wait for") \
+    \
+    WHOLE(shared, size, "B", 1024, 16777216, "The most shared memory that an SM can have") \
+    WHOLE(shared, reserved, "B", 0, 65536, "Set aside in each block's shared memory") \
+    WHOLE(shared, granule, "B", 4, 65536, "A block's shared memory is rounded up to a multiple of this") \
+    WHOLE(shared, banks, "banks", 1, 64, "Banks, each 4 bytes wide") \
+    WHOLE(shared, latency, "cycles", 1, 1000000, "A shared load without conflicts") \
+    \
+    WHOLE(constant, size, "B", 256, 1048576, "An SM's constant cache") \
+    WHOLE(constant, latency, "cycles", 1, 1000000, "An indexed constant load that hits") \
+    WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant is not in the SM's cache") \
+    \
+    WHOLE(l1, size, "B", 2048, 33554432, "An SM's L1 and shared memory together") \
+    WHOLE(l1, latency, "cycles", 1, 1000000, "A global load that hits in L1") \
+    WHOLE(l1, lines_per_cycle, "lines", 1, 32, "128-byte lines that L1 looks up in a cycle") \
+    WHOLE(l1, miss_queue, "requests", 1, 4096, "Requests waiting for the crossbar before global accesses stall") \
+    WHOLE(l1, in_flight, "requests", 1, 4096, "Requests of one SM that may be beyond L1 at once") \
+    \
+    REAL(crossbar, read_bandwidth, "B/cycle", 0.01, 1e6, "From L2 into one SM") \
+    REAL(crossbar, write_bandwidth, "B/cycle", 0.01, 1e6, "From one SM to L2") \
+    \
+    WHOLE(l2, size, "KiB", 64, 4194304, "All of L2") \
+    WHOLE(l2, partitions, "partitions", 1, 2, "Halves of L2; an SM reaches the far one through the near one") \
+    WHOLE(l2, slices, "slices", 2, 1024, "Slices over all partitions") \
+    WHOLE(l2, latency, "cycles", 8, 1000000, "A global load that hits in the near partition") \
+    WHOLE(l2, far_latency, "cycles", 0, 1000000, "Added for a line whose home is the far partition") \
+    REAL(l2, bandwidth, "GB/s", 0.01, 1e7, "Reads that hit, over all slices") \
+    REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions, both directions together") \
+    REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
+    \
+    WHOLE(dram, channels, "channels", 1, 1024, "Independent channels") \
+    WHOLE(dram, latency, "cycles", 0, 1000000, "Added for a line that its home partition lacks") \
+    REAL(dram, bandwidth, "GB/s", 0.01, 1e7, "Streaming reads, over all channels")
+// clang-format on
+
+#endif

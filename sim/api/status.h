@@ -1,0 +1,35 @@
+/* How every library call fails: a code, and one line that names the cause and the mend. */
+#ifndef WG_API_STATUS_H
+#define WG_API_STATUS_H
+
+/* The values are the command line's exit codes. */
+typedef enum {
+    WG_OK = 0,
+    WG_FAILED = 1,      /* the workload failed: wrong result, fault, deadlock, cycle limit */
+    WG_BAD_INPUT = 2,   /* bad usage or input */
+    WG_UNAVAILABLE = 3, /* this machine lacks something: GPU, toolkit, display, memory */
+} WgStatus;
+
+typedef struct {
+    char message[1024];
+} WgError;
+
+void wg_error_set(WgError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts "CONTEXT: " in front of the message that `error` holds. */
+void wg_error_prefix(WgError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Macros, so that static analysis sees which status a failing path returns. */
+#define WG_FAIL(error, status, ...) (wg_error_set((error), __VA_ARGS__), (status))
+#define WG_OUT_OF_MEMORY(error) \
+    WG_FAIL((error), WG_UNAVAILABLE, "this machine ran out of memory; try a smaller problem")
+
+#define WG_TRY(call)                          \
+    do {                                      \
+        const WgStatus tried_status = (call); \
+        if (tried_status != WG_OK) {          \
+            return tried_status;              \
+        }                                     \
+    } while (0)
+
+#endif

@@ -1,0 +1,55 @@
+/* The model, as a device: the one header of sim/chip that other folders include. */
+#ifndef WG_CHIP_MODEL_H
+#define WG_CHIP_MODEL_H
+
+#include "sim/api/machine.h"
+#include "sim/api/record.h"
+
+/* Which host instructions execute the lanes. All give the same bits. */
+typedef enum {
+    WG_HOST_BEST,
+    WG_HOST_PORTABLE,
+    WG_HOST_AVX2,
+    WG_HOST_AVX512,
+} WgHostVectors;
+
+/* The chip at a pause: every SM has finished the cycles before `cycle`. */
+typedef struct {
+    uint32_t kernel; /* in launch order */
+    uint64_t cycle;  /* from the start of that kernel's first block */
+    uint64_t finished_blocks, total_blocks;
+    uint64_t warp_instructions;
+} WgProgress;
+
+/* Zeroed options give a timed run. */
+typedef struct {
+    bool functional;     /* results and instruction counts only */
+    uint64_t max_cycles; /* fail a kernel that runs longer; 0 for WG_DEFAULT_MAX_CYCLES */
+    WgHostVectors vectors;
+
+    /* If set, called at cycle 0 of each timed kernel, then at the cycle that it last returned. */
+    uint64_t (*pause)(void *context, const WgProgress *progress);
+    void *pause_context;
+} WgModelOptions;
+
+#define WG_DEFAULT_MAX_CYCLES UINT64_C(200000000)
+
+typedef struct {
+    const WgMachine *machine;
+    WgModelOptions options;
+} WgModel;
+
+/* Runs `program` on a freshly started model, as a WgRunner does. */
+WgStatus wg_model_run(const WgModel *model, WgProgram program, WgRecord *record, WgError *error);
+
+/* `model` must outlive the runner. */
+WgRunner wg_model_runner(WgModel *model);
+
+/* The code_hash that a run of `kernel` from this listing would record. */
+WgStatus wg_model_code_hash(const char *listing, const char *kernel, uint64_t *hash,
+                            WgError *error);
+
+/* "avx512", "avx2" or "portable": what WG_HOST_BEST means on this host. */
+const char *wg_model_host_vectors(void);
+
+#endif
