@@ -1,0 +1,163 @@
+/* Reads a whole machine file. */
+#include "sim/api/embedded.h"
+#include "sim/api/machine_entry.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SHIPPED_FOLDER "sim/machines/"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { MAX_FILE_BYTES = 1 << 20 };
+
+typedef struct {
+    WgMachine *machine;
+    const char *unread;
+    char line[WG_MAX_ENTRY_SIZE + 1];
+    uint32_t line_number;
+    uint32_t line_of_entry[WG_ENTRY_COUNT]; /* 0 until it is seen */
+    WgStatus status;
+    WgError *error;
+} Parser;
+
+/* inih's reader. It drops indentation, which inih would take to continue the line before. */
+static char *read_line(char *buffer, int size, void *context) {
+    Parser *parser = context;
+    if (parser->status != WG_OK || *parser->unread == '\0') {
+        return NULL;
+    }
+    const char *start = parser->unread + strspn(parser->unread, " \t");
+    const size_t length = strcspn(start, "\r\n");
+    const char *end = start + length;
+    wg_copy_text(parser->line, WG_MIN(length + 1, sizeof parser->line), start);
+    parser->unread = end + (*end == '\0' ? 0 : 1) + (strncmp(end, "\r\n", 2) == 0 ? 1 : 0);
+    parser->line_number++;
+    wg_copy_text(buffer, (size_t)size - 2, parser->line);
+    return buffer;
+}
+
+static WgStatus take_entry(Parser *parser, const char *section, const char *key) {
+    WgError *error = parser->error;
+    if (strlen(parser->line) >= WG_MAX_ENTRY_SIZE) {
+        return WG_FAIL(error, WG_BAD_INPUT, "the line is too long; use fewer than %d characters",
+                       WG_MAX_ENTRY_SIZE);
+    }
+    section += strspn(section, " \t");
+    if (section[0] == '\0') {
+        return WG_FAIL(error, WG_BAD_INPUT, "%s is in no section; put a [section] line above it",
+                       key);
+    }
+    size_t section_length = strlen(section);
+    while (strchr(" \t", section[section_length - 1]) != NULL) {
+        section_length--;
+    }
+    char name[WG_TEXT_SIZE];
+    snprintf(name, sizeof name, "%.*s.%s", (int)section_length, section, key);
+    uint32_t entry = 0;
+    WG_TRY(wg_entry_find(name, &entry, error));
+    if (parser->line_of_entry[entry] != 0) {
+        return WG_FAIL(error, WG_BAD_INPUT, "%s was already set on line %u; remove one of the two",
+                       name, parser->line_of_entry[entry]);
+    }
+    parser->line_of_entry[entry] = parser->line_number;
+    /* inih's own copy of the value ends at 200 characters, or at a semicolon in the source. */
+    const char *value = parser->line + strcspn(parser->line, "=:") + 1;
+    return wg_entry_set(parser->machine, entry, value, false, error);
+}
+
+static int handle_entry(void *context, const char *section, const char *key, const char *value) {
+    (void)value;
+    Parser *parser = context;
+    parser->status = take_entry(parser, section, key);
+    return parser->status == WG_OK;
+}
+
+static WgStatus check_complete(const Parser *parser, const char *origin, WgError *error) {
+    for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
+        const WgFigure *figure = &wg_figures[id];
+        if (parser->line_of_entry[id] == 0) {
+            return WG_FAIL(error, WG_BAD_INPUT,
+                           "%s:%u: the file ends without %s.%s; add \"%s = ...\" under [%s]",
+                           origin, parser->line_number, figure->section, figure->key, figure->key,
+                           figure->section);
+        }
+    }
+    return WG_OK;
+}
+
+WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *origin,
+                          WgError *error) {
+    memset(machine, 0, sizeof *machine);
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    Parser parser = {.machine = machine, .error = error};
+    parser.unread = text + (strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
+
+    const int first_bad_line = ini_parse_stream(read_line, &parser, handle_entry, &parser);
+    if (first_bad_line < 0) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    if (first_bad_line == 0) {
+        return check_complete(&parser, origin, error);
+    }
+    if (parser.status == WG_OK || (uint32_t)first_bad_line != parser.line_number) {
+        wg_error_set(error, "expected [section], key = value, or a comment that starts with #");
+    }
+    wg_error_prefix(error, "%s:%d", origin, first_bad_line);
+    return WG_BAD_INPUT;
+}
+
+/* The text of the shipped machine of that name, or NULL with all their names in `names`. */
+static const char *find_shipped(const char *name, char *names, size_t size) {
+    const size_t folder = strlen(SHIPPED_FOLDER);
+    for (const WgEmbeddedFile *file = wg_embedded_files; file->path != NULL; file++) {
+        if (strncmp(file->path, SHIPPED_FOLDER, folder) != 0) {
+            continue;
+        }
+        const char *shipped = file->path + folder;
+        const size_t length = strcspn(shipped, ".");
+        if (strlen(name) == length && strncasecmp(name, shipped, length) == 0) {
+            return file->text;
+        }
+        const size_t used = strlen(names);
+        snprintf(names + used, size - used, "%s%.*s", used == 0 ? "" : ", ", (int)length, shipped);
+    }
+    return NULL;
+}
+
+static WgStatus parse_stream(WgMachine *machine, FILE *file, const char *path, WgError *error) {
+    char *text = calloc(MAX_FILE_BYTES + 1, 1);
+    if (text == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    const size_t size = fread(text, 1, MAX_FILE_BYTES, file);
+    WgStatus status = WG_BAD_INPUT;
+    if (ferror(file) != 0) {
+        wg_error_set(error, "cannot read %s: %s; give a machine file", path, strerror(errno));
+    } else if (size == MAX_FILE_BYTES || strlen(text) != size) {
+        wg_error_set(error, "%s is no machine file; give UTF-8 text of less than 1 MiB", path);
+    } else {
+        status = wg_machine_parse(machine, text, path, error);
+    }
+    free(text);
+    return status;
+}
+
+WgStatus wg_machine_load(WgMachine *machine, const char *name_or_path, WgError *error) {
+    char names[WG_TEXT_SIZE] = "";
+    const char *shipped = find_shipped(name_or_path, names, sizeof names);
+    if (shipped != NULL) {
+        return wg_machine_parse(machine, shipped, name_or_path, error);
+    }
+    FILE *file = fopen(name_or_path, "rb");
+    if (file == NULL) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "cannot open machine %s: %s; give a machine file's path, or one of: %s",
+                       name_or_path, strerror(errno), names);
+    }
+    const WgStatus status = parse_stream(machine, file, name_or_path, error);
+    fclose(file);
+    return status;
+}
