@@ -1,0 +1,90 @@
+#include "gpu/toolchain/bytes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void wg_bytes_free(WgBytes *bytes) {
+    free(bytes->data);
+    *bytes = (WgBytes){0};
+}
+
+WgStatus wg_bytes_open(WgBytes *bytes, FILE **stream, WgError *error) {
+    *bytes = (WgBytes){0};
+    *stream = open_memstream(&bytes->data, &bytes->size);
+    return *stream != NULL ? WG_OK : WG_OUT_OF_MEMORY(error);
+}
+
+WgStatus wg_bytes_close(WgBytes *bytes, FILE *stream, WgError *error) {
+    const bool failed = ferror(stream) != 0;
+    if (fclose(stream) != 0 || failed) {
+        wg_bytes_free(bytes);
+        return WG_OUT_OF_MEMORY(error);
+    }
+    return WG_OK;
+}
+
+bool wg_join_path(char path[WG_PATH_SIZE], const char *folder, const char *name) {
+    const int length = snprintf(path, WG_PATH_SIZE, "%s/%s", folder, name);
+    return length > 0 && length < WG_PATH_SIZE;
+}
+
+static WgStatus read_stream(FILE *file, const char *path, WgBytes *bytes, WgError *error) {
+    struct stat about;
+    if (fstat(fileno(file), &about) != 0 || !S_ISREG(about.st_mode)) {
+        return WG_FAIL(error, WG_BAD_INPUT, "cannot read %s: it is not a plain file", path);
+    }
+    const size_t size = (size_t)about.st_size;
+    char *data = calloc(size + 1, 1);
+    if (data == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    if (fread(data, 1, size, file) != size) {
+        free(data);
+        return WG_FAIL(error, WG_BAD_INPUT, "cannot read all of %s; try again", path);
+    }
+    *bytes = (WgBytes){data, size};
+    return WG_OK;
+}
+
+WgStatus wg_read_file(const char *path, WgBytes *bytes, WgError *error) {
+    *bytes = (WgBytes){0};
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        return WG_FAIL(error, WG_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    }
+    const WgStatus status = read_stream(file, path, bytes, error);
+    (void)fclose(file);
+    return status;
+}
+
+static bool write_all(int descriptor, const char *data, size_t size) {
+    while (size > 0) {
+        const ssize_t written = write(descriptor, data, size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        data += WG_MAX(written, 0);
+        size -= (size_t)WG_MAX(written, 0);
+    }
+    return true;
+}
+
+WgStatus wg_write_file(const char *path, const void *data, size_t size, WgError *error) {
+    char temporary[WG_PATH_SIZE + 8];
+    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    const int descriptor = mkstemp(temporary);
+    if (descriptor < 0) {
+        return WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
+    }
+    const bool written = write_all(descriptor, data, size) &&
+                         fchmod(descriptor, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) == 0;
+    if (close(descriptor) != 0 || !written || rename(temporary, path) != 0) {
+        wg_error_set(error, "cannot write %s: %s", path, strerror(errno));
+        unlink(temporary);
+        return WG_UNAVAILABLE;
+    }
+    return WG_OK;
+}

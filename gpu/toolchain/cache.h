@@ -1,0 +1,13 @@
+/* Tool outputs, kept by the hash of all that made them under XDG_CACHE_HOME/warpglass.
+ *
+ * Entries appear by renaming, so any number of processes may share the cache. Where it cannot be
+ * written, every look-up misses. */
+#ifndef WG_TOOLCHAIN_CACHE_H
+#define WG_TOOLCHAIN_CACHE_H
+
+#include "gpu/toolchain/bytes.h"
+
+bool wg_cache_get(uint64_t key, WgBytes *bytes);
+void wg_cache_put(uint64_t key, const WgBytes *bytes);
+
+#endif

@@ -1,0 +1,13 @@
+/* Makes the listing that the model loads, as docs/listing.md describes it. */
+#ifndef WG_TOOLCHAIN_LISTING_H
+#define WG_TOOLCHAIN_LISTING_H
+
+#include "gpu/toolchain/bytes.h"
+
+/* The caller frees `listing`. */
+WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, WgBytes *listing,
+                               WgError *error);
+WgStatus wg_listing_from_source(const char *file_name, const char *source, const char *architecture,
+                                WgBytes *listing, WgError *error);
+
+#endif

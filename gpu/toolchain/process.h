@@ -1,0 +1,18 @@
+/* Runs a program without a shell, in a scratch folder of its own. */
+#ifndef WG_TOOLCHAIN_PROCESS_H
+#define WG_TOOLCHAIN_PROCESS_H
+
+#include "gpu/toolchain/bytes.h"
+
+typedef struct {
+    const char *const *arguments; /* the program's absolute path first, NULL last */
+    const char *input_name;       /* if set, `input` is put in the folder under this name */
+    const void *input;
+    size_t input_size;
+    const char *output_name; /* the file that the program writes; NULL for standard output */
+} WgCommand;
+
+/* A program that exits with an error gives WG_BAD_INPUT, with its own words. */
+WgStatus wg_command_run(const WgCommand *command, WgBytes *output, WgError *error);
+
+#endif
