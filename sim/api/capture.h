@@ -4,6 +4,53 @@
 
 #include "sim/api/record.h"
 
+#define WG_CALL_KINDS(X)                \
+    X(ALLOCATE, "allocate")             \
+    X(RELEASE, "release")               \
+    X(COPY_TO_DEVICE, "copy_to_device") \
+    X(COPY_TO_HOST, "copy_to_host")     \
+    X(LOAD_MODULE, "load_module")       \
+    X(LAUNCH, "launch")                 \
+    X(SYNCHRONIZE, "synchronize")
+
+#define WG_CALL_ID(id, name) WG_CALL_##id,
+typedef enum { WG_CALL_KINDS(WG_CALL_ID) WG_CALL_KIND_COUNT } WgCallKind;
+#undef WG_CALL_ID
+
+typedef struct {
+    uint8_t *bytes;
+    uint64_t size;
+} WgBlob;
+
+/* What a call's kind does not use is zero. A call owns all that it points to. */
+typedef struct {
+    WgCallKind kind;
+    WgAddress address;
+    uint64_t bytes;       /* allocated, or copied to the host */
+    uint64_t output_hash; /* of what was copied to the host */
+    WgBlob input;         /* copied to the device, or a launch's arguments */
+    char *name;           /* a module's file name, or a launch's kernel */
+    char *source, *listing;
+    WgModuleId module;
+    WgDim3 grid, block, cluster;
+    uint32_t dynamic_shared_bytes;
+} WgCall;
+
+struct WgCapture {
+    size_t call_count;
+    WgCall *calls;
+};
+
+/* Runs `program` as the runner does, and leaves the calls of its first run in record->capture. */
+WgStatus wg_capture_run(WgRunner runner, WgProgram program, WgRecord *record, WgError *error);
+
+/* Makes the captured calls again, at the same addresses, so only the model can run it. It gives
+ * WG_FAILED if anything copied back differs. `capture` must outlive the program. */
+WgProgram wg_capture_program(WgCapture *capture);
+
+/* Appends a zeroed call, which stays put until the next one is added. NULL if out of memory. */
+WgCall *wg_capture_add_call(WgCapture *capture);
+
 /* Accepts NULL. */
 void wg_capture_free(WgCapture *capture);
 

@@ -4,9 +4,6 @@
 /* The least that L1 keeps for itself beside the largest shared memory. */
 enum { LEAST_CACHE_BYTES = 2048 };
 
-#define REQUIRE(condition, ...) \
-    WG_TRY((condition) ? WG_OK : WG_FAIL(error, WG_BAD_INPUT, __VA_ARGS__))
-
 static uint32_t count_sms(const WgTopology *topology, uint32_t gpc) {
     uint32_t count = 0;
     for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
@@ -16,43 +13,45 @@ static uint32_t count_sms(const WgTopology *topology, uint32_t gpc) {
 }
 
 static WgStatus check_topology(const WgTopology *topology, WgError *error) {
-    REQUIRE(topology->sm_count > 0 && topology->sm_count <= WG_MAX_SMS &&
-                topology->gpc_count <= WG_MAX_GPCS,
-            "[topology] must list 1 to %d SMs in at most %d GPCs; add a line such as gpc0 = 0-15",
-            WG_MAX_SMS, WG_MAX_GPCS);
+    WG_REQUIRE(
+        topology->sm_count > 0 && topology->sm_count <= WG_MAX_SMS &&
+            topology->gpc_count <= WG_MAX_GPCS,
+        error,
+        "[topology] must list 1 to %d SMs in at most %d GPCs; add a line such as gpc0 = 0-15",
+        WG_MAX_SMS, WG_MAX_GPCS);
     for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
         const uint32_t gpc = topology->gpc_of_sm[sm];
-        REQUIRE(gpc < topology->gpc_count || gpc == WG_GPC_UNKNOWN,
-                "[topology] leaves out SM %u; list every id from 0 to %u", sm,
-                topology->sm_count - 1);
+        WG_REQUIRE(gpc < topology->gpc_count || gpc == WG_GPC_UNKNOWN, error,
+                   "[topology] leaves out SM %u; list every id from 0 to %u", sm,
+                   topology->sm_count - 1);
     }
     for (uint32_t gpc = 0; gpc < topology->gpc_count; gpc++) {
-        REQUIRE(count_sms(topology, gpc) > 0,
-                "topology.gpc%u has no SMs; number the GPCs from 0 without gaps", gpc);
+        WG_REQUIRE(count_sms(topology, gpc) > 0, error,
+                   "topology.gpc%u has no SMs; number the GPCs from 0 without gaps", gpc);
     }
     const uint32_t lone = count_sms(topology, WG_GPC_UNKNOWN);
-    REQUIRE(lone % 2 == 0, "topology.lone lists %u SMs; they come in pairs, so list an even number",
-            lone);
+    WG_REQUIRE(lone % 2 == 0, error,
+               "topology.lone lists %u SMs; they come in pairs, so list an even number", lone);
     return WG_OK;
 }
 
 static WgStatus check_sm(const WgMachine *machine, WgError *error) {
-    REQUIRE(machine->sm_max_warps % WG_SUBCORES == 0,
-            "sm.max_warps is %u, which %d sub-cores cannot share evenly; use a multiple of %d",
-            machine->sm_max_warps, WG_SUBCORES, WG_SUBCORES);
-    REQUIRE(machine->registers_granule <= machine->registers_rows,
-            "registers.granule is %u rows, so no warp fits registers.rows; use at most %u",
-            machine->registers_granule, machine->registers_rows);
-    REQUIRE(machine->shared_reserved < machine->shared_size,
-            "shared.reserved is %u B and leaves nothing of shared.size; use less than %u",
-            machine->shared_reserved, machine->shared_size);
-    REQUIRE(machine->shared_granule <= machine->shared_size,
-            "shared.granule is %u B, so no block fits shared.size; use at most %u",
-            machine->shared_granule, machine->shared_size);
-    REQUIRE(machine->shared_size + LEAST_CACHE_BYTES <= machine->l1_size,
-            "l1.size is %u B, but holds shared.size and %d B of cache; raise it to %u, or lower "
-            "shared.size",
-            machine->l1_size, LEAST_CACHE_BYTES, machine->shared_size + LEAST_CACHE_BYTES);
+    WG_REQUIRE(machine->sm_max_warps % WG_SUBCORES == 0, error,
+               "sm.max_warps is %u, which %d sub-cores cannot share evenly; use a multiple of %d",
+               machine->sm_max_warps, WG_SUBCORES, WG_SUBCORES);
+    WG_REQUIRE(machine->registers_granule <= machine->registers_rows, error,
+               "registers.granule is %u rows, so no warp fits registers.rows; use at most %u",
+               machine->registers_granule, machine->registers_rows);
+    WG_REQUIRE(machine->shared_reserved < machine->shared_size, error,
+               "shared.reserved is %u B and leaves nothing of shared.size; use less than %u",
+               machine->shared_reserved, machine->shared_size);
+    WG_REQUIRE(machine->shared_granule <= machine->shared_size, error,
+               "shared.granule is %u B, so no block fits shared.size; use at most %u",
+               machine->shared_granule, machine->shared_size);
+    WG_REQUIRE(machine->shared_size + LEAST_CACHE_BYTES <= machine->l1_size, error,
+               "l1.size is %u B, but holds shared.size and %d B of cache; raise it to %u, or lower "
+               "shared.size",
+               machine->l1_size, LEAST_CACHE_BYTES, machine->shared_size + LEAST_CACHE_BYTES);
     return WG_OK;
 }
 
@@ -62,12 +61,12 @@ WgStatus wg_machine_check(const WgMachine *machine, WgError *error) {
     }
     WG_TRY(check_topology(&machine->topology, error));
     WG_TRY(check_sm(machine, error));
-    REQUIRE(machine->l2_slices % machine->l2_partitions == 0,
-            "l2.slices is %u, which l2.partitions cannot share evenly; use a multiple of %u",
-            machine->l2_slices, machine->l2_partitions);
+    WG_REQUIRE(machine->l2_slices % machine->l2_partitions == 0, error,
+               "l2.slices is %u, which l2.partitions cannot share evenly; use a multiple of %u",
+               machine->l2_slices, machine->l2_partitions);
     const uint32_t gpcs = machine->topology.gpc_count;
-    REQUIRE(gpcs == 0 || machine->gigathread_first_gpc < gpcs,
-            "gigathread.first_gpc is %u, but [topology] has no such GPC; use 0 to %u",
-            machine->gigathread_first_gpc, gpcs - 1);
+    WG_REQUIRE(gpcs == 0 || machine->gigathread_first_gpc < gpcs, error,
+               "gigathread.first_gpc is %u, but [topology] has no such GPC; use 0 to %u",
+               machine->gigathread_first_gpc, gpcs - 1);
     return WG_OK;
 }

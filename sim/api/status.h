@@ -32,4 +32,12 @@ void wg_error_prefix(WgError *error, const char *format, ...) __attribute__((for
         }                                     \
     } while (0)
 
+/* Returns WG_BAD_INPUT with that message unless `condition` holds. */
+#define WG_REQUIRE(condition, error, ...)                       \
+    do {                                                        \
+        if (!(condition)) {                                     \
+            return WG_FAIL((error), WG_BAD_INPUT, __VA_ARGS__); \
+        }                                                       \
+    } while (0)
+
 #endif
