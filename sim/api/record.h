@@ -50,7 +50,8 @@ typedef struct {
     char placement_note[WG_TEXT_SIZE]; /* why placement is missing or cut short; else empty */
 } WgKernelRecord;
 
-/* One step of the work around the kernels, on the model's clock. */
+/* One step of the work around the kernels: on the model's clock, or for a real GPU the host's time
+ * in that call during the program's first run. */
 typedef struct {
     char unit[16]; /* "gsp", "host", "pcie", "front_end", "copy_engine" or "gigathread" */
     char name[32]; /* such as "context", "pushbuffer" or "kernel" */

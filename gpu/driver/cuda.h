@@ -1,0 +1,126 @@
+/* The part of the CUDA Driver API that Warpglass calls, from CUDA 12 on.
+ *
+ * It is declared here so that the build needs no toolkit. A test holds the constants and layouts
+ * to the toolkit's cuda.h. */
+#ifndef WG_DRIVER_CUDA_H
+#define WG_DRIVER_CUDA_H
+
+#include "sim/api/base.h"
+#include "sim/api/status.h"
+
+// clang-format off
+#define WG_CUDA_CONSTANTS(X) \
+    X(CUDA_SUCCESS, 0) \
+    X(CUDA_ERROR_INVALID_VALUE, 1) \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
+    X(CUDA_ERROR_STUB_LIBRARY, 34) \
+    X(CUDA_ERROR_NO_DEVICE, 100) \
+    X(CUDA_ERROR_INVALID_IMAGE, 200) \
+    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
+    X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702) \
+    X(CUDA_ERROR_ASSERT, 710) \
+    X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714) \
+    X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715) \
+    X(CUDA_ERROR_MISALIGNED_ADDRESS, 716) \
+    X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717) \
+    X(CUDA_ERROR_INVALID_PC, 718) \
+    X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+    X(CUDA_ERROR_INVALID_CLUSTER_SIZE, 912) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
+    X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13) \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16) \
+    X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39) \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 82) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
+    X(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 106) \
+    X(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, 111) \
+    X(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, 120) \
+    X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+    X(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 14) \
+    X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
+    X(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, 1) \
+    X(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, 2)
+// clang-format on
+
+#define WG_CUDA_CONSTANT(name, value) WG_##name = (value),
+enum { WG_CUDA_CONSTANTS(WG_CUDA_CONSTANT) };
+#undef WG_CUDA_CONSTANT
+
+typedef int32_t WgCuResult;
+typedef void *WgCuHandle; /* a context, module, function, stream or event */
+
+typedef struct {
+    uint32_t id;
+    union {
+        WgDim3 cluster;
+        uint64_t space[8];
+    } value;
+} WgCuLaunchAttribute;
+
+typedef struct {
+    WgDim3 grid, block;
+    uint32_t shared_bytes;
+    WgCuHandle stream;
+    WgCuLaunchAttribute *attributes;
+    uint32_t attribute_count;
+} WgCuLaunchConfig;
+
+/* The function, the suffix of its current symbol, and its parameters. */
+// clang-format off
+#define WG_CUDA_FUNCTIONS(X) \
+    X(cuInit, "", uint32_t flags) \
+    X(cuDriverGetVersion, "", int32_t *version) \
+    X(cuGetErrorString, "", WgCuResult result, const char **text) \
+    X(cuDeviceGet, "", int32_t *device, int32_t ordinal) \
+    X(cuDeviceGetName, "", char *name, int32_t size, int32_t device) \
+    X(cuDeviceGetAttribute, "", int32_t *value, int32_t attribute, int32_t device) \
+    X(cuDeviceTotalMem, "_v2", size_t *bytes, int32_t device) \
+    X(cuDevicePrimaryCtxRetain, "", WgCuHandle *context, int32_t device) \
+    X(cuDevicePrimaryCtxRelease, "_v2", int32_t device) \
+    X(cuCtxSetCurrent, "", WgCuHandle context) \
+    X(cuStreamSynchronize, "", WgCuHandle stream) \
+    X(cuMemAlloc, "_v2", uint64_t *address, size_t bytes) \
+    X(cuMemFree, "_v2", uint64_t address) \
+    X(cuMemsetD8, "_v2", uint64_t address, uint8_t value, size_t bytes) \
+    X(cuMemcpyHtoD, "_v2", uint64_t to, const void *from, size_t bytes) \
+    X(cuMemcpyDtoH, "_v2", void *to, uint64_t from, size_t bytes) \
+    X(cuModuleLoadData, "", WgCuHandle *module, const void *image) \
+    X(cuModuleUnload, "", WgCuHandle module) \
+    X(cuModuleGetFunction, "", WgCuHandle *function, WgCuHandle module, const char *name) \
+    X(cuFuncSetAttribute, "", WgCuHandle function, int32_t attribute, int32_t value) \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int32_t *blocks, WgCuHandle function, int32_t threads, size_t shared_bytes) \
+    X(cuOccupancyMaxPotentialClusterSize, "", int32_t *blocks, WgCuHandle function, const WgCuLaunchConfig *config) \
+    X(cuLaunchKernelEx, "", const WgCuLaunchConfig *config, WgCuHandle function, void **parameters, void **extra) \
+    X(cuEventCreate, "", WgCuHandle *event, uint32_t flags) \
+    X(cuEventDestroy, "_v2", WgCuHandle event) \
+    X(cuEventRecord, "", WgCuHandle event, WgCuHandle stream) \
+    X(cuEventElapsedTime, "", float *milliseconds, WgCuHandle start, WgCuHandle end)
+// clang-format on
+
+#define WG_CUDA_MEMBER(name, suffix, ...) WgCuResult (*(name))(__VA_ARGS__);
+typedef struct {
+    WG_CUDA_FUNCTIONS(WG_CUDA_MEMBER)
+} WgCuda;
+#undef WG_CUDA_MEMBER
+
+WgStatus wg_cuda_load(WgCuda *cuda, WgError *error);
+
+/* Turns a result into a status: a kernel's fault is WG_FAILED, a refused argument WG_BAD_INPUT. */
+WgStatus wg_cuda_check(const WgCuda *cuda, WgCuResult result, const char *call, WgError *error);
+
+/* WG_CUDA(cuda, cuInit(0), error) makes the call and checks it. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `call` starts with a member's name.
+#define WG_CUDA(cuda, call, error) wg_cuda_check((cuda), (cuda)->call, #call, (error))
+
+/* The same for a clean-up: an earlier failure in `status` keeps its message. */
+WgStatus wg_cuda_check_after(WgStatus status, const WgCuda *cuda, WgCuResult result,
+                             const char *call, WgError *error);
+#define WG_CUDA_AFTER(status, cuda, call, error) \
+    wg_cuda_check_after((status), (cuda), (cuda)->call, #call, (error))
+
+#endif

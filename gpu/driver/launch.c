@@ -1,0 +1,111 @@
+#include "gpu/driver/launch.h"
+
+enum {
+    SHARED_BYTES_WITHOUT_OPT_IN = 48 * 1024,
+    PORTABLE_CLUSTER_BLOCKS = 8,
+    MAX_GRID_HEIGHT = 65535,
+    MAX_BLOCK_DEPTH = 64,
+};
+
+static WgStatus check_shape(const WgCard *card, const WgCubinKernel *kernel, const WgLaunch *launch,
+                            WgError *error) {
+    const WgDim3 grid = launch->grid;
+    const WgDim3 block = launch->block;
+    const uint32_t most =
+        kernel->max_threads != 0 ? kernel->max_threads : card->info.max_threads_per_block;
+    if (grid.x > INT32_MAX || WG_MAX(grid.y, grid.z) > MAX_GRID_HEIGHT || wg_volume(grid) == 0) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a grid cannot be %u x %u x %u; use 1 to %d blocks in x, 1 to %d in y and z",
+                       grid.x, grid.y, grid.z, INT32_MAX, MAX_GRID_HEIGHT);
+    }
+    if (WG_MAX(block.x, block.y) > most || block.z > MAX_BLOCK_DEPTH || wg_volume(block) == 0 ||
+        wg_volume(block) > most) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a block cannot be %u x %u x %u; use 1 to %u threads, at most %d in z",
+                       block.x, block.y, block.z, most, MAX_BLOCK_DEPTH);
+    }
+    return WG_OK;
+}
+
+static WgStatus check_cluster(const WgCard *card, const WgLaunch *launch, WgError *error) {
+    const WgDim3 grid = launch->grid;
+    const WgDim3 cluster = launch->cluster;
+    if ((cluster.x | cluster.y | cluster.z) == 0) {
+        return WG_OK;
+    }
+    if (!card->has_clusters) {
+        return WG_FAIL(error, WG_UNAVAILABLE,
+                       "%s has no clusters; use a GPU of sm_90 or later, or the model",
+                       card->info.name);
+    }
+    if (wg_volume(cluster) == 0 || wg_volume(cluster) > card->info.max_cluster_blocks ||
+        grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a cluster cannot be %u x %u x %u; use 1 to %u blocks that divide the grid",
+                       cluster.x, cluster.y, cluster.z, card->info.max_cluster_blocks);
+    }
+    return WG_OK;
+}
+
+WgStatus wg_launch_check(const WgCard *card, const WgCubinKernel *kernel, const WgLaunch *launch,
+                         WgError *error) {
+    WG_TRY(check_shape(card, kernel, launch, error));
+    WG_TRY(check_cluster(card, launch, error));
+    const uint32_t room = card->info.max_shared_bytes_per_block - kernel->shared_bytes;
+    if (launch->dynamic_shared_bytes > room) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a block cannot have %u bytes of dynamic shared memory; use at most %u",
+                       launch->dynamic_shared_bytes, room);
+    }
+    if (launch->argument_bytes != kernel->parameter_bytes) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "it takes %u bytes of arguments, not %u; push one for each parameter",
+                       kernel->parameter_bytes, launch->argument_bytes);
+    }
+    return WG_OK;
+}
+
+static WgStatus set_attribute(const WgCard *card, WgGpuKernel kernel, int32_t attribute,
+                              uint32_t value, WgError *error) {
+    return WG_CUDA(card->cuda, cuFuncSetAttribute(kernel.function, attribute, (int32_t)value),
+                   error);
+}
+
+WgStatus wg_launch_prepare(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
+                           uint32_t *blocks_per_sm, WgError *error) {
+    const uint32_t shared = launch->dynamic_shared_bytes;
+    if (shared + kernel.about->shared_bytes > SHARED_BYTES_WITHOUT_OPT_IN) {
+        WG_TRY(set_attribute(card, kernel, WG_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                             shared, error));
+    }
+    if (WG_MAX(wg_volume(launch->cluster), wg_volume(kernel.about->cluster)) >
+        PORTABLE_CLUSTER_BLOCKS) {
+        WG_TRY(set_attribute(card, kernel, WG_CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+                             1, error));
+    }
+    const int32_t threads = (int32_t)wg_volume(launch->block);
+    int32_t blocks = 0;
+    WG_TRY(WG_CUDA(
+        card->cuda,
+        cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, threads, shared),
+        error));
+    *blocks_per_sm = (uint32_t)blocks;
+    return WG_OK;
+}
+
+WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
+                          WgError *error) {
+    WgCuLaunchAttribute cluster = {.id = WG_CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                   .value.cluster = launch->cluster};
+    const WgCuLaunchConfig config = {.grid = launch->grid,
+                                     .block = launch->block,
+                                     .shared_bytes = launch->dynamic_shared_bytes,
+                                     .attributes = &cluster,
+                                     .attribute_count = wg_volume(launch->cluster) != 0};
+    size_t size = launch->argument_bytes;
+    void *extra[] = {(void *)WG_CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, (void *)launch->arguments,
+                     (void *)WG_CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, &size, NULL};
+    return WG_CUDA(card->cuda,
+                   cuLaunchKernelEx(&config, kernel.function, NULL, size != 0 ? extra : NULL),
+                   error);
+}
