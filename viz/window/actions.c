@@ -1,0 +1,124 @@
+#include "viz/window/actions.h"
+
+#include <math.h>
+#include <strings.h>
+
+enum { SLOWEST = -8, FASTEST = 4 };
+
+static void play(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    if (viewer->cursor_ns >= viewer->time.limit) {
+        wg_viewer_seek(viewer, 0);
+    }
+    viewer->playing = !viewer->playing;
+}
+
+static void jump(WgViewer *viewer, int32_t direction) {
+    wg_viewer_seek(viewer, direction > 0 ? viewer->time.limit : 0);
+}
+
+static void pace(WgViewer *viewer, int32_t direction) {
+    viewer->speed = WG_CLAMP(viewer->speed + direction, SLOWEST, FASTEST);
+}
+
+static void browse(WgViewer *viewer, int32_t direction) {
+    wg_catalog_move_focus(&viewer->catalog, direction);
+}
+
+static void run(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    wg_viewer_load(viewer, viewer->catalog.focus);
+}
+
+static void zoom_time(WgViewer *viewer, int32_t direction) {
+    WgRange *time = &viewer->time;
+    const bool in_sight =
+        viewer->cursor_ns >= time->from && viewer->cursor_ns <= time->from + time->length;
+    wg_range_zoom(time, in_sight ? viewer->cursor_ns : time->from + time->length / 2, direction);
+}
+
+static void pan_time(WgViewer *viewer, int32_t direction) {
+    wg_range_pan(&viewer->time, direction);
+}
+
+static void zoom_rows(WgViewer *viewer, int32_t direction) {
+    wg_range_zoom(&viewer->rows, viewer->rows.from, direction);
+}
+
+static void pan_rows(WgViewer *viewer, int32_t direction) {
+    wg_range_pan(&viewer->rows, direction);
+}
+
+static void fit(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    double start_ns = INFINITY;
+    double end_ns = 0;
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        const WgBlockSpan *span = wg_side_block(&viewer->scene.sides[i], viewer->held_block);
+        if (span != NULL) {
+            start_ns = fmin(start_ns, (double)span->start_ns);
+            end_ns = fmax(end_ns, wg_span_end(span->start_ns, span->end_ns));
+        }
+    }
+    if (isfinite(start_ns)) {
+        const double margin_ns = (end_ns - start_ns) / 10;
+        wg_range_show(&viewer->time, start_ns - margin_ns, end_ns - start_ns + 2 * margin_ns);
+    } else {
+        wg_range_show(&viewer->time, 0, viewer->time.limit);
+    }
+    wg_range_show(&viewer->rows, 0, viewer->rows.limit);
+}
+
+/* One thing at a time, the most recent kind first. */
+static void dismiss(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    if (viewer->help_open) {
+        viewer->help_open = false;
+    } else if (viewer->loading != WG_NO_ENTRY) {
+        wg_loader_cancel(viewer->loader);
+        viewer->loading = WG_NO_ENTRY;
+    } else if (viewer->problem[0] != '\0') {
+        viewer->problem[0] = '\0';
+    } else {
+        viewer->held_block = WG_NO_BLOCK;
+    }
+}
+
+static void next_theme(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->theme = (WgTheme)((viewer->theme + 1) % WG_THEME_COUNT);
+}
+
+static void toggle_help(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->help_open = !viewer->help_open;
+}
+
+typedef struct {
+    const char *key, *help;
+    void (*handler)(WgViewer *viewer, int32_t direction);
+    int32_t direction;
+} Binding;
+
+#define BINDING(id, key, handler, direction, help) {(key), (help), (handler), (direction)},
+static const Binding bindings[WG_ACTION_COUNT] = {WG_ACTIONS(BINDING)};
+
+const char *wg_action_key(WgAction action) {
+    return bindings[action].key;
+}
+
+const char *wg_action_help(WgAction action) {
+    return bindings[action].help;
+}
+
+void wg_act(WgViewer *viewer, WgAction action) {
+    bindings[action].handler(viewer, bindings[action].direction);
+}
+
+void wg_press_key(WgViewer *viewer, const char *key) {
+    for (WgAction action = 0; action < WG_ACTION_COUNT; action++) {
+        if (strcasecmp(key, bindings[action].key) == 0) {
+            wg_act(viewer, action);
+        }
+    }
+}

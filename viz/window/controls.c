@@ -1,0 +1,21 @@
+#include "viz/window/controls.h"
+
+void wg_button(WgUi *ui, WgViewer *viewer, WgRect rect, WgAction action, const char *label) {
+    wg_region(ui, rect, "button %s", wg_action_key(action));
+    wg_panel(ui, rect, wg_hovered(ui, rect) ? WG_INK_CONTROL_HOVER : WG_INK_CONTROL);
+    wg_label(ui, rect, WG_STYLE(BODY, TEXT, CENTRE), "%s", label);
+    wg_hint(ui, rect, "%s (%s)", wg_action_help(action), wg_action_key(action));
+    if (wg_clicked(ui, rect)) {
+        wg_act(viewer, action);
+    }
+}
+
+void wg_offer_block(WgUi *ui, WgViewer *viewer, uint32_t block) {
+    if (ui->canvas != NULL) {
+        return;
+    }
+    viewer->hovered_block = block;
+    if (ui->pointer.clicked) {
+        viewer->held_block = viewer->held_block == block ? WG_NO_BLOCK : block;
+    }
+}

@@ -1,0 +1,164 @@
+#include "viz/window/loader.h"
+
+#include "viz/window/command.h"
+#include "viz/window/wording.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_ARGUMENTS = WG_TEXT_SIZE / 2 + 6, OPEN_FOLDERS = 4 };
+
+typedef struct {
+    WgErrand errand;
+    WgCatalogEntry entry;
+} Request;
+
+struct WgLoader {
+    char program[PATH_MAX];
+    Request waiting; /* starts once the thread is free */
+    bool running;
+    pthread_t thread;
+    atomic_bool cancelled, finished;
+    /* The thread's own until it has finished. */
+    Request request;
+    WgLoaderResult result;
+};
+
+static WgStatus list_workloads(WgLoader *loader, char *output, WgError *error) {
+    char *const arguments[] = {loader->program, "list", "--json", output, NULL};
+    WG_TRY(wg_command_run(arguments, &loader->cancelled, error));
+    return wg_catalog_read(&loader->result.catalog, output, error);
+}
+
+static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
+    WgCatalogEntry entry = loader->request.entry;
+    char *arguments[MOST_ARGUMENTS] = {loader->program, "run", entry.workload};
+    size_t count = 3;
+    char *rest = NULL;
+    for (char *setting = strtok_r(entry.settings, " ", &rest); setting != NULL;
+         setting = strtok_r(NULL, " ", &rest)) {
+        arguments[count++] = setting;
+    }
+    arguments[count++] = "-o";
+    arguments[count] = output;
+    WG_TRY(wg_command_run(arguments, &loader->cancelled, error));
+    return wg_scene_read_run(&loader->result.scene, output,
+                             entry.shipped_path[0] == '\0' ? NULL : entry.shipped_path, error);
+}
+
+static int remove_file(const char *path, const struct stat *about, int type, struct FTW *place) {
+    (void)about, (void)type, (void)place;
+    return remove(path);
+}
+
+/* A whole folder, because a cancelled run may leave its draft beside the output. */
+static WgStatus run_in_scratch_folder(WgLoader *loader, WgError *error) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent == NULL || parent[0] == '\0' ? "/tmp" : parent;
+    WgText folder = wg_format("%s/warpglass-window-XXXXXX", parent);
+    if (mkdtemp(folder.text) == NULL) {
+        return WG_FAIL(error, WG_UNAVAILABLE, "cannot make a folder in %s: %s; set TMPDIR", parent,
+                       strerror(errno));
+    }
+    const bool listing = loader->request.errand == WG_ERRAND_LIST;
+    WgText output = wg_format("%s/%s", folder.text, listing ? "list.json" : "run.wgr");
+    const WgStatus status = listing ? list_workloads(loader, output.text, error)
+                                    : run_workload(loader, output.text, error);
+    nftw(folder.text, remove_file, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    return status;
+}
+
+static void *work(void *context) {
+    WgLoader *loader = context;
+    WgLoaderResult *result = &loader->result;
+    const WgCatalogEntry *entry = &loader->request.entry;
+    result->status = run_in_scratch_folder(loader, &result->error);
+    if (result->status != WG_OK && result->errand == WG_ERRAND_RUN) {
+        wg_error_prefix(&result->error, "Could not run %s",
+                        wg_say_target(entry->workload, entry->settings).text);
+    }
+    atomic_store(&loader->finished, true);
+    return NULL;
+}
+
+WgStatus wg_loader_open(WgLoader **opened, const char *program, WgError *error) {
+    WgLoader *loader = calloc(1, sizeof *loader);
+    if (loader == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    wg_copy_text(loader->program, sizeof loader->program, program);
+    *opened = loader;
+    return WG_OK;
+}
+
+static void discard_result(WgLoader *loader) {
+    wg_catalog_free(&loader->result.catalog);
+    wg_scene_free(&loader->result.scene);
+}
+
+void wg_loader_close(WgLoader *loader) {
+    if (loader != NULL && loader->running) {
+        wg_loader_cancel(loader);
+        pthread_join(loader->thread, NULL);
+        discard_result(loader);
+    }
+    free(loader);
+}
+
+void wg_loader_cancel(WgLoader *loader) {
+    loader->waiting.errand = WG_ERRAND_NONE;
+    atomic_store(&loader->cancelled, true);
+}
+
+void wg_loader_list(WgLoader *loader) {
+    wg_loader_cancel(loader);
+    loader->waiting.errand = WG_ERRAND_LIST;
+}
+
+void wg_loader_run(WgLoader *loader, const WgCatalogEntry *entry) {
+    wg_loader_cancel(loader);
+    loader->waiting = (Request){WG_ERRAND_RUN, *entry};
+}
+
+bool wg_loader_is_busy(const WgLoader *loader) {
+    return loader->running || loader->waiting.errand != WG_ERRAND_NONE;
+}
+
+/* False if there is no thread for it, which the result then says. */
+static bool start_waiting_errand(WgLoader *loader) {
+    loader->request = loader->waiting;
+    loader->waiting.errand = WG_ERRAND_NONE;
+    loader->result = (WgLoaderResult){.errand = loader->request.errand};
+    wg_catalog_init(&loader->result.catalog);
+    atomic_store(&loader->cancelled, false);
+    atomic_store(&loader->finished, false);
+    loader->running = pthread_create(&loader->thread, NULL, work, loader) == 0;
+    if (!loader->running) {
+        loader->result.status = WG_OUT_OF_MEMORY(&loader->result.error);
+    }
+    return loader->running;
+}
+
+bool wg_loader_collect(WgLoader *loader, WgLoaderResult *result) {
+    bool ready = false;
+    if (loader->running && atomic_load(&loader->finished)) {
+        pthread_join(loader->thread, NULL);
+        loader->running = false;
+        ready = !atomic_load(&loader->cancelled);
+        if (!ready) {
+            discard_result(loader);
+        }
+    }
+    if (!loader->running && loader->waiting.errand != WG_ERRAND_NONE) {
+        ready = !start_waiting_errand(loader);
+    }
+    if (ready) {
+        *result = loader->result;
+    }
+    return ready;
+}

@@ -1,0 +1,95 @@
+/* warpglass-window, which `warpglass view` starts. docs/window.md is its manual. */
+#include "viz/window/options.h"
+#include "viz/window/painter.h"
+
+#include <libgen.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SCREENSHOT_WIDTH = 1920, SCREENSHOT_HEIGHT = 1080, POLL_NS = 5 * 1000 * 1000 };
+
+typedef struct {
+    WgWindowOptions options;
+    WgLoader *loader;
+    WgScreen screen;
+    WgViewer viewer;
+} Program;
+
+/* The `warpglass` beside this program is of the same build. */
+static WgStatus open_loader(WgLoader **loader, const char *invoked_as, WgError *error) {
+    char self[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", self, sizeof self - 1) <= 0) {
+        wg_copy_text(self, sizeof self, invoked_as);
+    }
+    char sibling[PATH_MAX];
+    snprintf(sibling, sizeof sibling, "%s/warpglass", dirname(self));
+    return wg_loader_open(loader, sibling, error);
+}
+
+static WgStatus open_records(WgViewer *viewer, const WgWindowOptions *options, WgError *error) {
+    WgScene scene = {0};
+    const WgStatus status = wg_scene_read(&scene, options->records[0], options->records[1], error);
+    if (status != WG_OK) {
+        wg_scene_free(&scene);
+        return status;
+    }
+    wg_viewer_show(viewer, &scene);
+    viewer->theme = options->theme;
+    if (options->at >= 0) {
+        wg_viewer_seek(viewer, options->at * viewer->time.limit);
+    }
+    return WG_OK;
+}
+
+static WgStatus take_screenshot(Program *program, WgError *error) {
+    const WgDisplayOptions *wanted = &program->options.display;
+    const int32_t width = wanted->width > 0 ? wanted->width : SCREENSHOT_WIDTH;
+    const int32_t height = wanted->height > 0 ? wanted->height : SCREENSHOT_HEIGHT;
+    WgScreen *screen = &program->screen;
+    while (wg_loader_is_busy(program->loader)) {
+        wg_viewer_tick(&program->viewer, 0);
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
+    }
+    WG_TRY(wg_screen_resize(screen, width, height, error));
+    WG_TRY(wg_screen_lay_out(screen, &program->viewer, error));
+    if (wanted->description != NULL) {
+        WG_TRY(wg_canvas_describe(&screen->canvas, wanted->description, error));
+    }
+    WgPicture picture = {0};
+    WG_TRY(wg_picture_resize(&picture, width, height, error));
+    wg_paint(&picture, &screen->canvas, screen->fonts);
+    const WgStatus status = wg_picture_save(&picture, program->options.screenshot, error);
+    wg_picture_free(&picture);
+    return status;
+}
+
+static WgStatus run(Program *program, int argc, char **argv, WgError *error) {
+    WG_TRY(wg_window_options_parse(&program->options, argc, argv, error));
+    if (program->options.help) {
+        puts(WG_WINDOW_USAGE);
+        return WG_OK;
+    }
+    WG_TRY(open_loader(&program->loader, argv[0], error));
+    wg_viewer_init(&program->viewer, program->loader);
+    WG_TRY(open_records(&program->viewer, &program->options, error));
+    WG_TRY(wg_screen_open(&program->screen, error));
+    wg_loader_list(program->loader);
+    if (program->options.screenshot != NULL) {
+        return take_screenshot(program, error);
+    }
+    return wg_display_run(&program->screen, &program->viewer, program->options.display, error);
+}
+
+int main(int argc, char **argv) {
+    Program program = {0};
+    WgError error;
+    const WgStatus status = run(&program, argc, argv, &error);
+    if (status != WG_OK) {
+        fprintf(stderr, "warpglass: %s\n", error.message);
+    }
+    wg_loader_close(program.loader);
+    wg_viewer_free(&program.viewer);
+    wg_screen_close(&program.screen);
+    return (int)status;
+}

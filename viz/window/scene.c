@@ -1,0 +1,143 @@
+#include "viz/window/scene.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void seat(WgSide *side, WgRecord *record) {
+    side->present = true;
+    side->record = *record;
+    *record = (WgRecord){0};
+    wg_sm_order_init(&side->order, &side->record.topology);
+}
+
+WgStatus wg_scene_adopt(WgScene *scene, WgRecord *first, WgRecord *second, WgError *error) {
+    const bool first_goes_right =
+        first->source == WG_SOURCE_GPU && (second == NULL || second->source == WG_SOURCE_MODEL);
+    seat(&scene->sides[first_goes_right ? 1 : 0], first);
+    if (second != NULL) {
+        seat(&scene->sides[first_goes_right ? 0 : 1], second);
+        scene->mismatch = wg_compare_difference(&scene->sides[0].record, &scene->sides[1].record);
+    }
+    scene->kernel_count =
+        WG_MAX(scene->sides[0].record.kernel_count, scene->sides[1].record.kernel_count);
+    return wg_scene_choose_kernel(scene, 0, error);
+}
+
+WgStatus wg_scene_read(WgScene *scene, const char *first_path, const char *second_path,
+                       WgError *error) {
+    WgRecord first = {0};
+    WgRecord second = {0};
+    WgStatus status = wg_record_read(&first, first_path, error);
+    if (status == WG_OK && second_path != NULL) {
+        status = wg_record_read(&second, second_path, error);
+    }
+    if (status == WG_OK) {
+        status = wg_scene_adopt(scene, &first, second_path == NULL ? NULL : &second, error);
+    }
+    wg_record_free(&first);
+    wg_record_free(&second);
+    return status;
+}
+
+static bool read_measurement(WgScene *scene, const WgRecord *run, WgRecord *shipped,
+                             const char *path) {
+    WgError error;
+    if (wg_record_read(shipped, path, &error) != WG_OK) {
+        wg_copy_text(scene->refusal, sizeof scene->refusal, error.message);
+        return false;
+    }
+    const char *difference =
+        shipped->source == WG_SOURCE_GPU ? wg_compare_difference(run, shipped) : "the same source";
+    if (difference != NULL) {
+        snprintf(scene->refusal, sizeof scene->refusal,
+                 "The shipped record is left out: it and this run have %s.", difference);
+    }
+    return difference == NULL;
+}
+
+WgStatus wg_scene_read_run(WgScene *scene, const char *run_path, const char *shipped_path,
+                           WgError *error) {
+    WgRecord run = {0};
+    WgRecord shipped = {0};
+    WgStatus status = wg_record_read(&run, run_path, error);
+    if (status == WG_OK) {
+        const bool measured =
+            shipped_path != NULL && read_measurement(scene, &run, &shipped, shipped_path);
+        status = wg_scene_adopt(scene, &run, measured ? &shipped : NULL, error);
+    }
+    wg_record_free(&run);
+    wg_record_free(&shipped);
+    return status;
+}
+
+static uint32_t wave_size_of(const WgScene *scene) {
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        const WgSide *side = &scene->sides[i];
+        const uint64_t size =
+            side->kernel == NULL ? 0 : (uint64_t)side->kernel->blocks_per_sm * side->order.sm_count;
+        if (size > 0) {
+            return (uint32_t)WG_MIN(size, UINT32_MAX);
+        }
+    }
+    return UINT32_MAX;
+}
+
+WgStatus wg_scene_choose_kernel(WgScene *scene, size_t kernel, WgError *error) {
+    scene->kernel = kernel;
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        WgSide *side = &scene->sides[i];
+        side->kernel = kernel < side->record.kernel_count ? &side->record.kernels[kernel] : NULL;
+        wg_tracks_free(&side->tracks);
+    }
+    scene->wave_size = wave_size_of(scene);
+    scene->comparable = scene->sides[0].kernel != NULL && scene->sides[1].kernel != NULL;
+    if (scene->comparable) {
+        scene->comparison =
+            wg_compare_kernel(&scene->sides[0].record, &scene->sides[1].record, kernel);
+    }
+    scene->end_ns = 1;
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        WgSide *side = &scene->sides[i];
+        WG_TRY(wg_tracks_build(&side->tracks, side->kernel, side->order.sm_count, error));
+        scene->end_ns = fmax(scene->end_ns, side->tracks.end_ns);
+    }
+    return WG_OK;
+}
+
+void wg_scene_free(WgScene *scene) {
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        wg_tracks_free(&scene->sides[i].tracks);
+        wg_record_free(&scene->sides[i].record);
+    }
+    *scene = (WgScene){0};
+}
+
+const WgSide *wg_scene_lead(const WgScene *scene) {
+    return &scene->sides[scene->sides[0].present ? 0 : 1];
+}
+
+const WgKernelRecord *wg_scene_kernel(const WgScene *scene) {
+    return scene->sides[scene->sides[0].kernel != NULL ? 0 : 1].kernel;
+}
+
+const char *wg_scene_side_name(const WgScene *scene, size_t side) {
+    static const char *const unlike[WG_SIDES] = {"Model", "Measured"};
+    static const char *const models[WG_SIDES] = {"Model A", "Model B"};
+    static const char *const cards[WG_SIDES] = {"Measured A", "Measured B"};
+    const WgSide *sides = scene->sides;
+    if (!sides[0].present || !sides[1].present ||
+        sides[0].record.source != sides[1].record.source) {
+        return unlike[side];
+    }
+    return sides[side].record.source == WG_SOURCE_MODEL ? models[side] : cards[side];
+}
+
+const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block) {
+    const bool placed = side->tracks.sms != NULL && block < side->kernel->placed_blocks &&
+                        side->kernel->blocks[block].sm < side->order.sm_count;
+    return placed ? &side->kernel->blocks[block] : NULL;
+}
+
+bool wg_scene_is_placed(const WgScene *scene) {
+    return scene->sides[0].tracks.sms != NULL || scene->sides[1].tracks.sms != NULL;
+}

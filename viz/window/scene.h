@@ -1,0 +1,66 @@
+/* What the window shows: up to two records, and the tracks of one kernel of each. */
+#ifndef WG_WINDOW_SCENE_H
+#define WG_WINDOW_SCENE_H
+
+#include "viz/report/compare.h"
+#include "viz/window/floorplan.h"
+#include "viz/window/tracks.h"
+
+enum { WG_SIDES = 2, WG_MOST_SLOTS = 128 };
+
+#define WG_NO_BLOCK UINT32_MAX
+
+typedef struct {
+    bool present;
+    WgRecord record;
+    WgSmOrder order;
+    const WgKernelRecord *kernel; /* the chosen one; NULL if this record has too few */
+    WgTracks tracks;
+} WgSide;
+
+/* A zeroed scene is empty. */
+typedef struct {
+    WgSide sides[WG_SIDES];     /* a model's on the left and a GPU's on the right, if they differ */
+    const char *mismatch;       /* how the two are not runs of the same work; else NULL */
+    char refusal[WG_TEXT_SIZE]; /* why a shipped record is not shown; else empty */
+    size_t kernel, kernel_count;
+    double end_ns;      /* of the last block on either side; at least 1 */
+    uint32_t wave_size; /* one for both sides, so that a block has one hue */
+    bool comparable;    /* both sides have the kernel, and `comparison` holds */
+    WgKernelComparison comparison;
+} WgScene;
+
+/* Takes over the records, and leaves them empty. `second` may be NULL. */
+WgStatus wg_scene_adopt(WgScene *scene, WgRecord *first, WgRecord *second, WgError *error);
+
+/* `second_path` may be NULL. Free the scene whatever the status. */
+WgStatus wg_scene_read(WgScene *scene, const char *first_path, const char *second_path,
+                       WgError *error);
+
+/* As wg_scene_read, but leaves out a shipped record that is not of the same run, and says why. */
+WgStatus wg_scene_read_run(WgScene *scene, const char *run_path, const char *shipped_path,
+                           WgError *error);
+
+WgStatus wg_scene_choose_kernel(WgScene *scene, size_t kernel, WgError *error);
+void wg_scene_free(WgScene *scene);
+
+/* The left side, unless it is empty. */
+const WgSide *wg_scene_lead(const WgScene *scene);
+
+/* The chosen kernel of either side; NULL if no kernel finished. */
+const WgKernelRecord *wg_scene_kernel(const WgScene *scene);
+
+/* "Model" or "Measured" by the record's own source, with A or B where both have the same. */
+const char *wg_scene_side_name(const WgScene *scene, size_t side);
+
+/* NULL if the side has no place for the block. */
+const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block);
+
+/* Some side has blocks to show. */
+bool wg_scene_is_placed(const WgScene *scene);
+
+static inline const WgWarpSpan *wg_block_warps(const WgKernelRecord *kernel, uint32_t block) {
+    return &kernel->warps[(size_t)block * kernel->warps_per_block];
+}
+
+#endif

@@ -1,0 +1,118 @@
+#include "viz/window/viewer.h"
+
+#include <math.h>
+
+enum { PLAY_SECONDS = 8, SHORTEST_VIEW_NS = 16, FEWEST_ROWS = 4 };
+
+static const double opening_fraction = 0.4;
+
+static void reset_views(WgViewer *viewer) {
+    const WgScene *scene = &viewer->scene;
+    const double end_ns = fmax(scene->end_ns, 1);
+    const uint32_t rows = WG_MAX(scene->sides[0].order.sm_count, scene->sides[1].order.sm_count);
+    viewer->time = wg_range_whole(end_ns, SHORTEST_VIEW_NS);
+    viewer->rows = wg_range_whole(1, (double)FEWEST_ROWS / WG_MAX(rows, 1));
+    viewer->hovered_block = WG_NO_BLOCK;
+    viewer->held_block = WG_NO_BLOCK;
+    wg_viewer_seek(viewer, round(opening_fraction * end_ns));
+}
+
+void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {
+    *viewer = (WgViewer){.loader = loader, .loading = WG_NO_ENTRY};
+    wg_catalog_init(&viewer->catalog);
+    reset_views(viewer);
+}
+
+void wg_viewer_free(WgViewer *viewer) {
+    wg_scene_free(&viewer->scene);
+    wg_catalog_free(&viewer->catalog);
+}
+
+void wg_viewer_show(WgViewer *viewer, WgScene *scene) {
+    wg_scene_free(&viewer->scene);
+    viewer->scene = *scene;
+    *scene = (WgScene){0};
+    reset_views(viewer);
+    wg_catalog_find_shown(&viewer->catalog, &wg_scene_lead(&viewer->scene)->record);
+}
+
+static void take_result(WgViewer *viewer, WgLoaderResult *result) {
+    if (result->errand == WG_ERRAND_LIST) {
+        wg_catalog_free(&viewer->catalog);
+        viewer->catalog = result->catalog;
+        if (result->status != WG_OK) {
+            wg_copy_text(viewer->catalog.problem, sizeof viewer->catalog.problem,
+                         result->error.message);
+        }
+        wg_catalog_find_shown(&viewer->catalog, &wg_scene_lead(&viewer->scene)->record);
+        return;
+    }
+    viewer->loading = WG_NO_ENTRY;
+    if (result->status == WG_OK) {
+        wg_viewer_show(viewer, &result->scene);
+    } else {
+        wg_copy_text(viewer->problem, sizeof viewer->problem, result->error.message);
+        wg_scene_free(&result->scene);
+    }
+}
+
+void wg_viewer_tick(WgViewer *viewer, double seconds) {
+    if (viewer->playing) {
+        wg_viewer_seek(viewer, viewer->cursor_ns + seconds * wg_viewer_play_rate(viewer));
+        viewer->playing = viewer->cursor_ns < viewer->time.limit;
+    }
+    viewer->loading_seconds += seconds;
+    WgLoaderResult result;
+    if (viewer->loader != NULL && wg_loader_collect(viewer->loader, &result)) {
+        take_result(viewer, &result);
+    }
+}
+
+void wg_viewer_seek(WgViewer *viewer, double time_ns) {
+    viewer->playing = false;
+    viewer->cursor_ns = WG_CLAMP(time_ns, 0, viewer->time.limit);
+    wg_range_reveal(&viewer->time, viewer->cursor_ns);
+}
+
+void wg_viewer_step(WgViewer *viewer, int32_t direction) {
+    double event_ns = direction > 0 ? viewer->time.limit : 0;
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        const WgTracks *tracks = &viewer->scene.sides[i].tracks;
+        event_ns = direction > 0 ? wg_tracks_next_event(tracks, viewer->cursor_ns, event_ns)
+                                 : wg_tracks_previous_event(tracks, viewer->cursor_ns, event_ns);
+    }
+    wg_viewer_seek(viewer, event_ns);
+}
+
+void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
+    WgScene *scene = &viewer->scene;
+    if (scene->kernel_count < 2) {
+        return;
+    }
+    const size_t ahead = direction > 0 ? 1 : scene->kernel_count - 1;
+    WgError error;
+    if (wg_scene_choose_kernel(scene, (scene->kernel + ahead) % scene->kernel_count, &error) !=
+        WG_OK) {
+        wg_copy_text(viewer->problem, sizeof viewer->problem, error.message);
+    }
+    reset_views(viewer);
+}
+
+void wg_viewer_load(WgViewer *viewer, size_t entry) {
+    if (viewer->loader == NULL || entry >= viewer->catalog.count) {
+        return;
+    }
+    wg_catalog_choose(&viewer->catalog, entry);
+    wg_loader_run(viewer->loader, &viewer->catalog.entries[entry]);
+    viewer->loading = entry;
+    viewer->loading_seconds = 0;
+    viewer->problem[0] = '\0';
+}
+
+double wg_viewer_play_rate(const WgViewer *viewer) {
+    return ldexp(viewer->time.limit / PLAY_SECONDS, viewer->speed);
+}
+
+uint32_t wg_viewer_marked_block(const WgViewer *viewer) {
+    return viewer->hovered_block != WG_NO_BLOCK ? viewer->hovered_block : viewer->held_block;
+}

@@ -1,0 +1,224 @@
+/* One side's GPCs, SMs and warp slots at the time cursor. */
+#include "viz/window/views/views.h"
+
+#include <string.h>
+
+enum { MARGIN = 4, GROUP_GAP = 3, LARGEST_CELL = 16, GRID_OPACITY_STEP = 28 };
+
+typedef struct {
+    const WgSide *side;
+    size_t index;
+    uint32_t slots;
+    WgFloorplan plan;
+} Die;
+
+typedef struct {
+    uint32_t block, lane;
+    bool running; /* false once the warp has exited, while its block goes on */
+} Occupant;
+
+/* Who is in each slot of an SM at that time. Returns the number of resident blocks. */
+static uint32_t find_occupants(const Die *die, uint32_t sm, double time_ns, Occupant *occupants) {
+    const WgTracks *tracks = &die->side->tracks;
+    const WgKernelRecord *kernel = die->side->kernel;
+    for (uint32_t slot = 0; slot < WG_MOST_SLOTS; slot++) {
+        occupants[slot] = (Occupant){.block = WG_NO_BLOCK};
+    }
+    uint32_t resident = 0;
+    for (uint32_t lane = 0; lane < tracks->lane_count; lane++) {
+        const WgBar *bar = wg_track_at(&tracks->sms[sm].lanes[lane], time_ns);
+        resident += bar != NULL ? 1 : 0;
+        for (uint32_t i = 0; bar != NULL && i < kernel->warps_per_block; i++) {
+            const WgWarpSpan *warp = &wg_block_warps(kernel, bar->block)[i];
+            const bool running = time_ns >= (double)warp->start_ns &&
+                                 time_ns < wg_span_end(warp->start_ns, warp->end_ns);
+            if (warp->slot < die->slots && !occupants[warp->slot].running) {
+                occupants[warp->slot] = (Occupant){bar->block, lane, running};
+            }
+        }
+    }
+    return resident;
+}
+
+/* Faint lines between the cells, which would leave little of a small cell if they were gaps. */
+static void draw_grid(WgUi *ui, const Die *die, WgRect sm) {
+    const int32_t width = die->plan.cell_width;
+    const int32_t height = die->plan.cell_height;
+    const int32_t shorter = WG_MIN(width, height);
+    const uint8_t opacity = (uint8_t)WG_MIN((shorter - 1) * GRID_OPACITY_STEP, UINT8_MAX / 2);
+    for (int32_t x = width; x < sm.w; x += width) {
+        wg_veil(ui, (WgRect){sm.x + x, sm.y, 1, sm.h}, WG_INK_GROUP, opacity);
+    }
+    for (int32_t y = height; y < sm.h; y += height) {
+        wg_veil(ui, (WgRect){sm.x, sm.y + y, sm.w, 1}, WG_INK_GROUP, opacity);
+    }
+}
+
+static WgColour colour_of(const WgUi *ui, const WgScene *scene, Occupant occupant) {
+    if (occupant.block == WG_NO_BLOCK) {
+        return wg_ink(ui->theme, WG_INK_FREE_SLOT);
+    }
+    const WgColour colour =
+        wg_block_colour(ui->theme, occupant.block / scene->wave_size, occupant.lane);
+    return occupant.running ? colour : wg_faded(ui->theme, colour, 0);
+}
+
+static void point_at_sm(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t sm) {
+    Occupant occupants[WG_MOST_SLOTS];
+    const uint32_t resident = find_occupants(die, sm, viewer->cursor_ns, occupants);
+    for (uint32_t slot = 0; slot < die->slots; slot++) {
+        const WgRect cell = wg_floorplan_slot(&die->plan, sm, slot);
+        if (wg_hovered(ui, cell)) {
+            wg_offer_block(ui, viewer, occupants[slot].block);
+            wg_hint(ui, cell, "SM %u, %s, holds %u block%s. Slot %u, of sub-core %u, is free.", sm,
+                    wg_say_gpc(die->side->record.topology.gpc_of_sm[sm]).text, resident,
+                    resident == 1 ? "" : "s", slot, slot % WG_SUBCORES);
+        }
+    }
+}
+
+/* Returns the number of resident blocks. */
+static uint32_t draw_sm(WgUi *ui, const WgViewer *viewer, const Die *die, uint32_t sm) {
+    Occupant occupants[WG_MOST_SLOTS];
+    const uint32_t resident = find_occupants(die, sm, viewer->cursor_ns, occupants);
+    wg_region(ui, die->plan.sms[sm], "sm %zu %u", die->index, sm);
+    for (uint32_t slot = 0; slot < die->slots; slot++) {
+        wg_fill_colour(ui, wg_floorplan_slot(&die->plan, sm, slot),
+                       colour_of(ui, &viewer->scene, occupants[slot]));
+    }
+    draw_grid(ui, die, die->plan.sms[sm]);
+    return resident;
+}
+
+static void draw_group(WgUi *ui, const Die *die, uint32_t index) {
+    const WgSmGroup *group = &die->side->order.groups[index];
+    const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, CENTRE);
+    WgRect label = die->plan.labels[index];
+    wg_panel(ui, die->plan.groups[index], WG_INK_GROUP);
+    if (label.h >= 2 * wg_font_height(ui->fonts, style.font)) {
+        wg_label(ui, wg_cut_top(&label, label.h / 2), style, "GPC");
+        wg_label(ui, label, style, "unknown");
+    } else {
+        wg_label(ui, label, style, "%s", wg_say_gpc(group->gpc).text);
+    }
+    if (group->gpc == WG_GPC_UNKNOWN) {
+        wg_hint(ui, die->plan.labels[index],
+                "%u SMs whose GPC cannot be told, since that takes clusters of more than 2 blocks.",
+                group->count);
+    } else {
+        wg_hint(ui, label, "Graphics processing cluster %u has %u SMs.", group->gpc, group->count);
+    }
+}
+
+/* The SM is outlined at any time, and the slots are filled while the block is in them. */
+static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
+    const uint32_t block = wg_viewer_marked_block(viewer);
+    const WgBlockSpan *span = wg_side_block(die->side, block);
+    if (span == NULL) {
+        return;
+    }
+    const int32_t thickness = wg_px(ui, 2);
+    const WgRect sm = die->plan.sms[span->sm];
+    wg_region(ui, sm, "die mark %zu", die->index);
+    wg_outline(ui, wg_rect_inset(sm, -thickness - 1, -thickness - 1), WG_INK_MARK, thickness);
+    Occupant occupants[WG_MOST_SLOTS];
+    find_occupants(die, span->sm, viewer->cursor_ns, occupants);
+    for (uint32_t slot = 0; slot < die->slots; slot++) {
+        if (occupants[slot].block == block) {
+            wg_fill(ui, wg_floorplan_slot(&die->plan, span->sm, slot), WG_INK_MARK);
+        }
+    }
+}
+
+static void show_message(WgUi *ui, WgRect area, const char *heading, const char *text) {
+    area = wg_rect_inset(area, wg_px(ui, 40), 0);
+    const int32_t height = 2 * wg_line_height(ui, WG_FONT_STRONG) +
+                           wg_paragraph_height(ui, area.w, WG_FONT_BODY, text);
+    area = wg_rect_centred(area, area.w, WG_MIN(height, area.h));
+    wg_label(ui, wg_cut_top(&area, 2 * wg_line_height(ui, WG_FONT_STRONG)),
+             WG_STYLE(STRONG, TEXT, CENTRE), "%s", heading);
+    wg_paragraph(ui, &area, WG_STYLE(BODY, FAINT_TEXT, CENTRE), text);
+}
+
+static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect area) {
+    const WgRecord *other = &wg_scene_lead(scene)->record;
+    const WgText target = wg_say_target(other->workload, other->parameters);
+    if (side == 0) {
+        show_message(ui, area, "No model run for these parameters",
+                     wg_format("To simulate it, run\nwarpglass run %s -o model.wgr\nand view both "
+                               "records.",
+                               target.text)
+                         .text);
+        return;
+    }
+    show_message(ui, area, "No measurement for these parameters",
+                 wg_format("%s%sOn a machine with an NVIDIA GPU, run\nwarpglass run %s --on gpu "
+                           "-o gpu.wgr\nand view both records.",
+                           scene->refusal, scene->refusal[0] == '\0' ? "" : "\n\n", target.text)
+                     .text);
+}
+
+static const char *why_unplaced(const WgSide *side) {
+    if (side->kernel == NULL) {
+        return side->record.failure[0] != '\0' ? "The run failed before this kernel finished."
+                                               : "This run has no such kernel.";
+    }
+    if (side->kernel->placement_note[0] != '\0') {
+        return side->kernel->placement_note;
+    }
+    return strcmp(side->record.timer, "none") != 0
+               ? "The record does not say where its blocks ran."
+               : "A functional run computes results without placing blocks.";
+}
+
+static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgRect tally) {
+    const WgSide *side = &viewer->scene.sides[index];
+    Die die = {side, index, .slots = WG_MIN(side->record.max_warps_per_sm, WG_MOST_SLOTS)};
+    const WgFloorplanSpacing spacing = {
+        .gap = (int32_t)(GROUP_GAP * ui->scale),
+        .line_height = wg_line_height(ui, WG_FONT_SMALL),
+        .label_width = wg_text_width(ui->fonts, WG_FONT_SMALL, wg_say_gpc(WG_GPC_UNKNOWN).text),
+        .largest_cell = wg_px(ui, LARGEST_CELL)};
+    wg_floorplan_fit(&die.plan, &side->order, die.slots, area, spacing);
+    if (die.plan.cell_width == 0) {
+        show_message(ui, area, "No room for this die", "Enlarge the window.");
+        return;
+    }
+    for (uint32_t i = 0; i < side->order.group_count; i++) {
+        draw_group(ui, &die, i);
+    }
+    uint32_t resident = 0;
+    for (uint32_t sm = 0; sm < side->order.sm_count; sm++) {
+        if (wg_hovered(ui, die.plan.sms[sm])) {
+            point_at_sm(ui, viewer, &die, sm);
+        }
+        resident += ui->canvas != NULL ? draw_sm(ui, viewer, &die, sm) : 0;
+    }
+    mark_block(ui, viewer, &die);
+    wg_label(ui, tally, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%u SMs hold %u block%s",
+             side->order.sm_count, resident, resident == 1 ? "" : "s");
+}
+
+void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
+    const WgScene *scene = &viewer->scene;
+    const WgSide *shown = &scene->sides[side];
+    wg_region(ui, area, "die %zu", side);
+    wg_panel(ui, area, WG_INK_PANEL);
+    area = wg_rect_inset(area, wg_px(ui, MARGIN), wg_px(ui, MARGIN));
+
+    WgRect heading = wg_rect_inset(wg_cut_top(&area, wg_px(ui, 38)), wg_px(ui, 6), 0);
+    WgRect title = wg_cut_top(&heading, wg_line_height(ui, WG_FONT_STRONG));
+    wg_label(ui, wg_cut_left(&title, title.w / 2), WG_STYLE(STRONG, TEXT, LEFT), "%s",
+             wg_scene_side_name(scene, side));
+    if (!shown->present) {
+        explain_absence(ui, scene, side, area);
+        return;
+    }
+    wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
+            wg_format_source(&shown->record).text);
+    if (shown->tracks.sms == NULL) {
+        show_message(ui, area, "No placement", why_unplaced(shown));
+    } else {
+        draw_chip(ui, viewer, side, area, title);
+    }
+}

@@ -1,0 +1,73 @@
+/* Which workload and kernel are shown, and how far the two placements agree. */
+#include "viz/window/views/views.h"
+
+enum { CHOOSER_WIDTH = 176, AGREEMENT_WIDTH = 236, GAP = 12 };
+
+static void draw_kernel_chooser(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const WgScene *scene = &viewer->scene;
+    area = wg_rect_centred(area, area.w, wg_px(ui, 24));
+    wg_button(ui, viewer, wg_cut_left(&area, area.h), WG_ACTION_PREVIOUS_KERNEL, "‹");
+    wg_button(ui, viewer, wg_cut_right(&area, area.h), WG_ACTION_NEXT_KERNEL, "›");
+    wg_label(ui, area, WG_STYLE(BODY, TEXT, CENTRE), "Kernel %zu of %zu", scene->kernel + 1,
+             scene->kernel_count);
+}
+
+static void draw_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRect area) {
+    const WgRect upper = wg_cut_top(&area, area.h * 3 / 5);
+    if (agreement->blocks == 0) {
+        wg_label(ui, upper, WG_STYLE(BODY, FAINT_TEXT, RIGHT), "Placement not compared");
+        wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%s", agreement->note);
+        return;
+    }
+    const double percent = 100.0 / agreement->blocks;
+    wg_hint(ui, (WgRect){upper.x, upper.y, upper.w, upper.h + area.h},
+            "Of the first wave's %u blocks, %.0f%% ran on the very same SM. A card starts each "
+            "launch at another GPC, so where GPCs are known these figures first align the two "
+            "runs to one starting point.",
+            agreement->blocks, agreement->same_sm_unaligned * percent);
+    if (agreement->has_gpcs) {
+        wg_label(ui, upper, WG_STYLE(BODY, TEXT, RIGHT), "%.0f%% same GPC, %.0f%% same SM",
+                 agreement->same_gpc * percent, agreement->same_sm * percent);
+    } else {
+        wg_label(ui, upper, WG_STYLE(BODY, TEXT, RIGHT), "%.0f%% same SM",
+                 agreement->same_sm * percent);
+    }
+    wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "in the first wave%s",
+             agreement->has_gpcs ? ", once aligned" : "");
+}
+
+static WgText say_launch(const WgKernelRecord *kernel) {
+    if (kernel == NULL) {
+        return wg_format("No kernel finished.");
+    }
+    const WgText clusters =
+        wg_volume(kernel->cluster) > 1
+            ? wg_format(" in clusters of %s", wg_format_size(kernel->cluster).text)
+            : (WgText){""};
+    return wg_format(
+        "%s: %s blocks of %s threads%s · %u registers · %s shared · room for %u on an SM",
+        kernel->name, wg_format_size(kernel->grid).text, wg_format_size(kernel->block).text,
+        clusters.text, kernel->registers, wg_format_bytes(kernel->shared_bytes).text,
+        kernel->blocks_per_sm);
+}
+
+void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const WgScene *scene = &viewer->scene;
+    const WgRecord *record = &wg_scene_lead(scene)->record;
+    area = wg_rect_inset(area, wg_px(ui, 10), wg_px(ui, 3));
+    if (scene->comparable) {
+        draw_agreement(ui, &scene->comparison.placement,
+                       wg_cut_right(&area, wg_px(ui, AGREEMENT_WIDTH)));
+    }
+    if (scene->kernel_count > 1) {
+        draw_kernel_chooser(ui, viewer, wg_cut_right(&area, wg_px(ui, CHOOSER_WIDTH)));
+    }
+    wg_cut_right(&area, wg_px(ui, GAP));
+    WgRect title = wg_cut_top(&area, area.h * 5 / 8);
+    wg_cut_left(&title, wg_label(ui, title, WG_STYLE(TITLE, TEXT, LEFT), "%s", record->workload) +
+                            wg_px(ui, GAP));
+    wg_cut_top(&title, wg_px(ui, 3));
+    wg_label(ui, title, WG_STYLE(BODY, TEXT, LEFT), "%s", record->parameters);
+    wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
+             say_launch(wg_scene_kernel(scene)).text);
+}

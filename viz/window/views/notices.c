@@ -1,0 +1,49 @@
+/* Banners for what the user must know before trusting the picture. */
+#include "viz/window/views/views.h"
+
+enum { MOST_LINES = 2 };
+
+static void draw_banner(WgUi *ui, WgRect *rest, const char *text) {
+    const int32_t across = wg_px(ui, 10);
+    const int32_t down = wg_px(ui, 3);
+    const int32_t wanted = wg_paragraph_height(ui, rest->w - 2 * across, WG_FONT_BODY, text);
+    const int32_t height = WG_MIN(wanted, MOST_LINES * wg_line_height(ui, WG_FONT_BODY));
+    const WgRect banner = wg_cut_top(rest, height + 2 * down);
+    wg_cut_top(rest, down);
+    wg_panel(ui, banner, WG_INK_NOTICE);
+    WgRect inside = wg_rect_inset(banner, across, down);
+    wg_paragraph(ui, &inside, WG_STYLE(BODY, NOTICE_TEXT, LEFT), text);
+}
+
+static void draw_side_notices(WgUi *ui, const WgScene *scene, size_t side, WgRect *rest) {
+    const WgSide *shown = &scene->sides[side];
+    const char *name = wg_scene_side_name(scene, side);
+    if (shown->record.failure[0] != '\0') {
+        draw_banner(ui, rest,
+                    wg_format("%s: the run failed: %s", name, shown->record.failure).text);
+    }
+    if (shown->tracks.sms != NULL && shown->kernel->placement_note[0] != '\0') {
+        draw_banner(ui, rest, wg_format("%s: %s", name, shown->kernel->placement_note).text);
+    }
+}
+
+static void draw_mismatch(WgUi *ui, const WgScene *scene, WgRect *rest) {
+    const WgRecord *other = &scene->sides[1].record;
+    draw_banner(ui, rest,
+                wg_format("Not the same run: the two have %s. The right one is of %s.",
+                          scene->mismatch, wg_say_target(other->workload, other->parameters).text)
+                    .text);
+}
+
+void wg_view_notices(WgUi *ui, const WgViewer *viewer, WgRect *rest) {
+    const WgScene *scene = &viewer->scene;
+    if (viewer->problem[0] != '\0') {
+        draw_banner(ui, rest, wg_format("%s (Escape closes this)", viewer->problem).text);
+    }
+    if (scene->mismatch != NULL) {
+        draw_mismatch(ui, scene, rest);
+    }
+    for (size_t side = 0; side < WG_SIDES; side++) {
+        draw_side_notices(ui, scene, side, rest);
+    }
+}

@@ -1,0 +1,44 @@
+/* The two plots around their axis, and the zoom and cursor that they share. */
+#include "viz/window/views/views.h"
+
+enum { FIGURES_WIDTH = 166, LABELS_WIDTH = 54, AXIS_HEIGHT = 22 };
+
+static void navigate(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const WgPointer *pointer = &ui->pointer;
+    const double time_ns = wg_range_value(&viewer->time, pointer->at.x - area.x, area.w);
+    if (pointer->wheel != 0 && wg_hovered(ui, area)) {
+        if (pointer->shift) {
+            const double row = wg_range_value(&viewer->rows, pointer->at.y - area.y, area.h);
+            wg_range_zoom(&viewer->rows, row, pointer->wheel);
+        } else {
+            wg_range_zoom(&viewer->time, time_ns, pointer->wheel);
+        }
+    }
+}
+
+static void draw_cursor(WgUi *ui, const WgViewer *viewer, WgRect plot) {
+    const WgRange *time = &viewer->time;
+    if (viewer->cursor_ns >= time->from && viewer->cursor_ns <= time->from + time->length) {
+        const int32_t x = plot.x + wg_range_pixel(time, viewer->cursor_ns, plot.w);
+        wg_fill(ui, (WgRect){x - wg_px(ui, 1), plot.y, wg_px(ui, 2), plot.h}, WG_INK_CURSOR);
+    }
+}
+
+void wg_view_timelines(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const int32_t height = (area.h - wg_px(ui, AXIS_HEIGHT)) / 2;
+    const WgRect halves[WG_SIDES] = {wg_cut_top(&area, height), wg_cut_bottom(&area, height)};
+    for (size_t side = 0; side < WG_SIDES; side++) {
+        WgRect plot = halves[side];
+        wg_view_duration(ui, &viewer->scene, side, wg_cut_left(&plot, wg_px(ui, FIGURES_WIDTH)));
+        const WgRect labels = wg_cut_left(&plot, wg_px(ui, LABELS_WIDTH));
+        navigate(ui, viewer, plot);
+        wg_view_plot(ui, viewer, side, labels, plot);
+        if (viewer->scene.sides[side].tracks.sms != NULL) {
+            draw_cursor(ui, viewer, plot);
+        }
+    }
+    wg_view_error(ui, &viewer->scene, wg_cut_left(&area, wg_px(ui, FIGURES_WIDTH)));
+    wg_cut_left(&area, wg_px(ui, LABELS_WIDTH));
+    navigate(ui, viewer, area);
+    wg_view_axis(ui, viewer, area);
+}

@@ -1,0 +1,94 @@
+/* The list of built-in workloads. A click runs one on the model, and unfolds its variants. */
+#include "viz/window/views/views.h"
+
+#include <math.h>
+
+enum { ROW_HEIGHT = 22, MARGIN = 6, INDENT = 10 };
+
+static void draw_row(WgUi *ui, WgViewer *viewer, size_t index, WgRect row) {
+    const WgCatalog *catalog = &viewer->catalog;
+    const WgCatalogEntry *entry = &catalog->entries[index];
+    wg_region(ui, row, "entry %s", wg_say_target(entry->workload, entry->settings).text);
+    if (index == catalog->shown || wg_hovered(ui, row)) {
+        wg_panel(ui, row, index == catalog->shown ? WG_INK_SELECTION : WG_INK_CONTROL);
+    }
+    if (index == catalog->focus && index != catalog->shown) {
+        wg_outline(ui, row, WG_INK_ACCENT, wg_px(ui, 1));
+    }
+    WgRect words = wg_rect_inset(row, wg_px(ui, MARGIN), 0);
+    if (entry->parent == index) {
+        wg_label(ui, words,
+                 index == catalog->unfolded ? WG_STYLE(STRONG, TEXT, LEFT)
+                                            : WG_STYLE(BODY, TEXT, LEFT),
+                 "%s", entry->workload);
+    } else {
+        WgRect indent = wg_cut_left(&words, wg_px(ui, INDENT));
+        wg_fill(ui, wg_cut_left(&indent, wg_px(ui, 1)), WG_INK_RULE);
+        wg_label(ui, words, WG_STYLE(SMALL, TEXT, LEFT), "%s", entry->settings);
+    }
+    wg_hint(ui, row, "%s\n%s", entry->summary, entry->parameters);
+    if (wg_clicked(ui, row)) {
+        wg_viewer_load(viewer, index);
+    }
+}
+
+static int32_t rows_before(const WgCatalog *catalog, size_t entry) {
+    int32_t rows = 0;
+    for (size_t i = 0; i < entry; i++) {
+        rows += wg_catalog_is_listed(catalog, i) ? 1 : 0;
+    }
+    return rows;
+}
+
+static void scroll(WgUi *ui, WgCatalog *catalog, WgRect area, int32_t room) {
+    const int32_t rows = rows_before(catalog, catalog->count);
+    catalog->top_row -= wg_hovered(ui, area) ? ui->pointer.wheel : 0;
+    if (catalog->focus_moved) {
+        const int32_t focus = rows_before(catalog, catalog->focus);
+        catalog->top_row = WG_CLAMP(catalog->top_row, focus - room + 1, focus);
+        catalog->focus_moved = false;
+    }
+    catalog->top_row = WG_CLAMP(catalog->top_row, 0, rows - room);
+    if (rows > room) {
+        const WgRect thumb = {area.x + area.w + wg_px(ui, 1),
+                              area.y + area.h * catalog->top_row / rows, wg_px(ui, 3),
+                              area.h * room / rows};
+        wg_panel(ui, thumb, WG_INK_FAINT_TEXT);
+    }
+}
+
+/* A run does not say how far it is, so a bar sweeps and the seconds count. */
+static void draw_progress(WgUi *ui, const WgViewer *viewer, WgRect heading) {
+    wg_hint(ui, heading, "Escape cancels the run.");
+    WgRect rail = wg_cut_bottom(&heading, wg_px(ui, 3));
+    wg_label(ui, heading, WG_STYLE(SMALL, ACCENT, LEFT), "Simulating: %.1f s",
+             viewer->loading_seconds);
+    wg_fill(ui, rail, WG_INK_CONTROL);
+    const int32_t width = rail.w / 4;
+    wg_cut_left(&rail, (int32_t)((rail.w - width) * (1 - cos(3 * viewer->loading_seconds)) / 2));
+    wg_fill(ui, wg_cut_left(&rail, width), WG_INK_ACCENT);
+}
+
+void wg_view_workloads(WgUi *ui, WgViewer *viewer, WgRect area) {
+    WgCatalog *catalog = &viewer->catalog;
+    const int32_t height = wg_px(ui, ROW_HEIGHT);
+    const WgRect heading = wg_rect_inset(wg_cut_top(&area, height), wg_px(ui, MARGIN), 0);
+    if (viewer->loading != WG_NO_ENTRY) {
+        draw_progress(ui, viewer, heading);
+    } else {
+        wg_label(ui, heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "WORKLOADS");
+    }
+    wg_cut_top(&area, wg_px(ui, 2));
+    WgRect words = wg_rect_inset(area, wg_px(ui, MARGIN), 0);
+    wg_paragraph(ui, &words, WG_STYLE(SMALL, NOTICE_TEXT, LEFT), catalog->problem);
+
+    scroll(ui, catalog, area, WG_MAX(area.h / height, 1));
+    /* A click unfolds another workload, which must not slide a second row under it. */
+    const WgCatalog before = *catalog;
+    int32_t row = 0;
+    for (size_t i = 0; i < before.count && area.h >= height; i++) {
+        if (wg_catalog_is_listed(&before, i) && row++ >= before.top_row) {
+            draw_row(ui, viewer, i, wg_cut_top(&area, height));
+        }
+    }
+}
