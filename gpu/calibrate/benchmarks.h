@@ -1,0 +1,27 @@
+/* Every benchmark, declared once, in the order that they run. */
+#ifndef WG_CALIBRATE_BENCHMARKS_H
+#define WG_CALIBRATE_BENCHMARKS_H
+
+#include "gpu/calibrate/bench.h"
+
+/* `host` is first because CUPTI, once started, slows the calls that it measures. */
+#define WG_BENCHMARKS(X) \
+    X(host)              \
+    X(device)            \
+    X(launch)            \
+    X(pipes)             \
+    X(control)           \
+    X(lsu)               \
+    X(constant)          \
+    X(cluster)           \
+    X(cache_latency)     \
+    X(memory_latency)    \
+    X(crossbar)          \
+    X(l2_bandwidth)      \
+    X(dram_bandwidth)
+
+#define WG_DECLARE_BENCHMARK(name) WgStatus wg_benchmark_##name(WgBench *bench, WgError *error);
+WG_BENCHMARKS(WG_DECLARE_BENCHMARK)
+#undef WG_DECLARE_BENCHMARK
+
+#endif

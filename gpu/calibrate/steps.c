@@ -1,0 +1,58 @@
+#include "gpu/calibrate/steps.h"
+
+#include <string.h>
+
+enum { TIMED_STEPS_PER_ROUND = WG_STEPS_PER_ROUND / 3, MAX_WARPS = 64 };
+
+typedef struct {
+    uint32_t start, short_loop_end, long_loop_end, result;
+} WarpClocks;
+
+WgLaunch wg_steps_launch(const char *kernel, uint32_t blocks, uint32_t threads, uint32_t rounds) {
+    return wg_bench_launch(kernel, blocks, threads, 0, rounds);
+}
+
+/* A loop ends, and the next begins, when its last warp is done. Clocks wrap, so they are taken
+ * from the first warp's start. */
+static double extra_cycles_of_long_loop(const WarpClocks *warps, uint32_t count) {
+    const uint32_t origin = warps[0].start;
+    int32_t start = 0;
+    int32_t middle = 0;
+    int32_t end = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        start = WG_MAX(start, (int32_t)(warps[i].start - origin));
+        middle = WG_MAX(middle, (int32_t)(warps[i].short_loop_end - origin));
+        end = WG_MAX(end, (int32_t)(warps[i].long_loop_end - origin));
+    }
+    return (double)(end - middle) - (double)(middle - start);
+}
+
+WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error) {
+    const uint32_t blocks = launch.grid.x;
+    const uint32_t warps = launch.block.x / WG_LANES;
+    if (blocks * warps > MAX_WARPS) {
+        return WG_FAIL(error, WG_BAD_INPUT, "%s cannot be timed with more than %d warps; use fewer",
+                       launch.kernel, MAX_WARPS);
+    }
+    WarpClocks clocks[MAX_WARPS] = {{0}};
+    WgAddress address = 0;
+    uint32_t rounds = 0;
+    WG_TRY(wg_upload(device, clocks, sizeof clocks, &address, error));
+    memcpy(launch.arguments, &address, sizeof address);
+    memcpy(&rounds, launch.arguments + sizeof address, sizeof rounds);
+    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_copy_to_host(device, clocks, address, sizeof clocks, error));
+
+    double total = 0;
+    for (uint32_t block = 0; block < blocks; block++) {
+        total += extra_cycles_of_long_loop(&clocks[block * warps], warps);
+    }
+    *cycles = total / blocks / rounds / TIMED_STEPS_PER_ROUND;
+    return wg_release(device, address, error);
+}
+
+WgStatus wg_steps_time_block(WgDevice *device, const char *kernel, uint32_t warps, double *cycles,
+                             WgError *error) {
+    return wg_steps_time(device, wg_steps_launch(kernel, 1, warps * WG_LANES, WG_STEP_ROUNDS),
+                         cycles, error);
+}

@@ -1,0 +1,214 @@
+// Kernels that time one kind of step on the SM's own clock. steps.h is their host side.
+
+constexpr int STEPS = 16;
+constexpr int CHAINS = 4;
+
+__device__ unsigned read_clock() {
+    unsigned cycles;
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles)::"memory");
+    return cycles;
+}
+
+template <int Count, class Step> __device__ unsigned run_loop(unsigned rounds, Step step) {
+#pragma unroll 1
+    for (; rounds > 0; rounds--) {
+#pragma unroll
+        for (int i = 0; i < Count; i++) {
+            step(i);
+        }
+    }
+    const unsigned end = read_clock();
+    __syncthreads();
+    return end;
+}
+
+// Runs a loop of STEPS steps, then one of twice as many, so that the loop's own cost drops out of
+// their difference. The first pass warms the caches. Each warp leaves three clocks, and a result
+// that keeps the steps alive.
+template <class Step, class Result>
+__device__ void time_steps(uint4 *clocks, unsigned rounds, Step step, Result result) {
+    uint4 times;
+#pragma unroll 1
+    for (int pass = 0; pass < 2; pass++) {
+        times.x = run_loop<0>(0, step);
+        times.y = run_loop<STEPS>(rounds, step);
+        times.z = run_loop<2 * STEPS>(rounds, step);
+    }
+    times.w = result();
+    clocks[(blockIdx.x * blockDim.x + threadIdx.x) / 32] = times;
+}
+
+// One chain of dependent operations shows a latency, and several show a rate.
+template <class Value, int Chains, class Operation>
+__device__ void time_chains(uint4 *clocks, unsigned rounds, Operation operation) {
+    Value values[Chains];
+    for (int i = 0; i < Chains; i++) {
+        values[i] = (Value)(threadIdx.x + i);
+    }
+    const auto step = [&](int i) { values[i % Chains] = operation(values[i % Chains]); };
+    time_steps(clocks, rounds, step, [&] {
+        Value sum = values[0];
+        for (int i = 1; i < Chains; i++) {
+            sum += values[i];
+        }
+        return (unsigned)sum;
+    });
+}
+
+template <class Step> __device__ void time_effects(uint4 *clocks, unsigned rounds, Step step) {
+    time_steps(clocks, rounds, step, [] { return 0u; });
+}
+
+__device__ float power_of_two(float exponent) {
+    asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(exponent));
+    return exponent;
+}
+
+__device__ unsigned swap_with_neighbour(unsigned value) {
+    return __shfl_xor_sync(~0u, value, 1);
+}
+
+extern "C" __global__ void int32_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<unsigned, CHAINS>(clocks, rounds,
+                                  [](unsigned x) { return __funnelshift_l(x, x, x); });
+}
+
+extern "C" __global__ void imad_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<unsigned, CHAINS>(clocks, rounds, [](unsigned x) { return x * x + 3; });
+}
+
+extern "C" __global__ void fp32_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<float, CHAINS>(clocks, rounds, [](float x) { return x + 0.3f; });
+}
+
+extern "C" __global__ void fp64_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<double, CHAINS>(clocks, rounds, [](double x) { return x + 3.0; });
+}
+
+extern "C" __global__ void sfu_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<float, CHAINS>(clocks, rounds, power_of_two);
+}
+
+extern "C" __global__ void sfu_latency(uint4 *clocks, unsigned rounds) {
+    time_chains<float, 1>(clocks, rounds, power_of_two);
+}
+
+extern "C" __global__ void shuffle_rate(uint4 *clocks, unsigned rounds) {
+    time_chains<unsigned, CHAINS>(clocks, rounds, swap_with_neighbour);
+}
+
+extern "C" __global__ void shuffle_latency(uint4 *clocks, unsigned rounds) {
+    time_chains<unsigned, 1>(clocks, rounds, swap_with_neighbour);
+}
+
+extern "C" __global__ void block_barrier(uint4 *clocks, unsigned rounds) {
+    time_effects(clocks, rounds, [](int) { __syncthreads(); });
+}
+
+extern "C" __global__ void block_fence(uint4 *clocks, unsigned rounds) {
+    time_effects(clocks, rounds, [](int) { asm volatile("fence.acq_rel.cta;" ::: "memory"); });
+}
+
+extern "C" __global__ void device_fence(uint4 *clocks, unsigned rounds) {
+    time_effects(clocks, rounds, [](int) { asm volatile("fence.acq_rel.gpu;" ::: "memory"); });
+}
+
+// Each step is a loop of mask + 1 turns, whose branch is taken in all but the last.
+extern "C" __global__ void short_loops(uint4 *clocks, unsigned rounds, unsigned mask) {
+    unsigned turns = 0;
+    const auto step = [&](int) {
+#pragma unroll 1
+        do {
+            asm volatile("add.u32 %0, %0, 1;" : "+r"(turns));
+        } while (turns & mask);
+    };
+    time_steps(clocks, rounds, step, [&] { return turns; });
+}
+
+// A word that holds its own address is chased with no address arithmetic. Only every fourth warp
+// takes part, so that all the loads come from one sub-core.
+template <int Chains> __device__ void chase_shared(uint4 *clocks, unsigned rounds) {
+    __shared__ unsigned words[Chains];
+    unsigned addresses[Chains];
+    for (int i = 0; i < Chains; i++) {
+        words[i] = addresses[i] = (unsigned)__cvta_generic_to_shared(&words[i]);
+    }
+    const auto step = [&](int i) {
+        asm volatile("ld.volatile.shared.u32 %0, [%0];" : "+r"(addresses[i % Chains]));
+    };
+    time_steps(clocks, threadIdx.x / 32 % 4 == 0 ? rounds : 0, step, [&] { return addresses[0]; });
+}
+
+extern "C" __global__ void shared_latency(uint4 *clocks, unsigned rounds) {
+    chase_shared<1>(clocks, rounds);
+}
+
+extern "C" __global__ void subcore_rate(uint4 *clocks, unsigned rounds) {
+    chase_shared<CHAINS>(clocks, rounds);
+}
+
+// Each link holds the next one's address. The strides, in bytes, choose each lane's first.
+extern "C" __global__ void global_chase(uint4 *clocks, unsigned rounds, const char *links,
+                                        unsigned block_stride, unsigned lane_stride) {
+    const char *link = links + blockIdx.x * block_stride + threadIdx.x % 32 * lane_stride;
+    const auto step = [&](int) { asm volatile("ld.global.u64 %0, [%0];" : "+l"(link)); };
+    time_steps(clocks, rounds, step, [&] { return (unsigned)(size_t)link; });
+}
+
+// Kernel parameters lie in constant memory. Each word holds the next one's offset in bytes.
+struct Offsets {
+    unsigned words[1000];
+};
+
+__device__ unsigned follow(const Offsets &offsets, unsigned offset) {
+    return *(const unsigned *)((const char *)offsets.words + offset);
+}
+
+extern "C" __global__ void constant_chase(uint4 *clocks, unsigned rounds, const Offsets offsets) {
+    unsigned offset = offsets.words[threadIdx.x / 32];
+    time_steps(
+        clocks, rounds, [&](int) { offset = follow(offsets, offset); }, [&] { return offset; });
+}
+
+// Times a chase of `steps` from each of the first three words.
+extern "C" __global__ void constant_first_touch(volatile unsigned *cycles, unsigned steps,
+                                                const Offsets offsets) {
+#pragma unroll 1
+    for (unsigned pass = 0; pass < 3; pass++) {
+        unsigned offset = offsets.words[pass + threadIdx.x / 32];
+        const unsigned start = read_clock();
+#pragma unroll 1
+        for (unsigned i = 0; i < steps; i++) {
+            offset = follow(offsets, offset);
+        }
+        cycles[pass] = offset; // waits for the last load
+        cycles[pass] = read_clock() - start;
+    }
+}
+
+#if __CUDA_ARCH__ >= 900
+constexpr int CLUSTER = 4;
+
+__device__ void meet_cluster() {
+    asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+}
+
+extern "C" __global__ void __cluster_dims__(CLUSTER)
+    cluster_barrier(uint4 *clocks, unsigned rounds) {
+    time_effects(clocks, rounds, [](int) {
+        asm volatile("barrier.cluster.arrive.relaxed.aligned; barrier.cluster.wait.aligned;");
+    });
+}
+
+// Each block chases a word in the next block's shared memory.
+extern "C" __global__ void __cluster_dims__(CLUSTER) remote_chase(uint4 *clocks, unsigned rounds) {
+    __shared__ void *word;
+    const unsigned next = (__clusterRelativeBlockRank() + 1) % CLUSTER;
+    void *link = __cluster_map_shared_rank(&word, next);
+    word = __cluster_map_shared_rank(&word, __clusterRelativeBlockRank());
+    meet_cluster();
+    const auto step = [&](int) { asm volatile("ld.u64 %0, [%0];" : "+l"(link)); };
+    time_steps(clocks, rounds, step, [&] { return (unsigned)(size_t)link; });
+    meet_cluster();
+}
+#endif

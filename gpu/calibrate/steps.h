@@ -1,0 +1,22 @@
+/* The host side of steps.cu, whose kernels time one kind of step on the SM's own clock. */
+#ifndef WG_CALIBRATE_STEPS_H
+#define WG_CALIBRATE_STEPS_H
+
+#include "gpu/calibrate/bench.h"
+
+enum {
+    WG_STEPS_PER_ROUND = 3 * 16, /* in a kernel's two loops together */
+    WG_STEP_ROUNDS = 32,         /* enough for any step that stays within an SM */
+};
+
+/* Push the kernel's own arguments onto it, then time it. */
+WgLaunch wg_steps_launch(const char *kernel, uint32_t blocks, uint32_t threads, uint32_t rounds);
+
+/* The cycles in which every warp of a block makes one step, as a mean over the blocks. */
+WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error);
+
+/* Both, for one block of a kernel with no arguments of its own. */
+WgStatus wg_steps_time_block(WgDevice *device, const char *kernel, uint32_t warps, double *cycles,
+                             WgError *error);
+
+#endif

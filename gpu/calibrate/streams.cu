@@ -1,0 +1,56 @@
+// Kernels that are timed as a whole, and a chase that times each of its loads.
+
+extern "C" __global__ void empty() {
+}
+
+extern "C" __global__ void spin(unsigned cycles) {
+    const unsigned start = (unsigned)clock();
+    while ((unsigned)clock() - start < cycles) {
+    }
+}
+
+// Each round moves on by an odd number of blocks, so that where `mask` wraps the index a block
+// meets all of the data before any of it again, and L1 cannot help.
+__device__ unsigned element(unsigned round, unsigned mask) {
+    return ((round * (gridDim.x | 1) + blockIdx.x) * blockDim.x + threadIdx.x) & mask;
+}
+
+extern "C" __global__ void __launch_bounds__(1024)
+    stream_read(uint4 *data, unsigned rounds, unsigned mask) {
+    unsigned bits = 0;
+#pragma unroll 4
+    for (unsigned round = 0; round < rounds; round++) {
+        const uint4 value = data[element(round, mask)];
+        bits |= value.x & value.y & value.z & value.w;
+    }
+    if (bits == 0x5eed5eed) { // keeps the loads alive
+        data->x = 0;
+    }
+}
+
+extern "C" __global__ void stream_write(uint4 *data, unsigned rounds, unsigned mask) {
+#pragma unroll 4
+    for (unsigned round = 0; round < rounds; round++) {
+        data[element(round, mask)] = make_uint4(round, round, round, round);
+    }
+}
+
+// For blocks of one thread. The index keeps the compiler from merging a warp's additions.
+extern "C" __global__ void add_to_one_word(unsigned *word, unsigned rounds) {
+#pragma unroll 4
+    for (unsigned round = 0; round < rounds; round++) {
+        atomicAdd(word + threadIdx.x, round);
+    }
+}
+
+// Every time includes the same few cycles for the store and the clocks.
+extern "C" __global__ void trace_chase(volatile unsigned *cycles, unsigned steps,
+                                       const char *link) {
+#pragma unroll 1
+    for (unsigned i = 0; i < steps; i++) {
+        const unsigned start = (unsigned)clock();
+        asm volatile("ld.global.u64 %0, [%0];" : "+l"(link)::"memory");
+        *(const char *volatile *)&cycles[steps] = link; // waits for the load
+        cycles[i] = (unsigned)clock() - start;
+    }
+}
