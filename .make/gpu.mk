@@ -1,0 +1,13 @@
+# Targets that need a real GPU.
+CARD_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/card/test_*.c))
+
+.PHONY: test-gpu records counts
+
+test-gpu: $(CARD_TESTS)
+	@failed=0; for program in $^; do $$program || failed=1; done; exit $$failed
+
+records: $(BUILD)/bin/warpglass
+	.make/records.sh $<
+
+counts: $(BUILD)/bin/warpglass
+	.make/counts.py $<

@@ -1,0 +1,94 @@
+/* The built-in workloads on a real GPU. */
+#include "gpu/driver/gpu.h"
+#include "tests/support/suite.h"
+#include "workloads/workload.h"
+
+#include <stdlib.h>
+
+static void assert_timed(const WgKernelRecord *kernel) {
+    ck_assert_double_gt(kernel->fastest_ns, 0);
+    ck_assert_double_le(kernel->fastest_ns, kernel->duration_ns);
+    ck_assert_double_le(kernel->duration_ns, kernel->slowest_ns);
+    ck_assert_double_lt(kernel->spread_ns, 0.2 * kernel->duration_ns);
+}
+
+/* The most blocks that one SM held at once. Equal times are a tick of the timer, not an overlap. */
+static uint32_t most_resident(const WgKernelRecord *kernel, uint32_t sm) {
+    uint32_t most = 0;
+    const WgBlockSpan *end = kernel->blocks + kernel->placed_blocks;
+    for (const WgBlockSpan *block = kernel->blocks; block < end; block++) {
+        uint32_t resident = 0;
+        for (const WgBlockSpan *other = kernel->blocks; block->sm == sm && other < end; other++) {
+            resident += other->sm == sm && other->start_ns <= block->start_ns &&
+                        other->end_ns > block->start_ns;
+        }
+        most = WG_MAX(most, resident);
+    }
+    return most;
+}
+
+static void assert_placed(const WgRecord *record, const WgKernelRecord *kernel) {
+    ck_assert_str_eq(kernel->placement_note, "");
+    ck_assert_uint_eq(kernel->placed_blocks, wg_volume(kernel->grid));
+    ck_assert_double_lt(kernel->probed_duration_ns, 1.5 * kernel->duration_ns);
+    uint64_t last_end_ns = 0;
+    const uint64_t cluster = WG_MAX(wg_volume(kernel->cluster), 1);
+    const uint8_t *gpc_of_sm = record->topology.gpc_of_sm;
+    for (uint32_t i = 0; i < kernel->placed_blocks; i++) {
+        ck_assert_uint_lt(kernel->blocks[i].sm, record->topology.sm_count);
+        ck_assert_uint_eq(gpc_of_sm[kernel->blocks[i].sm],
+                          gpc_of_sm[kernel->blocks[i - i % cluster].sm]);
+        last_end_ns = WG_MAX(last_end_ns, kernel->blocks[i].end_ns);
+    }
+    ck_assert_double_lt((double)last_end_ns, kernel->probed_duration_ns + 2000);
+    ck_assert_double_gt((double)last_end_ns, 0.5 * kernel->probed_duration_ns);
+    ck_assert_uint_le(most_resident(kernel, kernel->blocks[0].sm), kernel->blocks_per_sm);
+}
+
+START_TEST(a_workload_is_right_timed_and_placed) {
+    WgError error;
+    WgJob job;
+    WgRecord record = {0};
+    ASSERT_OK(wg_job_init(&job, wg_workloads[_i]->name, &error));
+    const WgStatus status =
+        wg_gpu_run(&(WgGpuOptions){.repeats = 5}, wg_job_program(&job), &record, &error);
+    const bool lacks_clusters = record.topology.sm_count > 0 && record.topology.gpc_count == 0;
+    if (!lacks_clusters || strcmp(job.workload->name, "cluster_sync") != 0) {
+        ASSERT_OK(status);
+        ck_assert_str_eq(record.timer, "cupti");
+        ck_assert_uint_gt(record.kernel_count, 0);
+    }
+    for (size_t i = 0; i < record.kernel_count; i++) {
+        assert_timed(&record.kernels[i]);
+        assert_placed(&record, &record.kernels[i]);
+    }
+    wg_record_free(&record);
+}
+
+static double vector_add_ns(bool event_timer, const char *timer) {
+    WgError error;
+    WgJob job;
+    WgRecord record = {0};
+    const WgGpuOptions options = {.event_timer = event_timer, .no_placement = true, .repeats = 5};
+    ASSERT_OK(wg_job_init(&job, "vector_add", &error));
+    ASSERT_OK(wg_gpu_run(&options, wg_job_program(&job), &record, &error));
+    ck_assert_str_eq(record.timer, timer);
+    const double duration_ns = record.kernels[0].duration_ns;
+    wg_record_free(&record);
+    return duration_ns;
+}
+
+START_TEST(events_add_a_few_microseconds) {
+    const double added_ns = vector_add_ns(true, "events") - vector_add_ns(false, "cupti");
+    ck_assert_double_gt(added_ns, 0);
+    ck_assert_double_lt(added_ns, 50000);
+}
+
+void add_tests(TCase *tests) {
+    int count = 0;
+    while (wg_workloads[count] != NULL) {
+        count++;
+    }
+    tcase_add_loop_test(tests, a_workload_is_right_timed_and_placed, 0, count);
+    tcase_add_test(tests, events_add_a_few_microseconds);
+}
