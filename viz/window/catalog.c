@@ -1,5 +1,7 @@
 #include "viz/window/catalog.h"
 
+#include "viz/report/format.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +20,23 @@ static void copy_member(char *text, size_t size, const json_t *object, const cha
     wg_copy_text(text, size, value == NULL ? "" : value);
 }
 
+/* Each parameter as the entry sets it, or else at its default. */
+static void complete_parameters(WgCatalogEntry *entry, const json_t *parameters) {
+    const WgText settings = wg_format(" %s", entry->settings);
+    WgText all = {""};
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const json_t *parameter = json_array_get(parameters, i);
+        char name[WG_NAME_SIZE];
+        copy_member(name, sizeof name, parameter, "name");
+        const char *set = strstr(settings.text, wg_format(" %s=", name).text);
+        const json_int_t value = set != NULL
+                                     ? strtoll(strchr(set, '=') + 1, NULL, 10)
+                                     : json_integer_value(json_object_get(parameter, "default"));
+        all = wg_format("%s%s%s=%" JSON_INTEGER_FORMAT, all.text, i == 0 ? "" : " ", name, value);
+    }
+    wg_copy_text(entry->parameters, sizeof entry->parameters, all.text);
+}
+
 static bool add_workload(WgCatalog *catalog, const json_t *workload) {
     const json_t *variants = json_object_get(workload, "variants");
     const size_t parent = catalog->count;
@@ -32,7 +51,7 @@ static bool add_workload(WgCatalog *catalog, const json_t *workload) {
         copy_member(entry->workload, sizeof entry->workload, workload, "name");
         copy_member(entry->summary, sizeof entry->summary, workload, "summary");
         copy_member(entry->settings, sizeof entry->settings, variant, "settings");
-        copy_member(entry->parameters, sizeof entry->parameters, variant, "parameters");
+        complete_parameters(entry, json_object_get(workload, "parameters"));
         copy_member(entry->shipped_path, sizeof entry->shipped_path, variant, "record");
         entry->parent = parent;
     }
