@@ -20,7 +20,7 @@ window:
 	      "'make demo' installs them."
 endif
 
-$(BUILD)/obj/viz/window/%.o: PACKAGE_FLAGS += $(WINDOW_FLAGS)
+$(BUILD)/obj/viz/window/%.o $(BUILD)/obj/tests/window/%.o: PACKAGE_FLAGS += $(WINDOW_FLAGS)
 
 $(WINDOW): $(call objects,viz/window/main.c) $(WINDOW_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
