@@ -18,6 +18,18 @@ static void assert_marked_on_both_sides(Bench *bench, uint32_t block) {
     }
 }
 
+START_TEST(the_tooltip_keeps_off_the_marks) {
+    const char *marks[] = {"die mark 0", "die mark 1", "plot mark 0", "plot mark 1"};
+    Bench *bench = bench_open_samples();
+    bench_hover(bench, point_in(frame_region(&bench->frame, "plot 0"), 0.3, 0.9));
+    const WgRect popup = frame_region(&bench->frame, "popup");
+    for (size_t i = 0; i < WG_COUNT(marks); i++) {
+        ck_assert(wg_rect_is_empty(wg_rect_overlap(popup, frame_region(&bench->frame, marks[i]))));
+    }
+    bench_close(bench);
+}
+END_TEST
+
 START_TEST(slots_show_who_is_in_them_at_the_cursor) {
     Bench *bench = bench_open_samples();
     const WgTheme theme = bench->viewer.theme;
@@ -181,6 +193,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, slots_show_who_is_in_them_at_the_cursor);
     tcase_add_loop_test(tests, hovering_a_slot_marks_its_block_on_both_sides, 0, WG_SIDES);
     tcase_add_test(tests, hovering_a_timeline_marks_the_bar_under_the_pointer);
+    tcase_add_test(tests, the_tooltip_keeps_off_the_marks);
     tcase_add_test(tests, a_click_holds_a_block_and_f_fits_it);
     tcase_add_test(tests, steps_visit_the_events_of_both_sides);
     tcase_add_test(tests, play_keeps_its_speed_and_stops_at_the_end);

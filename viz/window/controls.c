@@ -11,7 +11,9 @@ void wg_button(WgUi *ui, WgViewer *viewer, WgRect rect, WgAction action, const c
 }
 
 void wg_offer_block(WgUi *ui, WgViewer *viewer, uint32_t block) {
-    if (ui->canvas != NULL) {
+    const bool scrubbing = ui->pointer.down && (ui->pointer.at.x != ui->pointer.press.x ||
+                                                ui->pointer.at.y != ui->pointer.press.y);
+    if (ui->canvas != NULL || scrubbing) {
         return;
     }
     viewer->hovered_block = block;

@@ -8,7 +8,7 @@
 #include <signal.h>
 #include <string.h>
 
-enum { PLAYING_FRAME_MS = 16, LOADING_FRAME_MS = 50 };
+enum { PLAYING_FRAME_MS = 16, LOADING_FRAME_MS = 80 };
 
 static const double desktop_share = 0.85;
 

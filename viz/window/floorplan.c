@@ -34,6 +34,11 @@ static int32_t label_lines(const WgSmGroup *group, int32_t width, WgFloorplanSpa
     return group->gpc == WG_GPC_UNKNOWN && width < spacing.label_width ? 2 : 1;
 }
 
+/* Half a cell parts neighbouring SMs, and never less than `pad`. */
+static int32_t cell_size(int32_t room, int32_t cells, int32_t pad) {
+    return WG_MIN((room - pad) / cells, 2 * room / (2 * cells + 1));
+}
+
 static Arrangement arrange(const WgSmOrder *order, int32_t slot_columns, WgRect area,
                            WgFloorplanSpacing spacing, int32_t bands, int32_t columns) {
     const int32_t pad = spacing.gap / 2;
@@ -48,8 +53,10 @@ static Arrangement arrange(const WgSmOrder *order, int32_t slot_columns, WgRect 
         const int32_t pitch = (plan.height - label) / divide_up((int32_t)group->count, columns);
         plan.pitch = WG_MIN(plan.pitch, pitch);
     }
-    const int32_t across = ((plan.width - pad) / columns - pad) / slot_columns;
-    const int32_t down = (plan.pitch - pad) / WG_SUBCORES;
+    const int32_t stride = (plan.width - pad) / columns;
+    const int32_t across =
+        columns > 1 ? cell_size(stride, slot_columns, pad) : (stride - pad) / slot_columns;
+    const int32_t down = cell_size(plan.pitch, WG_SUBCORES, pad);
     const int32_t longest = WG_MIN(2 * WG_MIN(across, down), spacing.largest_cell);
     plan.cell_width = WG_CLAMP(across, 0, longest);
     plan.cell_height = WG_CLAMP(down, 0, longest);

@@ -67,6 +67,15 @@ void wg_outline(WgUi *ui, WgRect rect, WgInk ink, int32_t thickness) {
     add(ui, draw, NULL);
 }
 
+void wg_mark(WgUi *ui, WgRect rect) {
+    const int32_t thickness = wg_px(ui, 2);
+    const WgRect ring = wg_rect_inset(rect, -thickness - 1, -thickness - 1);
+    wg_outline(ui, ring, WG_INK_MARK, thickness);
+    if (ui->mark_count < WG_MOST_MARKS) {
+        ui->marks[ui->mark_count++] = ring;
+    }
+}
+
 void wg_region(WgUi *ui, WgRect rect, const char *format, ...) {
     char name[WG_TEXT_SIZE];
     FORMAT_INTO(name, format);
@@ -186,18 +195,41 @@ void wg_hint(WgUi *ui, WgRect rect, const char *format, ...) {
     }
 }
 
-/* After the pointer if there is room, else before it. */
-static int32_t beside(int32_t pointer, int32_t gap, int32_t size, int32_t room) {
-    return pointer + gap + size <= room ? pointer + gap : WG_MAX(0, pointer - gap - size);
+static int32_t marked_area_under(const WgUi *ui, WgRect popup) {
+    int32_t area = 0;
+    for (size_t i = 0; i < ui->mark_count; i++) {
+        const WgRect covered = wg_rect_overlap(popup, ui->marks[i]);
+        area += wg_rect_is_empty(covered) ? 0 : covered.w * covered.h;
+    }
+    return area;
+}
+
+/* The first place around the pointer that hides the least of the marks, and not the pointer. */
+static WgRect place_popup(const WgUi *ui, int32_t width, int32_t height) {
+    const WgPoint at = ui->pointer.at;
+    const int32_t gap = wg_px(ui, 18);
+    const int32_t lefts[] = {at.x + gap, at.x - gap - width};
+    const int32_t tops[] = {at.y + gap, at.y - gap - height, at.y - height / 2};
+    WgRect best = {0, 0, width, height};
+    int32_t least = INT32_MAX;
+    for (size_t i = 0; i < WG_COUNT(lefts) * WG_COUNT(tops); i++) {
+        const int32_t left = lefts[i % WG_COUNT(lefts)];
+        const int32_t top = tops[i / WG_COUNT(lefts)];
+        const WgRect popup = {WG_CLAMP(left, 0, ui->bounds.w - width),
+                              WG_CLAMP(top, 0, ui->bounds.h - height), width, height};
+        const int32_t hidden = marked_area_under(ui, popup);
+        if (hidden < least && !wg_hovered(ui, popup)) {
+            best = popup;
+            least = hidden;
+        }
+    }
+    return best;
 }
 
 WgRect wg_popup(WgUi *ui, int32_t width, int32_t height) {
     const int32_t margin = wg_px(ui, 9);
-    const int32_t gap = wg_px(ui, 18);
     const int32_t border = wg_px(ui, 1);
-    WgRect popup = {.w = width + 2 * margin, .h = height + 2 * margin};
-    popup.x = beside(ui->pointer.at.x, gap, popup.w, ui->bounds.w);
-    popup.y = beside(ui->pointer.at.y, gap, popup.h, ui->bounds.h);
+    const WgRect popup = place_popup(ui, width + 2 * margin, height + 2 * margin);
     wg_region(ui, popup, "popup");
     wg_panel(ui, popup, WG_INK_FAINT_TEXT);
     wg_panel(ui, wg_rect_inset(popup, border, border), WG_INK_PANEL);

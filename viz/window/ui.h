@@ -19,6 +19,8 @@ typedef struct {
     bool shift;
 } WgPointer;
 
+enum { WG_MOST_MARKS = 8 };
+
 typedef struct {
     WgCanvas *canvas; /* NULL in an input pass */
     WgFonts *fonts;
@@ -27,6 +29,8 @@ typedef struct {
     WgRect bounds;
     WgPointer pointer;
     char hint[2 * WG_TEXT_SIZE]; /* explains what is under the pointer */
+    WgRect marks[WG_MOST_MARKS]; /* which a popup avoids */
+    size_t mark_count;
 } WgUi;
 
 typedef enum { WG_ALIGN_LEFT, WG_ALIGN_CENTRE, WG_ALIGN_RIGHT } WgAlign;
@@ -49,6 +53,8 @@ void wg_shape(WgUi *ui, WgDrawKind kind, WgRect rect, WgInk ink);
 void wg_veil(WgUi *ui, WgRect rect, WgInk ink, uint8_t opacity);
 void wg_panel(WgUi *ui, WgRect rect, WgInk ink);
 void wg_outline(WgUi *ui, WgRect rect, WgInk ink, int32_t thickness);
+/* Rings the rectangle to draw the eye to it. */
+void wg_mark(WgUi *ui, WgRect rect);
 void wg_region(WgUi *ui, WgRect rect, const char *format, ...) WG_PRINTF(3);
 
 /* One line, centred in the box's height. What does not fit ends in an ellipsis, and hovering

@@ -4,7 +4,17 @@
 
 enum { PLAY_SECONDS = 8, SHORTEST_VIEW_NS = 16, FEWEST_ROWS = 4 };
 
-static const double opening_fraction = 0.4;
+static const double opening_fraction = 0.45;
+
+/* A moment at which both sides are still running. */
+static double opening_time(const WgScene *scene) {
+    double end_ns = scene->end_ns;
+    for (size_t i = 0; i < WG_SIDES; i++) {
+        const WgTracks *tracks = &scene->sides[i].tracks;
+        end_ns = tracks->sms != NULL ? fmin(end_ns, tracks->end_ns) : end_ns;
+    }
+    return round(opening_fraction * end_ns);
+}
 
 static void reset_views(WgViewer *viewer) {
     const WgScene *scene = &viewer->scene;
@@ -14,7 +24,7 @@ static void reset_views(WgViewer *viewer) {
     viewer->rows = wg_range_whole(1, (double)FEWEST_ROWS / WG_MAX(rows, 1));
     viewer->hovered_block = WG_NO_BLOCK;
     viewer->held_block = WG_NO_BLOCK;
-    wg_viewer_seek(viewer, round(opening_fraction * end_ns));
+    wg_viewer_seek(viewer, opening_time(scene));
 }
 
 void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {

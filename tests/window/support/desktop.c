@@ -61,6 +61,8 @@ Desktop *desktop_open(const char *program) {
 
 void desktop_close(Desktop *desktop) {
     kill(desktop->window, SIGTERM);
+    /* SDL misses a signal that comes just as it falls asleep, until the next event. */
+    XDOTOOL(desktop, "mousemove", "2", "2");
     const int32_t exit_code = finish_program(desktop->window);
     kill(desktop->server, SIGTERM);
     finish_program(desktop->server);

@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { THREADS = 256, PATIENCE_SECONDS = 120, PAUSE_NS = 10 * 1000 * 1000 };
+enum { THREADS = 256, PATIENCE_SECONDS = 90, PAUSE_NS = 10 * 1000 * 1000 };
 
 static const char stand_in[] =
     "#!/bin/sh\n"

@@ -117,10 +117,9 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     if (span == NULL) {
         return;
     }
-    const int32_t thickness = wg_px(ui, 2);
     const WgRect sm = die->plan.sms[span->sm];
     wg_region(ui, sm, "die mark %zu", die->index);
-    wg_outline(ui, wg_rect_inset(sm, -thickness - 1, -thickness - 1), WG_INK_MARK, thickness);
+    wg_mark(ui, sm);
     Occupant occupants[WG_MOST_SLOTS];
     find_occupants(die, span->sm, viewer->cursor_ns, occupants);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
@@ -195,8 +194,8 @@ static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgR
         resident += ui->canvas != NULL ? draw_sm(ui, viewer, &die, sm) : 0;
     }
     mark_block(ui, viewer, &die);
-    wg_label(ui, tally, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%u SMs hold %u block%s",
-             side->order.sm_count, resident, resident == 1 ? "" : "s");
+    wg_label(ui, tally, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%u SMs hold %s block%s",
+             side->order.sm_count, wg_format_count(resident).text, resident == 1 ? "" : "s");
 }
 
 void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {

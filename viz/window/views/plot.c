@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* In pixels at 1280x720. Narrower bars merge, which also bounds the work of a frame. */
-enum { NARROWEST_BAR = 3, THINNEST_LANE = 2, SMALLEST_MARK = 3, LABEL_OVERHANG = 3 };
+enum { NARROWEST_BAR = 3, THINNEST_LANE = 2, SMALLEST_MARK = 2, LABEL_OVERHANG = 3 };
 enum { SEAM_OPACITY = 110 };
 
 typedef struct {
@@ -129,10 +129,9 @@ static void mark_block(WgUi *ui, const Plot *plot) {
     bar.x = x_of(plot, (double)span->start_ns);
     bar.w = x_of(plot, (double)span->end_ns) - bar.x;
     const int32_t least = wg_px(ui, SMALLEST_MARK);
-    const int32_t thickness = wg_px(ui, 2);
     bar = wg_rect_centred(bar, WG_MAX(bar.w, least), WG_MAX(bar.h, least));
     wg_region(ui, bar, "plot mark %zu", plot->index);
-    wg_outline(ui, wg_rect_inset(bar, -thickness, -thickness), WG_INK_MARK, thickness);
+    wg_mark(ui, bar);
 }
 
 /* Brackets the rows, and labels them unless that would cover the last label. Returns the bottom of
