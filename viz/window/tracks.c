@@ -76,11 +76,12 @@ static WgBar stretch_from(const WgSmTracks *sm, uint32_t lane_count, size_t *nex
     WgBar stretch = {.start_ns = start_ns, .end_ns = INFINITY};
     const WgBar *newest = NULL;
     for (uint32_t lane = 0; lane < lane_count; lane++) {
-        next[lane] = wg_track_seek(&sm->lanes[lane], next[lane], start_ns);
-        if (next[lane] == sm->lanes[lane].count) {
+        const WgTrack *track = &sm->lanes[lane];
+        next[lane] = wg_track_seek(track, next[lane], start_ns);
+        if (track->bars == NULL || next[lane] == track->count) {
             continue;
         }
-        const WgBar *bar = &sm->lanes[lane].bars[next[lane]];
+        const WgBar *bar = &track->bars[next[lane]];
         const bool resident = bar->start_ns <= start_ns;
         stretch.end_ns = fmin(stretch.end_ns, resident ? bar->end_ns : bar->start_ns);
         stretch.resident += resident ? 1 : 0;
