@@ -12,6 +12,12 @@
 #define WG_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WG_HASH_SEED UINT64_C(0xcbf29ce484222325)
 
+/* Loops `bit` over the positions of the set bits of `bits`, lowest first. */
+#define WG_FOR_BITS_IN(bit, bits)                                                              \
+    for (uint64_t bit##_rest = (bits); bit##_rest != 0; bit##_rest &= bit##_rest - 1)          \
+        for (uint32_t bit = (uint32_t)__builtin_ctzll(bit##_rest), bit##_once = 1; bit##_once; \
+             bit##_once = 0)
+
 enum { WG_LANES = 32, WG_SUBCORES = 4, WG_NAME_SIZE = 128, WG_TEXT_SIZE = 256 };
 
 typedef struct {

@@ -74,6 +74,7 @@
     \
     WHOLE(lsu, queue, "instructions", 1, 32, "Memory instructions that a sub-core buffers") \
     WHOLE(lsu, subcore_interval, "cycles", 1, 1000, "Between two memory instructions leaving one sub-core") \
+    WHOLE(lsu, read_latency, "cycles", 1, 1000000, "Until a memory instruction's source registers may be overwritten") \
     WHOLE(lsu, shuffle_latency, "cycles", 1, 1000000, "A shuffle") \
     WHOLE(lsu, shuffle_interval, "cycles", 1, 1000, "Between two shuffles on an SM") \
     WHOLE(lsu, block_fence, "cycles", 1, 1000000, "A block-wide fence with nothing to wait for") \
@@ -108,6 +109,7 @@
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     \
     WHOLE(dram, channels, "channels", 1, 1024, "Independent channels") \
+    CHOICE(dram, burst, "32B|64B|128B", "The least that one read fetches") \
     WHOLE(dram, latency, "cycles", 0, 1000000, "Added for a line that its home partition lacks") \
     REAL(dram, bandwidth, "GB/s", 0.01, 1e7, "Streaming reads, over all channels")
 // clang-format on

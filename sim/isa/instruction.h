@@ -1,0 +1,127 @@
+/* A decoded instruction: all that executing and timing it need, with no text left to parse. */
+#ifndef WG_ISA_INSTRUCTION_H
+#define WG_ISA_INSTRUCTION_H
+
+#include "sim/isa/modifiers.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    WG_SCOREBOARDS = 6,
+    WG_NO_SCOREBOARD = 7,
+    WG_INSTRUCTION_BYTES = 16,
+    WG_UNIFORM_REGISTERS = 63,
+    WG_CONVERGENCE_BARRIERS = 16,
+    WG_BLOCK_BARRIERS = 16,
+    WG_WIDEST_OPERAND = 4, /* registers */
+    WG_MAX_SOURCES = 4,
+    WG_MAX_BANKED_READS = 6,
+};
+
+/* P0 to P6 and PT come first, then UP0 to UP6 and UPT. */
+enum { WG_PT = 7, WG_UP0 = 8, WG_UPT = 15, WG_PREDICATES = 16 };
+
+#define WG_SPECIAL_REGISTERS(X)                                                                    \
+    X(ZERO, "SRZ")                                                                                 \
+    X(TID_X, "SR_TID.X") X(TID_Y, "SR_TID.Y") X(TID_Z, "SR_TID.Z") X(CTAID_X, "SR_CTAID.X")        \
+        X(CTAID_Y, "SR_CTAID.Y") X(CTAID_Z, "SR_CTAID.Z") X(LANE, "SR_LANEID")                     \
+            X(LT_MASK, "SR_LTMASK") X(SM, "SR_VIRTUALSMID") X(VIRTUAL_ID, "SR_VIRTID")             \
+                X(CLOCK, "SR_CLOCKLO") X(TIMER, "SR_GLOBALTIMERLO") X(CLUSTER_RANK, "SR_CgaCtaId") \
+                    X(SHARED_WINDOW, "SR_SWINHI")
+
+#define WG_SPECIAL_ID(id, name) WG_SPECIAL_##id,
+typedef enum { WG_SPECIAL_REGISTERS(WG_SPECIAL_ID) WG_SPECIAL_COUNT } WgSpecial;
+#undef WG_SPECIAL_ID
+
+/* RZ and URZ decode as the immediate 0, which also stands for "no destination". */
+typedef enum { WG_IMMEDIATE, WG_REGISTER, WG_UNIFORM } WgOperandKind;
+
+typedef struct {
+    uint8_t kind; /* a WgOperandKind */
+    uint8_t index;
+    bool negate, invert, absolute; /* -a, ~a and |a| */
+    bool reuse;
+    uint32_t value; /* an immediate; the upper word of an fp64 one */
+} WgOperand;
+
+typedef struct {
+    uint8_t index;
+    bool invert;
+} WgPredicate;
+
+/* A memory or constant address: the sum of its parts. */
+typedef struct {
+    WgOperand lane_base, uniform_base;
+    bool wide; /* the lane base is a register pair */
+    int32_t offset;
+} WgAddressOperand;
+
+/* Where an instruction issues. MEMORY and GLOBAL share one queue to the load/store unit. */
+typedef enum {
+    WG_PIPE_INT32,
+    WG_PIPE_IMAD,
+    WG_PIPE_FP32,
+    WG_PIPE_FP64,
+    WG_PIPE_SFU,
+    WG_PIPE_UNIFORM,
+    WG_PIPE_CONTROL,
+    WG_PIPE_MEMORY,
+    WG_PIPE_GLOBAL,
+    WG_PIPE_COUNT,
+} WgPipe;
+
+/* What the chip must do once an instruction's handler has run. */
+typedef enum {
+    WG_EFFECT_NONE,
+    WG_EFFECT_SPECIAL,          /* a special register was read */
+    WG_EFFECT_CONSTANT,         /* the constant cache was read, behind a scoreboard */
+    WG_EFFECT_UNIFORM_CONSTANT, /* the same without one, so a miss holds the warp */
+    WG_EFFECT_SHUFFLE,
+    WG_EFFECT_ACCESS, /* the handler described a memory access */
+    WG_EFFECT_FLOW,   /* the handler chose the next PC itself */
+    WG_EFFECT_BARRIER,
+    WG_EFFECT_CLUSTER_ARRIVE,
+    WG_EFFECT_CLUSTER_WAIT,
+    WG_EFFECT_FENCE,
+    WG_EFFECT_INVALIDATE_L1,
+} WgEffect;
+
+typedef struct {
+    uint8_t stall;
+    bool yield;
+    uint8_t write_scoreboard, read_scoreboard;
+    uint8_t wait_mask;
+} WgControl;
+
+/* One register that an instruction reads through the register file's banks. */
+typedef struct {
+    uint8_t index, position;
+    bool reuse;
+} WgBankedRead;
+
+typedef struct WgExecution WgExecution;
+typedef void (*WgHandler)(WgExecution *execution);
+
+typedef struct {
+    WgHandler handler;
+    uint8_t opcode; /* a WgOpcode */
+    uint8_t pipe;   /* a WgPipe */
+    uint8_t effect; /* a WgEffect */
+    WgControl control;
+    WgModifiers modifiers;
+
+    WgPredicate guard;
+    WgOperand destination;
+    uint8_t predicate_results[2]; /* WG_PT where there is none */
+    WgOperand sources[WG_MAX_SOURCES];
+    WgPredicate conditions[3];
+    uint8_t source_count, condition_count;
+    WgAddressOperand address;
+    uint32_t target; /* a label, as an instruction's index */
+
+    uint8_t read_count;
+    WgBankedRead reads[WG_MAX_BANKED_READS];
+} WgInstruction;
+
+#endif

@@ -1,0 +1,64 @@
+/* A warp as its program sees it: registers, predicates, and a PC for each lane.
+ *
+ * One group of lanes, `active`, runs at `pc`. The other live lanes are parked, and the warp turns
+ * to them only where the active group blocks, yields or exits. */
+#ifndef WG_ISA_WARP_H
+#define WG_ISA_WARP_H
+
+#include "sim/api/base.h"
+#include "sim/isa/instruction.h"
+
+#define WG_ALL_LANES UINT32_MAX
+
+/* One register: a value for each lane. */
+typedef uint32_t WgRow[WG_LANES];
+
+typedef struct {
+    uint32_t pc; /* an instruction's index */
+    uint32_t active, live;
+    WgRow *registers; /* its rows of the register file */
+    uint32_t predicates[WG_PREDICATES];
+    uint32_t uniforms[WG_UNIFORM_REGISTERS + WG_WIDEST_OPERAND];
+
+    /* Parked lanes are in one of these three sets. */
+    uint32_t runnable;
+    uint32_t converging; /* at a BSYNC or WARPSYNC, waiting for other lanes */
+    uint32_t at_barrier;
+    WgRow lane_pc;            /* where each parked lane goes on */
+    uint8_t region[WG_LANES]; /* the row of `members` that a converging lane waits on */
+    /* The lanes that each lane converges with: one set for each BSSY executed, since two groups
+     * may open the same barrier. The last row serves WARPSYNC. */
+    WgRow members[WG_CONVERGENCE_BARRIERS + 1];
+} WgWarp;
+
+typedef enum {
+    WG_WARP_RUNNING,
+    WG_WARP_AT_BARRIER, /* all of its live lanes are at a block barrier */
+    WG_WARP_EXITED,
+    WG_WARP_STUCK, /* its lanes wait for each other in different places */
+} WgWarpState;
+
+void wg_warp_start(WgWarp *warp, WgRow *registers, uint32_t lanes);
+
+static inline WgWarpState wg_warp_state(const WgWarp *warp) {
+    if (warp->active != 0) {
+        return WG_WARP_RUNNING;
+    }
+    if (warp->live == 0) {
+        return WG_WARP_EXITED;
+    }
+    return warp->at_barrier == warp->live ? WG_WARP_AT_BARRIER : WG_WARP_STUCK;
+}
+
+/* Lets the lanes that wait at a block barrier go on. */
+void wg_warp_pass_barrier(WgWarp *warp);
+
+static inline uint32_t wg_first_lane(uint32_t lanes) {
+    return (uint32_t)__builtin_ctz(lanes);
+}
+
+static inline uint32_t wg_count_lanes(uint32_t lanes) {
+    return (uint32_t)__builtin_popcount(lanes);
+}
+
+#endif
