@@ -1,0 +1,53 @@
+#include "sim/memory/banks.h"
+
+/* An aligned wide access covers neighbouring banks together, so it counts as one wider bank. */
+static uint32_t passes_for_group(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                                 uint32_t width_shift, uint32_t banks) {
+    const bool is_power_of_two = (banks & (banks - 1)) == 0;
+    uint8_t depth[WG_MAX_BANKS] = {0};
+    uint32_t words[WG_MAX_BANKS][WG_LANES];
+    uint32_t deepest = 1;
+    WG_FOR_BITS_IN(lane, lanes) {
+        const uint32_t word = (uint32_t)(addresses[lane] >> width_shift);
+        const uint32_t bank = is_power_of_two ? word & (banks - 1) : word % banks;
+        uint32_t level = 0;
+        while (level < depth[bank] && words[bank][level] != word) {
+            level++;
+        }
+        if (level == depth[bank]) {
+            words[bank][depth[bank]++] = word;
+            deepest = WG_MAX(deepest, level + 1);
+        }
+    }
+    return deepest;
+}
+
+static bool lanes_pair_up(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t distance) {
+    WG_FOR_BITS_IN(lane, lanes) {
+        const uint32_t partner = lane ^ distance;
+        if ((lanes >> partner & 1) != 0 && addresses[lane] != addresses[partner]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
+                        uint32_t banks) {
+    const uint32_t width = WG_MAX(access_bytes, 4), words = width / 4;
+    uint32_t group_size = WG_LANES / words;
+    if (words > 1 && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2))) {
+        group_size *= 2;
+    }
+    WgBankCost cost = {0};
+    for (uint32_t first = 0; first < WG_LANES; first += group_size) {
+        const uint32_t group = lanes & UINT32_MAX >> (WG_LANES - group_size) << first;
+        if (group != 0) {
+            const uint32_t passes = passes_for_group(
+                addresses, group, (uint32_t)__builtin_ctz(width), WG_MAX(banks / words, 1));
+            cost.passes += passes;
+            cost.conflicts += passes - 1;
+        }
+    }
+    return cost;
+}

@@ -1,0 +1,20 @@
+/* The banks that shared memory and L1 have in common: each gives one 4-byte word in a pass.
+ *
+ * Lanes that want the same word share it. An 8-byte access goes half a warp at a time, and a
+ * 16-byte one a quarter, or twice that where lanes pair up on the same addresses. */
+#ifndef WG_MEMORY_BANKS_H
+#define WG_MEMORY_BANKS_H
+
+#include "sim/api/base.h"
+
+enum { WG_MAX_BANKS = 64 };
+
+typedef struct {
+    uint32_t passes;
+    uint32_t conflicts; /* the passes beyond the fewest that an access of this width could take */
+} WgBankCost;
+
+WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
+                        uint32_t banks);
+
+#endif

@@ -1,0 +1,74 @@
+#include "sim/memory/cache.h"
+
+#include "sim/api/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t sets_for(uint64_t lines) {
+    return (uint32_t)WG_MAX(lines / WG_CACHE_WAYS, 1);
+}
+
+WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
+    const uint32_t sets = sets_for(lines);
+    *cache =
+        (WgCache){.sets = calloc(sets, sizeof(WgCacheSet)), .set_count = sets, .most_sets = sets};
+    return cache->sets == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
+}
+
+void wg_cache_free(WgCache *cache) {
+    free(cache->sets);
+    *cache = (WgCache){0};
+}
+
+void wg_cache_reset(WgCache *cache, uint64_t lines) {
+    if (cache->uses != 0) {
+        memset(cache->sets, 0, cache->set_count * sizeof *cache->sets);
+    }
+    cache->uses = 0;
+    cache->set_count = WG_MIN(sets_for(lines), cache->most_sets);
+}
+
+static uint32_t tag_of(uint64_t line) {
+    return ~(uint32_t)line;
+}
+
+static uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
+    uint32_t way = 0;
+    while (way < WG_CACHE_WAYS && set->tags[way] != tag) {
+        way++;
+    }
+    return way;
+}
+
+WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
+    WgCacheSet *set = &cache->sets[wg_interleave(line, cache->set_count)];
+    const uint32_t way = way_of(set, tag_of(line));
+    return way < WG_CACHE_WAYS ? &set->lines[way] : NULL;
+}
+
+static uint32_t stalest_way(const WgCacheSet *set, uint32_t now) {
+    uint32_t stalest = 0, greatest_age = 0;
+    for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
+        const uint32_t age = set->lines[way].present == 0 ? UINT32_MAX : now - set->last_used[way];
+        if (age > greatest_age) {
+            greatest_age = age;
+            stalest = way;
+        }
+    }
+    return stalest;
+}
+
+WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
+    WgCacheSet *set = &cache->sets[wg_interleave(line, cache->set_count)];
+    uint32_t way = way_of(set, tag_of(line));
+    *evicted = (WgEviction){0};
+    if (way == WG_CACHE_WAYS) {
+        way = stalest_way(set, cache->uses);
+        *evicted = (WgEviction){~set->tags[way], set->lines[way].dirty};
+        set->tags[way] = tag_of(line);
+        set->lines[way] = (WgCacheLine){0};
+    }
+    set->last_used[way] = ++cache->uses;
+    return &set->lines[way];
+}

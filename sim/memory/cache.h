@@ -1,0 +1,64 @@
+/* The tags of a sectored, set-associative cache that replaces its least recently used line.
+ *
+ * It holds no data, which always lives in the address space, so it affects time alone. */
+#ifndef WG_MEMORY_CACHE_H
+#define WG_MEMORY_CACHE_H
+
+#include "sim/api/status.h"
+
+#include <stdint.h>
+
+enum { WG_CACHE_WAYS = 16 };
+
+typedef struct {
+    uint64_t filled_at;              /* when the sectors in `filling` arrive */
+    uint8_t present, dirty, filling; /* sets of sectors; `present` includes `filling` */
+    uint8_t unsent;                  /* fills whose time of arrival is not yet known */
+} WgCacheLine;
+
+typedef struct {
+    uint32_t tags[WG_CACHE_WAYS]; /* 0 for none */
+    uint32_t last_used[WG_CACHE_WAYS];
+    WgCacheLine lines[WG_CACHE_WAYS];
+} WgCacheSet;
+
+typedef struct {
+    WgCacheSet *sets;
+    uint32_t set_count, most_sets;
+    uint32_t uses;
+} WgCache;
+
+/* What had to leave to make room. */
+typedef struct {
+    uint64_t line;
+    uint8_t dirty;
+} WgEviction;
+
+WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error);
+void wg_cache_free(WgCache *cache);
+
+/* Empties the cache, and limits it to `lines`, or to the size that it was created with. */
+void wg_cache_reset(WgCache *cache, uint64_t lines);
+
+/* NULL if the line is absent. This does not count as a use. */
+WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line);
+
+/* Uses the line, first making room for it, with no sectors, if it is absent. */
+WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
+
+/* Scatters neighbouring numbers. Only the lower 32 bits of a line's number count anywhere here. */
+static inline uint32_t wg_scatter(uint64_t number) {
+    uint32_t mixed = (uint32_t)number * 0x9e3779b1U;
+    mixed = (mixed ^ mixed >> 15) * 0x85ebca6bU;
+    return mixed ^ mixed >> 13;
+}
+
+/* Deals lines out over `count` places: any contiguous range evenly, and any stride without bias,
+ * since each run of `count` lines starts at a place of its own. */
+static inline uint32_t wg_interleave(uint64_t line, uint32_t count) {
+    const uint32_t run = (uint32_t)line / count, within = (uint32_t)line % count;
+    const uint32_t place = within + (uint32_t)((uint64_t)wg_scatter(run) * count >> 32);
+    return place < count ? place : place - count;
+}
+
+#endif

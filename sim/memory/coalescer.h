@@ -1,0 +1,26 @@
+/* The coalescer: from a warp's addresses to the 32-byte sectors of 128-byte lines that it needs. */
+#ifndef WG_MEMORY_COALESCER_H
+#define WG_MEMORY_COALESCER_H
+
+#include "sim/api/base.h"
+#include "sim/api/counters.h"
+
+enum { WG_LINE_BYTES = 128, WG_LINE_SECTORS = WG_LINE_BYTES / WG_SECTOR_BYTES, WG_WHOLE_LINE = 15 };
+
+typedef struct {
+    uint32_t line_count, sector_count;
+    uint64_t lines[WG_LANES];  /* address / WG_LINE_BYTES, in the order first touched */
+    uint8_t sectors[WG_LANES]; /* a bit for each sector of the line */
+} WgFootprint;
+
+/* Accesses are aligned to their size, so each lies in one sector. */
+void wg_coalesce(const uint64_t addresses[WG_LANES], uint32_t lanes, WgFootprint *footprint);
+
+/* The most lanes that share one address: the turns that an atomic takes. */
+uint32_t wg_most_on_one_address(const uint64_t addresses[WG_LANES], uint32_t lanes);
+
+static inline uint32_t wg_count_sectors(uint32_t sectors) {
+    return (sectors & 1) + (sectors >> 1 & 1) + (sectors >> 2 & 1) + (sectors >> 3 & 1);
+}
+
+#endif

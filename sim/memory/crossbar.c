@@ -1,0 +1,123 @@
+#include "sim/memory/crossbar.h"
+
+#include <stdlib.h>
+
+/* Requests that leave within one tick count as simultaneous, and are served in SM order. */
+enum { TICK = 16 };
+
+/* Nothing reveals which GPCs lie beside which partition, so they alternate. */
+static uint32_t partition_near(const WgMachine *machine, uint32_t sm) {
+    const uint32_t gpc = machine->topology.gpc_of_sm[sm];
+    return (gpc == WG_GPC_UNKNOWN ? sm / 2 : gpc) % machine->l2_partitions;
+}
+
+WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error) {
+    const WgMachine *machine = l1->machine;
+    const uint32_t sm = crossbar->port_count++;
+    crossbar->ports[sm] = (WgPort){.l1 = l1,
+                                   .partition = partition_near(machine, sm),
+                                   .to_sm = wg_link_of_rate(machine->crossbar_read_bandwidth),
+                                   .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth),
+                                   .answer_times = calloc(machine->l1_in_flight, sizeof(uint64_t))};
+    return crossbar->ports[sm].answer_times == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
+}
+
+void wg_crossbar_free(WgCrossbar *crossbar) {
+    for (uint32_t i = 0; i < crossbar->port_count; i++) {
+        free(crossbar->ports[i].answer_times);
+    }
+    crossbar->port_count = 0;
+}
+
+static uint64_t departure(const WgPort *port) {
+    const WgRequest *request = wg_l1_oldest(port->l1);
+    if (request == NULL) {
+        return UINT64_MAX;
+    }
+    const uint64_t has_room = WG_MAX(port->answer_times[port->oldest], request->cycle);
+    return WG_MAX(has_room, (uint64_t)(int64_t)port->to_l2.free_at);
+}
+
+static uint64_t exchange_with_l2(WgL2 *l2, WgPort *port, const WgRequest *request, uint64_t leaves,
+                                 WgCounters *counters) {
+    const WgL2Request asked = {request->line, request->sectors, port->partition,
+                               leaves - leaves % TICK, counters};
+    const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
+    uint64_t served;
+    if (request->kind == WG_REQUEST_FILL || request->kind == WG_REQUEST_READ) {
+        const uint64_t read = wg_l2_read(l2, &asked);
+        const uint64_t returned = wg_link_book(&port->to_sm, leaves, bytes);
+        served = WG_MAX(read, returned);
+    } else {
+        wg_link_book(&port->to_l2, leaves, bytes);
+        served = request->kind == WG_REQUEST_WRITE ? wg_l2_write(l2, &asked)
+                                                   : wg_l2_atomic(l2, &asked, request->turns);
+        port->writes_taken = WG_MAX(port->writes_taken, WG_MAX(served, leaves));
+    }
+    const uint64_t answered = WG_MAX(served, leaves) + l2->machine->l2_latency;
+    port->answer_times[port->oldest] = answered;
+    port->oldest = port->oldest + 1 == l2->machine->l1_in_flight ? 0 : port->oldest + 1;
+    return answered;
+}
+
+static void send_oldest(WgCrossbar *crossbar, uint32_t sm, uint64_t until, WgCounters *counters) {
+    const WgMachine *machine = crossbar->l2->machine;
+    WgPort *port = &crossbar->ports[sm];
+    const WgRequest request = *wg_l1_oldest(port->l1);
+    const uint64_t leaves = departure(port);
+    uint64_t answered = until;
+    if (request.kind == WG_REQUEST_FENCE) {
+        answered = WG_MAX(leaves, port->writes_taken) + machine->lsu_device_fence;
+    } else if (request.kind != WG_REQUEST_FOLLOW) {
+        answered = exchange_with_l2(crossbar->l2, port, &request, leaves, counters);
+    }
+    const uint64_t done = wg_l1_retire(port->l1, answered);
+    port->instruction_done = WG_MAX(port->instruction_done, done);
+    if (request.is_last) {
+        if (request.ticket != WG_NO_TICKET) {
+            crossbar->complete(crossbar->context, sm, request.ticket,
+                               WG_MAX(port->instruction_done, until));
+        }
+        port->instruction_done = 0;
+    }
+}
+
+void wg_crossbar_settle(WgCrossbar *crossbar, uint64_t until, WgCounters *counters) {
+    uint16_t senders[WG_MAX_SMS];
+    uint64_t departures[WG_MAX_SMS], next = UINT64_MAX;
+    uint32_t count = 0;
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        senders[count] = (uint16_t)sm;
+        departures[count] = departure(&crossbar->ports[sm]);
+        next = WG_MIN(next, departures[count]);
+        count += departures[count] < until;
+    }
+    while (next < until) {
+        const uint64_t tick_end = WG_MIN(next - next % TICK + TICK, until);
+        next = UINT64_MAX;
+        for (uint32_t i = 0; i < count; i++) {
+            while (departures[i] < tick_end) {
+                send_oldest(crossbar, senders[i], until, counters);
+                departures[i] = departure(&crossbar->ports[senders[i]]);
+            }
+            next = WG_MIN(next, departures[i]);
+        }
+    }
+}
+
+uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar) {
+    uint64_t next = UINT64_MAX;
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        const uint64_t leaves = departure(&crossbar->ports[sm]);
+        next = WG_MIN(next, leaves);
+    }
+    return next;
+}
+
+uint64_t wg_crossbar_writes_taken(const WgCrossbar *crossbar) {
+    uint64_t taken = 0;
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        taken = WG_MAX(taken, crossbar->ports[sm].writes_taken);
+    }
+    return taken;
+}

@@ -1,0 +1,43 @@
+/* The crossbar: carries each L1's requests to L2, and works out when they are answered.
+ *
+ * Each SM's port has a bandwidth in each direction and a limit on requests in flight. Past that
+ * limit requests stay in the L1's queue, which fills and stalls the SM: that is back-pressure. */
+#ifndef WG_MEMORY_CROSSBAR_H
+#define WG_MEMORY_CROSSBAR_H
+
+#include "sim/memory/l1.h"
+#include "sim/memory/l2.h"
+
+typedef struct {
+    WgL1 *l1;
+    uint32_t partition;
+    WgLink to_sm, to_l2;
+    uint64_t *answer_times; /* a ring: of the last l1.in_flight requests */
+    uint32_t oldest;
+    uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
+    uint64_t writes_taken;     /* when L2 has all the writes sent so far */
+} WgPort;
+
+typedef struct {
+    WgL2 *l2;
+    uint32_t port_count;
+    WgPort ports[WG_MAX_SMS];
+    /* Hears that the instruction with `ticket` on SM `port` is complete at `cycle`. */
+    void (*complete)(void *context, uint32_t port, uint16_t ticket, uint64_t cycle);
+    void *context;
+} WgCrossbar;
+
+/* Adds the next SM's port. */
+WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error);
+void wg_crossbar_free(WgCrossbar *crossbar);
+
+/* Sends, in time order, every request that can leave before `until`. Nothing completes sooner. */
+void wg_crossbar_settle(WgCrossbar *crossbar, uint64_t until, WgCounters *counters);
+
+/* When the next request can leave; UINT64_MAX if none waits. */
+uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar);
+
+/* When L2 has all the writes sent so far. */
+uint64_t wg_crossbar_writes_taken(const WgCrossbar *crossbar);
+
+#endif

@@ -1,0 +1,30 @@
+/* DRAM: channels of equal bandwidth behind one latency. Rows, banks, refresh and the turn between
+ * reading and writing are not modelled. */
+#ifndef WG_MEMORY_DRAM_H
+#define WG_MEMORY_DRAM_H
+
+#include "sim/api/counters.h"
+#include "sim/api/machine.h"
+#include "sim/memory/link.h"
+
+enum { WG_MAX_CHANNELS = 1024 };
+
+typedef struct {
+    const WgMachine *machine;
+    WgLink channels[WG_MAX_CHANNELS];
+} WgDram;
+
+void wg_dram_init(WgDram *dram, const WgMachine *machine);
+
+/* All the sectors of the bursts that hold `sectors`. */
+uint8_t wg_dram_bursts(const WgDram *dram, uint8_t sectors);
+
+/* Returns the cycle at which the sectors reach L2. */
+uint64_t wg_dram_read(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
+                      WgCounters *counters);
+
+/* Returns the cycle at which the channel takes them. */
+uint64_t wg_dram_write(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
+                       WgCounters *counters);
+
+#endif

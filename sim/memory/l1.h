@@ -1,0 +1,69 @@
+/* An SM's L1: a write-through cache, and the queue of requests that it has for the crossbar.
+ *
+ * When a request will be answered is unknown until the crossbar settles. The last request of an
+ * instruction carries that instruction's ticket, which comes back with the time of its slowest. */
+#ifndef WG_MEMORY_L1_H
+#define WG_MEMORY_L1_H
+
+#include "sim/api/machine.h"
+#include "sim/memory/cache.h"
+#include "sim/memory/coalescer.h"
+
+enum { WG_NO_TICKET = UINT16_MAX };
+
+typedef enum {
+    WG_REQUEST_FILL,   /* a read whose sectors L1 keeps */
+    WG_REQUEST_READ,   /* one that bypasses L1 */
+    WG_REQUEST_FOLLOW, /* sends nothing: waits for a fill that is ahead of it in the queue */
+    WG_REQUEST_WRITE,
+    WG_REQUEST_ATOMIC,
+    WG_REQUEST_FENCE, /* waits for the SM's earlier writes */
+} WgRequestKind;
+
+typedef struct {
+    uint64_t cycle; /* when it may leave */
+    uint64_t line;
+    uint8_t kind; /* a WgRequestKind */
+    uint8_t sectors;
+    uint8_t turns; /* of an atomic */
+    bool is_last;
+    uint16_t ticket;
+} WgRequest;
+
+typedef struct {
+    const WgMachine *machine;
+    WgCache tags;
+    WgRequest *queue; /* a ring */
+    uint32_t capacity, head, length;
+} WgL1;
+
+WgStatus wg_l1_create(WgL1 *l1, const WgMachine *machine, WgError *error);
+void wg_l1_free(WgL1 *l1);
+
+/* Empties the cache, and gives it what `shared_bytes` of shared memory leave over. */
+void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes);
+
+/* Forgets every line that is not waiting for a fill to be sent. */
+void wg_l1_invalidate(WgL1 *l1);
+
+/* While it is, nothing may be loaded or sent. */
+static inline bool wg_l1_is_full(const WgL1 *l1) {
+    return l1->length >= l1->machine->l1_miss_queue;
+}
+
+/* A cached load that reaches L1 at `cycle`. *ready is when the sectors that L1 has, or expects at a
+ * known time, reach the warp. Returns whether others were queued, so the ticket will come back. */
+bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
+                uint64_t *ready, WgCounters *counters);
+
+/* Queues a copy of `request` for each line. Writes update the sectors that L1 has, and add none. */
+void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request);
+
+static inline const WgRequest *wg_l1_oldest(const WgL1 *l1) {
+    return l1->length == 0 ? NULL : &l1->queue[l1->head];
+}
+
+/* Removes the oldest request, which L2 will answer at `answered`. Returns when it is complete. */
+uint64_t wg_l1_retire(WgL1 *l1, uint64_t answered);
+
+#endif

@@ -1,0 +1,164 @@
+#include "sim/memory/l2.h"
+
+#include "sim/memory/coalescer.h"
+
+/* Lines change home every 4 KiB. */
+enum { HOME_RUN_LINES = 32 };
+
+static uint32_t slices_per_partition(const WgMachine *machine) {
+    return machine->l2_slices / machine->l2_partitions;
+}
+
+WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
+    const uint32_t partitions = machine->l2_partitions, clock = machine->chip_clock;
+    l2->machine = machine;
+    wg_dram_init(&l2->dram, machine);
+    for (uint32_t i = 0; i < partitions; i++) {
+        WgPartition *partition = &l2->partitions[i];
+        partition->inbound = wg_link_share(machine->l2_link_bandwidth, clock, partitions);
+        for (uint32_t slice = 0; slice < slices_per_partition(machine); slice++) {
+            partition->slices[slice] =
+                wg_link_share(machine->l2_bandwidth, clock, machine->l2_slices);
+            partition->atomic_units[slice].cycles_per_unit = machine->l2_atomic_interval;
+        }
+        WG_TRY(wg_cache_create(&partition->tags,
+                               (uint64_t)machine->l2_size * 1024 / WG_LINE_BYTES / partitions,
+                               error));
+    }
+    return WG_OK;
+}
+
+void wg_l2_free(WgL2 *l2) {
+    for (uint32_t i = 0; i < WG_MAX_PARTITIONS; i++) {
+        wg_cache_free(&l2->partitions[i].tags);
+    }
+}
+
+uint32_t wg_l2_home(const WgL2 *l2, uint64_t line) {
+    return wg_interleave(line / HOME_RUN_LINES, l2->machine->l2_partitions);
+}
+
+static uint32_t slice_of(const WgL2 *l2, uint64_t line) {
+    return wg_interleave(line, slices_per_partition(l2->machine));
+}
+
+/* Passes through a slice and takes the line, writing back what it displaces. */
+static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *request,
+                          uint64_t *cycle) {
+    WgPartition *visited = &l2->partitions[partition];
+    *cycle = wg_link_book(&visited->slices[slice_of(l2, request->line)], request->now,
+                          wg_count_sectors(request->sectors) * WG_SECTOR_BYTES);
+    WgEviction evicted;
+    WgCacheLine *line = wg_cache_use(&visited->tags, request->line, &evicted);
+    if (evicted.dirty != 0) {
+        const uint64_t written =
+            wg_dram_write(&l2->dram, evicted.line, evicted.dirty, request->now, request->counters);
+        *cycle = WG_MAX(*cycle, written);
+    }
+    if (line->filled_at <= request->now) {
+        line->filling = 0;
+    }
+    return line;
+}
+
+static uint64_t cross_link(WgL2 *l2, uint32_t to, const WgL2Request *request, uint64_t cycle) {
+    const uint32_t sectors = wg_count_sectors(request->sectors);
+    request->counters->counts[WG_COUNTER_L2_LINK_SECTORS] += sectors;
+    const uint64_t crossed =
+        wg_link_book(&l2->partitions[to].inbound, request->now, sectors * WG_SECTOR_BYTES);
+    return WG_MAX(cycle, crossed) + l2->machine->l2_far_latency;
+}
+
+static void start_fill(WgCacheLine *line, uint8_t sectors, uint64_t arrival) {
+    line->present |= sectors;
+    line->filling |= sectors;
+    line->filled_at = WG_MAX(line->filled_at, arrival);
+}
+
+static uint64_t when_filled(const WgCacheLine *line, uint8_t sectors, uint64_t cycle) {
+    return (line->filling & sectors) != 0 ? WG_MAX(cycle, line->filled_at) : cycle;
+}
+
+/* Has the home partition hold the sectors, and says in *missed which it lacked. */
+static uint64_t read_at_home(WgL2 *l2, uint32_t home, const WgL2Request *request, uint8_t *missed) {
+    uint64_t cycle;
+    WgCacheLine *line = visit(l2, home, request, &cycle);
+    *missed = request->sectors & (uint8_t)~line->present;
+    if (*missed != 0) {
+        const uint8_t fetched = wg_dram_bursts(&l2->dram, *missed) & (uint8_t)~line->present;
+        start_fill(
+            line, fetched,
+            wg_dram_read(&l2->dram, request->line, fetched, request->now, request->counters));
+    }
+    return when_filled(line, request->sectors, cycle);
+}
+
+static uint64_t read_through_near(WgL2 *l2, uint32_t home, const WgL2Request *request,
+                                  uint8_t *missed) {
+    uint64_t cycle;
+    WgCacheLine *copy = visit(l2, request->near, request, &cycle);
+    WgL2Request onward = *request;
+    onward.sectors &= (uint8_t)~copy->present;
+    if (onward.sectors != 0) {
+        start_fill(copy, onward.sectors,
+                   cross_link(l2, request->near, &onward, read_at_home(l2, home, &onward, missed)));
+    }
+    return when_filled(copy, request->sectors, cycle);
+}
+
+uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
+    const uint32_t home = wg_l2_home(l2, request->line);
+    uint8_t missed = 0;
+    const uint64_t cycle = home == request->near ? read_at_home(l2, home, request, &missed)
+                                                 : read_through_near(l2, home, request, &missed);
+    uint64_t *counts = request->counters->counts;
+    counts[WG_COUNTER_L2_READ_SECTORS] += wg_count_sectors(request->sectors);
+    counts[WG_COUNTER_L2_READ_HITS] += wg_count_sectors(request->sectors & (uint8_t)~missed);
+    return cycle;
+}
+
+static void drop_copy(WgL2 *l2, uint32_t home, uint64_t line, uint8_t sectors) {
+    WgCacheLine *copy =
+        l2->machine->l2_partitions > 1 ? wg_cache_find(&l2->partitions[1 - home].tags, line) : NULL;
+    if (copy != NULL) {
+        copy->present &= (uint8_t)~sectors;
+    }
+}
+
+static uint64_t finish_write(WgL2 *l2, uint32_t home, const WgL2Request *request, uint64_t cycle) {
+    drop_copy(l2, home, request->line, request->sectors);
+    return home == request->near ? cycle : cross_link(l2, home, request, cycle);
+}
+
+uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
+    const uint32_t home = wg_l2_home(l2, request->line);
+    uint64_t cycle;
+    WgCacheLine *line = visit(l2, home, request, &cycle);
+    line->present |= request->sectors;
+    line->dirty |= request->sectors;
+    request->counters->counts[WG_COUNTER_L2_WRITE_SECTORS] += wg_count_sectors(request->sectors);
+    return finish_write(l2, home, request, cycle);
+}
+
+uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request, uint32_t turns) {
+    const uint32_t home = wg_l2_home(l2, request->line);
+    WgPartition *partition = &l2->partitions[home];
+    uint8_t missed;
+    const uint64_t read = read_at_home(l2, home, request, &missed);
+    wg_cache_find(&partition->tags, request->line)->dirty |= request->sectors;
+    const uint64_t served =
+        wg_link_book(&partition->atomic_units[slice_of(l2, request->line)], request->now,
+                     WG_MAX(turns, wg_count_sectors(request->sectors)));
+    return finish_write(l2, home, request, WG_MAX(read, served));
+}
+
+void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes) {
+    const uint64_t end = wg_divide_up(address + bytes, WG_LINE_BYTES);
+    for (uint64_t number = address / WG_LINE_BYTES; number < end; number++) {
+        const uint32_t home = wg_l2_home(l2, number);
+        WgEviction written_back;
+        *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
+            (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};
+        drop_copy(l2, home, number, WG_WHOLE_LINE);
+    }
+}

@@ -1,0 +1,52 @@
+/* L2: a write-back cache in two partitions of slices, in front of DRAM.
+ *
+ * Each line has a home partition. An SM asks the partition near it, which fetches a line whose
+ * home is far over the link between them, and keeps a copy. Writes and atomics go to the home.
+ *
+ * Returned cycles leave out l2.latency, which every request pays on its way back. */
+#ifndef WG_MEMORY_L2_H
+#define WG_MEMORY_L2_H
+
+#include "sim/memory/cache.h"
+#include "sim/memory/dram.h"
+
+enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024 };
+
+typedef struct {
+    WgCache tags;
+    WgLink slices[WG_MAX_SLICES];
+    WgLink atomic_units[WG_MAX_SLICES];
+    WgLink inbound; /* from the other partition */
+} WgPartition;
+
+typedef struct {
+    const WgMachine *machine;
+    WgPartition partitions[WG_MAX_PARTITIONS];
+    WgDram dram;
+} WgL2;
+
+/* Some sectors of one line, as an SM asks for them. */
+typedef struct {
+    uint64_t line;
+    uint8_t sectors;
+    uint32_t near; /* the SM's partition */
+    uint64_t now;
+    WgCounters *counters;
+} WgL2Request;
+
+/* `l2` must be zeroed, and be freed whatever the status. */
+WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error);
+void wg_l2_free(WgL2 *l2);
+
+uint32_t wg_l2_home(const WgL2 *l2, uint64_t line);
+
+uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request);
+uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request);
+
+/* `turns` is the most lanes on one address. */
+uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request, uint32_t turns);
+
+/* Leaves L2 as a copy from the host does. The copy's own time is not counted here. */
+void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes);
+
+#endif

@@ -1,0 +1,38 @@
+/* Global memory: the device's allocations and their bytes. It knows nothing of time. */
+#ifndef WG_MEMORY_SPACE_H
+#define WG_MEMORY_SPACE_H
+
+#include "sim/api/device.h"
+
+typedef struct {
+    WgAddress base;
+    uint64_t size;
+    uint8_t *bytes;
+} WgAllocation;
+
+/* Zeroed but for its capacity, it is empty. */
+typedef struct {
+    uint64_t capacity, used;
+    WgAddress end; /* of the highest allocation so far; addresses are never reused */
+    size_t count;
+    WgAllocation *allocations; /* by address */
+} WgSpaceMap;
+
+/* New memory reads as 0. A non-zero *address asks for that address. */
+WgStatus wg_space_allocate(WgSpaceMap *space, uint64_t size, WgAddress *address, WgError *error);
+WgStatus wg_space_release(WgSpaceMap *space, WgAddress address, WgError *error);
+void wg_space_free(WgSpaceMap *space);
+
+/* The last allocation that starts at or before `address`, or NULL. */
+const WgAllocation *wg_space_nearest(const WgSpaceMap *space, WgAddress address);
+
+static inline bool wg_allocation_holds(const WgAllocation *allocation, WgAddress address,
+                                       uint64_t size) {
+    return allocation != NULL && size <= allocation->size &&
+           address - allocation->base <= allocation->size - size;
+}
+
+/* The host bytes of a range that lies within one allocation, or NULL. */
+uint8_t *wg_space_bytes(const WgSpaceMap *space, WgAddress address, uint64_t size);
+
+#endif
