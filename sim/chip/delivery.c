@@ -1,0 +1,106 @@
+#include "sim/chip/delivery.h"
+
+#include "sim/chip/diagnosis.h"
+#include "sim/chip/sm_memory.h"
+#include "sim/chip/warp_pool.h"
+
+typedef struct {
+    WgChip *chip;
+    WgSm *sender;
+    WgCluster *cluster;
+    uint64_t epoch_start, epoch_end;
+} Delivery;
+
+/* The block of that rank, if it had not ended by `cycle`. */
+static const WgResidentBlock *living_block(const Delivery *delivery, uint32_t rank,
+                                           uint64_t cycle) {
+    const WgCluster *cluster = delivery->cluster;
+    if (rank >= WG_MAX_CLUSTER_BLOCKS || (cluster->resident_ranks >> rank & 1) == 0) {
+        return NULL;
+    }
+    const WgSm *sm = &delivery->chip->sms[cluster->sms[rank]];
+    const WgResidentBlock *block = &sm->blocks[cluster->places[rank]];
+    return sm->is_timed && block->unfinished_warps == 0 && block->ended_at < cycle ? NULL : block;
+}
+
+static uint32_t rank_of(const WgAccess *access, uint32_t lane) {
+    return (uint32_t)access->addresses[lane] >> WG_SHARED_RANK_SHIFT;
+}
+
+/* Performs the lanes of `mail` that go to one block, and returns when they are complete. */
+static uint64_t access_rank(const Delivery *delivery, WgMail *mail, uint32_t rank) {
+    WgSm *sender = delivery->sender;
+    const WgAccess *access = &mail->access;
+    const uint32_t bad_lanes = wg_locate_shared(
+        sender->grid, living_block(delivery, rank, mail->cycle), access, mail->host);
+    if (bad_lanes != 0) {
+        wg_sm_fail_access(sender, &sender->warps[mail->slot], mail->pc, mail->cycle, access,
+                          wg_first_lane(bad_lanes));
+        return 0;
+    }
+    wg_access_perform(access, mail->host);
+    const uint32_t bytes = wg_count_lanes(access->lanes) * wg_type_bytes(access->type);
+    const uint32_t owner = delivery->cluster->sms[rank];
+    const bool is_load = access->kind == WG_LOAD;
+    sender->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES] += bytes;
+    return wg_network_carry(&delivery->chip->network, is_load ? owner : sender->id,
+                            is_load ? sender->id : owner, bytes, delivery->epoch_start,
+                            mail->cycle);
+}
+
+static uint64_t access_remote(const Delivery *delivery, WgMail *mail) {
+    WgAccess *access = &mail->access;
+    uint64_t complete = 0;
+    for (uint32_t rest = access->lanes; rest != 0; rest &= ~access->lanes) {
+        const uint32_t rank = rank_of(access, wg_first_lane(rest));
+        access->lanes = 0;
+        WG_FOR_BITS_IN(lane, rest) {
+            access->lanes |= (uint32_t)(rank_of(access, lane) == rank) << lane;
+        }
+        const uint64_t cycle = access_rank(delivery, mail, rank);
+        complete = WG_MAX(complete, cycle);
+    }
+    return complete;
+}
+
+static void signal_barrier(const Delivery *delivery, const WgMail *mail) {
+    WgCluster *cluster = delivery->cluster;
+    const uint32_t arrivals = delivery->sender->warps[mail->slot].cluster_arrivals;
+    const bool completed = mail->kind == WG_MAIL_CLUSTER_ARRIVE
+                               ? wg_cluster_arrive(&cluster->barrier, mail->cycle)
+                               : wg_cluster_exit(&cluster->barrier, arrivals, mail->cycle);
+    const uint64_t opens =
+        cluster->barrier.last_event + delivery->chip->machine->cluster_barrier_latency;
+    WG_FOR_BITS_IN(rank, completed ? cluster->resident_ranks : 0) {
+        wg_block_cluster_release(&delivery->chip->sms[cluster->sms[rank]], cluster->places[rank],
+                                 WG_MAX(opens, delivery->epoch_end));
+    }
+}
+
+static void deliver(const Delivery *delivery, WgMail *mail) {
+    WgSm *sender = delivery->sender;
+    uint64_t complete = 0;
+    if (mail->kind == WG_MAIL_GLOBAL) {
+        wg_access_perform(&mail->access, mail->host);
+    } else if (mail->kind == WG_MAIL_REMOTE) {
+        complete = access_remote(delivery, mail);
+    } else {
+        signal_barrier(delivery, mail);
+    }
+    if (mail->is_awaited) {
+        const uint32_t board = sender->grid->code[mail->pc].control.write_scoreboard;
+        wg_warp_answer(sender, wg_ticket(mail->slot, board), WG_MAX(complete, delivery->epoch_end));
+    }
+}
+
+void wg_deliver_mail(WgChip *chip, WgCluster *clusters, uint64_t epoch_start, uint64_t epoch_end) {
+    for (WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
+        for (uint32_t i = 0; i < sm->mailbox.count; i++) {
+            WgMail *mail = &sm->mailbox.mail[i];
+            const WgResidentBlock *block = &sm->blocks[sm->warps[mail->slot].block];
+            const Delivery delivery = {chip, sm, &clusters[block->cluster], epoch_start, epoch_end};
+            deliver(&delivery, mail);
+        }
+        wg_mailbox_clear(&sm->mailbox);
+    }
+}

@@ -1,0 +1,137 @@
+#include "sim/chip/diagnosis.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static void prefix_place(const WgSm *sm, const WgResidentWarp *warp, uint32_t pc, WgError *error) {
+    const WgDim3 block = warp->place.block_index;
+    char line[WG_TEXT_SIZE];
+    wg_describe_line(sm->grid->kernel, pc, line, sizeof line);
+    wg_error_prefix(error, "kernel %s, block (%u,%u,%u), warp %u, %s", sm->grid->kernel->name,
+                    block.x, block.y, block.z, warp->place.first_thread / WG_LANES, line);
+}
+
+void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
+                const char *format, ...) {
+    WgFault *fault = &sm->fault;
+    if (fault->status != WG_OK) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->error.message, sizeof fault->error.message, format, arguments);
+    va_end(arguments);
+    prefix_place(sm, warp, pc, &fault->error);
+    fault->status = WG_FAILED;
+    fault->cycle = cycle;
+}
+
+static void describe_shared_miss(const WgSm *sm, uint32_t address, uint32_t bytes, char *text,
+                                 size_t size) {
+    const uint32_t offset = address & WG_SHARED_OFFSET_MASK;
+    if (offset + bytes <= wg_shared_extent(sm->grid)) {
+        snprintf(text, size,
+                 "in the shared memory of cluster rank %u, which it cannot reach; check the rank, "
+                 "and that no block exits while others use its memory",
+                 address >> WG_SHARED_RANK_SHIFT);
+    } else {
+        snprintf(text, size, "at offset %" PRId64 " of %u shared bytes; check the index",
+                 (int64_t)offset - WG_SHARED_DATA_OFFSET, sm->grid->shared_bytes);
+    }
+}
+
+static void describe_global_miss(const WgSm *sm, uint64_t address, char *text, size_t size) {
+    const WgAllocation *nearest = wg_space_nearest(sm->global, address);
+    if (nearest == NULL) {
+        snprintf(text, size, "at 0x%" PRIx64 ", below every allocation; check the pointer",
+                 address);
+    } else {
+        snprintf(text, size,
+                 "at offset %" PRIu64 " of the %" PRIu64 " bytes allocated at 0x%" PRIx64
+                 "; check the index",
+                 address - nearest->base, nearest->size, nearest->base);
+    }
+}
+
+void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
+                       const WgAccess *access, uint32_t lane) {
+    const char *verb = access->kind == WG_LOAD ? "reads" : "writes";
+    const uint64_t address = access->addresses[lane];
+    const uint32_t bytes = wg_type_bytes(access->type);
+    if (address % bytes != 0) {
+        wg_sm_fail(sm, warp, pc, cycle,
+                   "misaligned: lane %u %s %u bytes at 0x%" PRIx64 "; align it to its size", lane,
+                   verb, bytes, address);
+        return;
+    }
+    char where[WG_TEXT_SIZE];
+    if (access->space == WG_SPACE_SHARED) {
+        describe_shared_miss(sm, (uint32_t)address, bytes, where, sizeof where);
+    } else {
+        describe_global_miss(sm, address, where, sizeof where);
+    }
+    wg_sm_fail(sm, warp, pc, cycle, "out of bounds: lane %u %s %u bytes %s", lane, verb, bytes,
+               where);
+}
+
+WgStatus wg_first_fault(const WgSm *sms, uint32_t count, WgError *error) {
+    const WgFault *first = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (sms[i].fault.status != WG_OK && (first == NULL || sms[i].fault.cycle < first->cycle)) {
+            first = &sms[i].fault;
+        }
+    }
+    if (first == NULL) {
+        return WG_OK;
+    }
+    *error = first->error;
+    return first->status;
+}
+
+/* Puts the place of the first warp that awaits `cause` in front of the message. */
+static bool blame(const WgSm *sms, uint32_t count, WgAwaiting cause, WgError *error) {
+    for (const WgSm *sm = sms; sm < sms + count; sm++) {
+        for (const WgResidentWarp *warp = sm->warps; warp < sm->warps + WG_MAX_SM_WARPS; warp++) {
+            if (warp->awaiting == cause) {
+                prefix_place(sm, warp, warp->issued_pc, error);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+WgStatus wg_fail_deadlock(const WgSm *sms, uint32_t count, WgError *error) {
+    /* An earlier cause can lead to the later ones, so it comes first. */
+    static const struct {
+        WgAwaiting cause;
+        const char *explanation;
+    } deadlocks[] = {
+        {WG_AWAITS_OWN_LANES, "its lanes wait for each other in different places; make them all "
+                              "reach the same barrier"},
+        {WG_AWAITS_BLOCK_BARRIER, "it waits at a block barrier that other warps will never reach; "
+                                  "make every warp reach it"},
+        {WG_AWAITS_CLUSTER_BARRIER, "it waits at the cluster barrier, which other warps will never "
+                                    "reach; make every warp of the cluster reach it"},
+    };
+    for (size_t i = 0; i < WG_COUNT(deadlocks); i++) {
+        wg_error_set(error, "deadlock: %s", deadlocks[i].explanation);
+        if (blame(sms, count, deadlocks[i].cause, error)) {
+            break;
+        }
+    }
+    return WG_FAILED;
+}
+
+WgStatus wg_fail_cycle_limit(const WgSm *sms, uint32_t count, uint64_t limit, WgError *error) {
+    wg_error_set(error,
+                 "still running at the limit of %" PRIu64
+                 " cycles; look for an endless loop, or raise --max-cycles",
+                 limit);
+    if (!blame(sms, count, WG_AWAITS_SCHEDULER, error) &&
+        !blame(sms, count, WG_AWAITS_ANSWER, error)) {
+        wg_error_prefix(error, "kernel %s", sms->grid->kernel->name);
+    }
+    return WG_FAILED;
+}

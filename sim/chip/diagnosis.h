@@ -1,0 +1,22 @@
+/* Saying what went wrong, and where: the kernel, block, warp and source line. */
+#ifndef WG_CHIP_DIAGNOSIS_H
+#define WG_CHIP_DIAGNOSIS_H
+
+#include "sim/chip/sm.h"
+
+/* Stops the SM with a fault of the instruction at `pc`. An SM keeps its first fault. */
+void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
+                const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Faults an access whose `lane` is misaligned, or reaches no byte that it may touch. */
+void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
+                       const WgAccess *access, uint32_t lane);
+
+/* WG_OK, or the earliest fault of any SM. */
+WgStatus wg_first_fault(const WgSm *sms, uint32_t count, WgError *error);
+
+/* Both fail, and name a warp that is to blame. */
+WgStatus wg_fail_deadlock(const WgSm *sms, uint32_t count, WgError *error);
+WgStatus wg_fail_cycle_limit(const WgSm *sms, uint32_t count, uint64_t limit, WgError *error);
+
+#endif

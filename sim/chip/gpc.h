@@ -1,0 +1,40 @@
+/* What a GPC gives the clusters within it: a barrier across SMs, and a network between their
+ * shared memories. Which SMs a GPC has is the machine's topology. */
+#ifndef WG_CHIP_GPC_H
+#define WG_CHIP_GPC_H
+
+#include "sim/chip/gigathread.h"
+#include "sim/memory/link.h"
+
+/* It counts warps. Each arrival of a warp belongs to the next phase. */
+typedef struct {
+    uint32_t live_warps, arrived;
+    uint32_t completed_phases;
+    uint64_t last_event; /* the cycle of the latest arrival or exit */
+} WgClusterBarrier;
+
+typedef struct {
+    WgClusterBarrier barrier;
+    uint32_t resident_ranks; /* a set; 0 once the cluster has left */
+    uint16_t sms[WG_MAX_CLUSTER_BLOCKS];
+    uint8_t places[WG_MAX_CLUSTER_BLOCKS]; /* of each block in its SM */
+} WgCluster;
+
+/* Both return whether a phase is now complete. `arrivals` is how often the warp had arrived. */
+bool wg_cluster_arrive(WgClusterBarrier *barrier, uint64_t cycle);
+bool wg_cluster_exit(WgClusterBarrier *barrier, uint32_t arrivals, uint64_t cycle);
+
+/* Every SM has a port for sending data and one for receiving it. */
+typedef struct {
+    const WgMachine *machine;
+    WgLink senders[WG_MAX_SMS], receivers[WG_MAX_SMS];
+} WgSmNetwork;
+
+void wg_network_init(WgSmNetwork *network, const WgMachine *machine);
+
+/* Books the ports at `booked`, which never goes back, for an access issued at `issued`, no sooner.
+ * Returns when the access is complete. */
+uint64_t wg_network_carry(WgSmNetwork *network, uint32_t from, uint32_t to, uint32_t bytes,
+                          uint64_t booked, uint64_t issued);
+
+#endif

@@ -1,0 +1,138 @@
+#include "sim/chip/grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* CUDA's limits, the same on every card. */
+enum { MAX_GRID_X = INT32_MAX, MAX_GRID_YZ = 65535, MAX_BLOCK_XY = 65536, MAX_BLOCK_Z = 64 };
+
+static bool is_within(WgDim3 shape, WgDim3 most) {
+    return shape.x >= 1 && shape.y >= 1 && shape.z >= 1 && shape.x <= most.x && shape.y <= most.y &&
+           shape.z <= most.z;
+}
+
+static WgStatus check_shape(const WgKernelListing *kernel, const WgLaunch *launch, WgError *error) {
+    const WgDim3 grid = launch->grid, block = launch->block;
+    if (!is_within(grid, (WgDim3){MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ})) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a grid cannot be %ux%ux%u; use 1 to %d blocks in x, and 1 to %d in y and z",
+                       grid.x, grid.y, grid.z, MAX_GRID_X, MAX_GRID_YZ);
+    }
+    if (!is_within(block, (WgDim3){MAX_BLOCK_XY, MAX_BLOCK_XY, MAX_BLOCK_Z})) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a block cannot be %ux%ux%u; use at least 1 thread each way, at most %d in "
+                       "z, and at most 1024 in all",
+                       block.x, block.y, block.z, MAX_BLOCK_Z);
+    }
+    if (kernel->max_threads != 0 && wg_volume(block) > kernel->max_threads) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "it was compiled for blocks of at most %u threads; use no more",
+                       kernel->max_threads);
+    }
+    if (launch->argument_bytes != kernel->parameter_bytes) {
+        return WG_FAIL(error, WG_BAD_INPUT, "it takes %u bytes of arguments, and was given %u",
+                       kernel->parameter_bytes, launch->argument_bytes);
+    }
+    return WG_OK;
+}
+
+static uint32_t largest_cluster(const WgMachine *machine) {
+    const WgTopology *topology = &machine->topology;
+    uint32_t sizes[WG_GPC_UNKNOWN + 1] = {0}, largest = 0;
+    for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
+        const uint8_t gpc = topology->gpc_of_sm[sm];
+        sizes[gpc] = gpc == WG_GPC_UNKNOWN ? 2 : sizes[gpc] + 1;
+        largest = WG_MAX(largest, sizes[gpc]);
+    }
+    return WG_MIN(largest, machine->cluster_max_blocks);
+}
+
+static WgStatus check_cluster(const WgMachine *machine, const WgLaunch *launch, WgError *error) {
+    const WgDim3 grid = launch->grid, cluster = launch->cluster;
+    const uint32_t most = largest_cluster(machine);
+    if ((cluster.x | cluster.y | cluster.z) == 0) {
+        return WG_OK;
+    }
+    if (!is_within(cluster, (WgDim3){most, most, most}) || wg_volume(cluster) > most) {
+        return WG_FAIL(error, WG_BAD_INPUT, "a cluster cannot be %ux%ux%u; use 1 to %u blocks",
+                       cluster.x, cluster.y, cluster.z, most);
+    }
+    if (grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "a grid of %ux%ux%u blocks does not divide into clusters of %ux%ux%u; make "
+                       "it a multiple",
+                       grid.x, grid.y, grid.z, cluster.x, cluster.y, cluster.z);
+    }
+    return WG_OK;
+}
+
+static WgStatus adopt_compiled_cluster(const WgKernelListing *kernel, WgLaunch *launch,
+                                       WgError *error) {
+    const WgDim3 compiled = kernel->cluster;
+    if (wg_volume(compiled) == 0) {
+        return WG_OK;
+    }
+    if (wg_volume(launch->cluster) != 0 &&
+        memcmp(&launch->cluster, &compiled, sizeof compiled) != 0) {
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "it was compiled for clusters of %ux%ux%u; ask for those, or for none",
+                       compiled.x, compiled.y, compiled.z);
+    }
+    launch->cluster = compiled;
+    return WG_OK;
+}
+
+static WgStatus plan(WgGrid *grid, const WgMachine *machine, WgLaunch launch, WgError *error) {
+    const WgKernelListing *kernel = grid->kernel;
+    WG_TRY(adopt_compiled_cluster(kernel, &launch, error));
+    WG_TRY(check_shape(kernel, &launch, error));
+    WG_TRY(check_cluster(machine, &launch, error));
+    const uint64_t shared = (uint64_t)kernel->shared_bytes + launch.dynamic_shared_bytes;
+    const WgBlockNeeds needs = {(uint32_t)WG_MIN(wg_volume(launch.block), UINT32_MAX),
+                                kernel->registers, (uint32_t)WG_MIN(shared, UINT32_MAX),
+                                kernel->barriers};
+    WG_TRY(wg_occupancy(machine, needs, &grid->occupancy, error));
+    grid->size = launch.grid;
+    grid->block = launch.block;
+    grid->cluster = wg_cluster_shape(&launch);
+    grid->cluster_blocks = (uint32_t)wg_volume(grid->cluster);
+    grid->shared_bytes = needs.shared_bytes;
+    wg_constant_bank_fill(&grid->constants, &launch, machine->topology.sm_count);
+    return WG_OK;
+}
+
+WgStatus wg_grid_create(WgGrid *grid, const WgMachine *machine, const WgKernelListing *kernel,
+                        const WgLaunch *launch, WgVectors vectors, WgError *error) {
+    *grid = (WgGrid){.kernel = kernel, .code = calloc(kernel->line_count, sizeof(WgInstruction))};
+    if (grid->code == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    if (plan(grid, machine, *launch, error) != WG_OK) {
+        wg_error_prefix(error, "cannot launch %s", kernel->name);
+        return WG_BAD_INPUT;
+    }
+    WG_TRY(wg_decode(kernel, vectors, grid->code, error));
+    for (size_t i = 0; i < kernel->line_count; i++) {
+        grid->uses_cluster_barrier |= grid->code[i].effect == WG_EFFECT_CLUSTER_ARRIVE;
+    }
+    return WG_OK;
+}
+
+void wg_grid_free(WgGrid *grid) {
+    free(grid->code);
+    grid->code = NULL;
+}
+
+static WgDim3 position_in(WgDim3 shape, uint64_t index) {
+    return (WgDim3){(uint32_t)(index % shape.x), (uint32_t)(index / shape.x % shape.y),
+                    (uint32_t)(index / shape.x / shape.y)};
+}
+
+WgDim3 wg_grid_block(const WgGrid *grid, uint64_t cluster, uint32_t rank) {
+    const WgDim3 shape = grid->cluster;
+    const WgDim3 outer = position_in(
+        (WgDim3){grid->size.x / shape.x, grid->size.y / shape.y, grid->size.z / shape.z}, cluster);
+    const WgDim3 inner = position_in(shape, rank);
+    return (WgDim3){outer.x * shape.x + inner.x, outer.y * shape.y + inner.y,
+                    outer.z * shape.z + inner.z};
+}

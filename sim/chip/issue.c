@@ -1,0 +1,212 @@
+/* An SM's cycle: each sub-core chooses a warp, executes its instruction, and books its cost. */
+#include "sim/chip/diagnosis.h"
+#include "sim/chip/sm_memory.h"
+#include "sim/chip/warp_pool.h"
+#include "sim/memory/constant_cache.h"
+
+static void hold_scoreboards(WgResidentWarp *warp, const WgInstruction *in, uint64_t read_at,
+                             uint64_t written_at) {
+    if (in->control.read_scoreboard != WG_NO_SCOREBOARD) {
+        wg_scoreboard_hold(&warp->boards, in->control.read_scoreboard, WG_STALL_SHORT_SCOREBOARD,
+                           read_at);
+    }
+    if (in->control.write_scoreboard != WG_NO_SCOREBOARD) {
+        wg_scoreboard_hold(&warp->boards, in->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
+                           written_at);
+    }
+}
+
+static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const WgInstruction *in = run->instruction;
+    if (run->constant_unknown) {
+        wg_sm_fail(sm, warp, warp->issued_pc, run->cycle,
+                   "the model does not know what constant bank 0 holds at 0x%x",
+                   run->constant_offset);
+        return;
+    }
+    const uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine,
+                                                 run->constant_offset, run->cycle, &sm->counters);
+    if (in->effect == WG_EFFECT_UNIFORM_CONSTANT) {
+        wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, &sm->counters);
+    } else {
+        hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
+                         cached_at + sm->machine->constant_latency);
+    }
+}
+
+static void shuffle(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint64_t now) {
+    const uint32_t passes = sm->machine->lsu_shuffle_interval;
+    const uint64_t first_pass = wg_sm_use_lsu(sm, warp, in, passes, now) + 1 - passes;
+    wg_scoreboard_hold(&warp->boards, in->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
+                       first_pass + sm->machine->lsu_shuffle_latency);
+}
+
+/* Books the units that an instruction uses beyond its pipe, and the scoreboards that it sets. */
+static void apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
+    const WgMachine *machine = sm->machine;
+    const WgInstruction *in = run->instruction;
+    const uint64_t now = run->cycle;
+    switch (in->effect) {
+    case WG_EFFECT_SPECIAL:
+        hold_scoreboards(warp, in, now, now + machine->sm_special_latency);
+        break;
+    case WG_EFFECT_CONSTANT:
+    case WG_EFFECT_UNIFORM_CONSTANT:
+        read_constant(sm, warp, run);
+        break;
+    case WG_EFFECT_SHUFFLE:
+        shuffle(sm, warp, in, now);
+        break;
+    case WG_EFFECT_ACCESS:
+        wg_sm_access(sm, warp, in, &run->access, now);
+        break;
+    case WG_EFFECT_FENCE:
+        wg_sm_fence(sm, warp, in, now);
+        break;
+    case WG_EFFECT_INVALIDATE_L1:
+        wg_l1_invalidate(&sm->l1);
+        break;
+    case WG_EFFECT_CLUSTER_ARRIVE:
+        wg_warp_cluster_arrive(sm, warp, now);
+        break;
+    case WG_EFFECT_BARRIER:
+        if ((in->modifiers.flags & WG_FLAG_ARRIVE) != 0) {
+            wg_warp_arrive(sm, warp, in, false, now);
+        }
+        break;
+    default:
+        hold_scoreboards(warp, in, now + sm->pipe_intervals[in->pipe],
+                         now + machine->pipes_sfu_latency);
+    }
+}
+
+static void charge_issue(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const WgControl *control = &run->instruction->control;
+    WgCounters *counters = &sm->counters;
+    /* A warp that yields sits out the next cycle, even if no other is ready. */
+    const uint32_t stall = WG_MAX(control->stall, control->yield ? 2U : 1U);
+    wg_charge(&warp->boards, WG_STALL_SELECTED, run->cycle + 1, counters);
+    wg_charge(&warp->boards, WG_STALL_WAIT, run->cycle + stall, counters);
+    if (run->jumped || run->switched || run->diverged) {
+        const uint32_t jump = run->jumped || run->switched ? sm->machine->sm_branch_latency : 0;
+        const uint32_t turn = run->switched || run->diverged ? sm->machine->sm_switch_latency : 0;
+        wg_charge(&warp->boards, WG_STALL_BRANCH_RESOLVING, run->cycle + stall + jump + turn,
+                  counters);
+        counters->counts[WG_COUNTER_DIVERGENT_BRANCHES] += run->diverged;
+    }
+}
+
+static void await_next(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    switch (wg_warp_state(&warp->state)) {
+    case WG_WARP_RUNNING:
+        if (run->instruction->effect == WG_EFFECT_CLUSTER_WAIT && run->lanes != 0) {
+            wg_warp_cluster_wait(sm, warp);
+        } else {
+            wg_warp_proceed(sm, warp);
+        }
+        break;
+    case WG_WARP_AT_BARRIER: {
+        /* The last lanes may have exited, so the barrier need not be this instruction. */
+        const uint32_t after = warp->state.lane_pc[wg_first_lane(warp->state.at_barrier)];
+        warp->issued_pc = after - 1;
+        wg_warp_arrive(sm, warp, &sm->grid->code[after - 1], true, run->cycle);
+        break;
+    }
+    case WG_WARP_EXITED:
+        wg_warp_exit(sm, warp, run->cycle);
+        break;
+    default:
+        warp->awaiting = WG_AWAITS_OWN_LANES;
+    }
+}
+
+static void execute(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint64_t now) {
+    warp->issued_pc = warp->state.pc;
+    run->warp = &warp->state;
+    run->instruction = &sm->grid->code[warp->state.pc];
+    run->place = &warp->place;
+    run->cycle = now;
+    sm->counters.counts[WG_COUNTER_WARP_INSTRUCTIONS]++;
+    sm->counters.counts[WG_COUNTER_THREAD_INSTRUCTIONS] += wg_count_lanes(warp->state.active);
+    wg_execute(run);
+    charge_issue(sm, warp, run);
+    if (run->lanes != 0) {
+        apply_effect(sm, warp, run);
+    }
+    await_next(sm, warp, run);
+}
+
+static WgStall throttle_of(WgPipe pipe) {
+    if (pipe == WG_PIPE_GLOBAL) {
+        return WG_STALL_LG_THROTTLE;
+    }
+    return pipe == WG_PIPE_MEMORY ? WG_STALL_MIO_THROTTLE : WG_STALL_MATH_PIPE_THROTTLE;
+}
+
+static void issue(WgSm *sm, WgSubcore *subcore, WgResidentWarp *warp, WgIssueDelay delay,
+                  WgExecution *run, uint64_t now) {
+    const WgInstruction *in = &sm->grid->code[warp->state.pc];
+    WgScheduler *scheduler = &subcore->scheduler;
+    uint64_t *stall_cycles = sm->counters.stall_cycles;
+    stall_cycles[throttle_of(in->pipe)] += delay.pipe_busy;
+    stall_cycles[WG_STALL_DISPATCH_STALL] += delay.dispatcher_busy;
+    warp->boards.charged_until += delay.pipe_busy + delay.dispatcher_busy;
+    wg_charge(&warp->boards, WG_STALL_NOT_SELECTED, now, &sm->counters);
+
+    scheduler->last_yielded = in->control.yield;
+    wg_hold(&scheduler->pipes[in->pipe], now + 1, now + sm->pipe_intervals[in->pipe]);
+    if (in->read_count > 0) {
+        wg_hold(&scheduler->dispatcher, now + 1,
+                wg_register_file_read(&subcore->registers, warp->state.registers, in, now,
+                                      &sm->counters));
+    }
+    execute(sm, warp, run, now);
+}
+
+static void prepare(const WgSm *sm, WgExecution *run) {
+    run->constants = &sm->grid->constants;
+    run->clock_mhz = sm->machine->chip_clock;
+    run->constant_unknown = false;
+}
+
+void wg_sm_run(WgSm *sm, uint64_t until, uint64_t epoch_end) {
+    WgExecution run;
+    prepare(sm, &run);
+    for (uint64_t now = wg_sm_next_cycle(sm); now < until && sm->fault.status == WG_OK;
+         now = wg_sm_next_cycle(sm)) {
+        for (uint32_t index = 0; index < WG_SUBCORES; index++) {
+            if (sm->next_cycles[index] != now) {
+                continue;
+            }
+            WgSubcore *subcore = &sm->subcores[index];
+            WgScheduler *scheduler = &subcore->scheduler;
+            wg_scheduler_wake(scheduler, now);
+            if (wg_l1_is_full(&sm->l1)) {
+                wg_hold(&scheduler->pipes[WG_PIPE_GLOBAL], now, epoch_end);
+            }
+            WgIssueDelay delay;
+            const uint32_t chosen = wg_scheduler_choose(scheduler, now, &delay);
+            if (chosen != WG_NO_WARP) {
+                issue(sm, subcore, &sm->warps[chosen * WG_SUBCORES + index], delay, &run, now);
+            }
+            sm->next_cycles[index] = wg_scheduler_next_cycle(scheduler, now);
+        }
+    }
+}
+
+void wg_sm_run_untimed(WgSm *sm, uint32_t instructions) {
+    WgExecution run;
+    prepare(sm, &run);
+    for (uint32_t slot = 0; slot < WG_MAX_SM_WARPS && sm->resident_blocks != 0; slot++) {
+        WgScheduler *scheduler = &sm->subcores[slot % WG_SUBCORES].scheduler;
+        WgResidentWarp *warp = &sm->warps[slot];
+        for (uint32_t i = 0; i < instructions && sm->fault.status == WG_OK &&
+                             wg_scheduler_withdraw(scheduler, slot / WG_SUBCORES);
+             i++) {
+            execute(sm, warp, &run, warp->boards.charged_until);
+        }
+    }
+    for (uint32_t index = 0; index < WG_SUBCORES; index++) {
+        sm->next_cycles[index] = sm->subcores[index].scheduler.sleeping != 0 ? 0 : UINT64_MAX;
+    }
+}

@@ -1,0 +1,30 @@
+/* The load/store unit's queues. Each sub-core buffers a few memory instructions and passes one on
+ * at an interval; the SM's one data path then takes a cycle for each pass that they need. */
+#ifndef WG_CHIP_LSU_H
+#define WG_CHIP_LSU_H
+
+#include "sim/api/machine.h"
+
+enum { WG_MAX_LSU_QUEUE = 32 };
+
+typedef struct {
+    uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last lsu.queue instructions leave */
+    uint32_t oldest;
+    uint64_t next_start;
+} WgLsuQueue;
+
+typedef struct {
+    const WgMachine *machine;
+    WgLsuQueue queues[WG_SUBCORES];
+    uint64_t path_free_at;
+} WgLsu;
+
+/* Queues an instruction issued at `now`. Returns the cycle of its last pass. */
+uint64_t wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, uint32_t passes, uint64_t now);
+
+/* When the sub-core's queue has room again. */
+static inline uint64_t wg_lsu_room_at(const WgLsu *lsu, uint32_t subcore) {
+    return lsu->queues[subcore].left_at[lsu->queues[subcore].oldest];
+}
+
+#endif

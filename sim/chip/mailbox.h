@@ -1,0 +1,44 @@
+/* What an SM has done during an epoch that other SMs may see. The chip carries it out at the
+ * epoch's end, in a fixed order, so SMs can run one after another and still agree. */
+#ifndef WG_CHIP_MAILBOX_H
+#define WG_CHIP_MAILBOX_H
+
+#include "sim/isa/access.h"
+
+typedef enum {
+    WG_MAIL_GLOBAL, /* a write, or a load of bytes that an earlier piece of mail writes */
+    WG_MAIL_REMOTE, /* an access to another block's shared memory */
+    WG_MAIL_CLUSTER_ARRIVE,
+    WG_MAIL_CLUSTER_EXIT,
+} WgMailKind;
+
+typedef struct {
+    WgMailKind kind;
+    uint32_t slot, pc; /* of the warp that sent it */
+    uint64_t cycle;
+    bool is_awaited;          /* delivery must answer the warp's write scoreboard */
+    uint64_t lowest, highest; /* of a global access's addresses */
+    WgAccess access;
+    uint8_t *host[WG_LANES]; /* of a global access */
+} WgMail;
+
+typedef struct {
+    WgMail *mail;
+    uint32_t count, capacity;
+    uint64_t lowest, highest; /* of all global writes in it */
+} WgMailbox;
+
+/* Appends mail whose access is left unset. NULL if out of memory. */
+WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t pc, uint64_t cycle);
+
+/* Puts a global access into that mail. */
+void wg_mailbox_enclose(WgMailbox *box, WgMail *mail, const WgAccess *access,
+                        uint8_t *const host[WG_LANES]);
+
+/* Whether undelivered mail writes any byte that this global load reads. */
+bool wg_mailbox_writes(const WgMailbox *box, const WgAccess *load);
+
+void wg_mailbox_clear(WgMailbox *box);
+void wg_mailbox_free(WgMailbox *box);
+
+#endif

@@ -1,0 +1,119 @@
+/* A streaming multiprocessor: resident blocks and warps, four sub-cores, and the load/store unit.
+ *
+ * While it runs, an SM changes nothing outside itself: what others may see goes into its mailbox
+ * or its L1's queue. sm.c holds its life cycle, warp_pool.c the warps' waiting and waking, issue.c
+ * what an instruction costs, and sm_memory.c what a memory instruction does. */
+#ifndef WG_CHIP_SM_H
+#define WG_CHIP_SM_H
+
+#include "sim/chip/allocator.h"
+#include "sim/chip/barrier.h"
+#include "sim/chip/grid.h"
+#include "sim/chip/lsu.h"
+#include "sim/chip/mailbox.h"
+#include "sim/chip/register_file.h"
+#include "sim/chip/scheduler.h"
+#include "sim/chip/scoreboard.h"
+#include "sim/isa/execution.h"
+#include "sim/memory/l1.h"
+#include "sim/memory/space.h"
+
+/* Who will next move a warp on. */
+typedef enum {
+    WG_AWAITS_NOTHING, /* the slot is empty, or its warp has ended */
+    WG_AWAITS_SCHEDULER,
+    WG_AWAITS_ANSWER, /* a scoreboard whose time is not known yet */
+    WG_AWAITS_BLOCK_BARRIER,
+    WG_AWAITS_CLUSTER_BARRIER,
+    WG_AWAITS_OWN_LANES, /* which nothing can end */
+} WgAwaiting;
+
+typedef struct {
+    WgAwaiting awaiting;
+    uint32_t block;     /* its place in the SM */
+    uint32_t issued_pc; /* of its latest instruction */
+    uint32_t cluster_arrivals;
+    uint64_t started_at;
+    WgWarpPlace place;
+    WgScoreboards boards; /* once it has ended, charged_until is its end */
+    WgWarp state;
+} WgResidentWarp;
+
+typedef struct {
+    WgDim3 index;
+    uint32_t cluster, rank; /* the cluster's number among the resident ones */
+    WgAllotment allotment;
+    uint8_t *shared;
+    uint32_t unfinished_warps;
+    uint64_t started_at, ended_at;
+    uint32_t cluster_phases; /* that it has heard complete */
+    uint64_t cluster_released_at;
+    WgBlockBarriers barriers;
+} WgResidentBlock;
+
+typedef struct {
+    WgScheduler scheduler;
+    WgRegisterFile registers;
+} WgSubcore;
+
+typedef struct {
+    WgStatus status; /* anything but WG_OK stops the SM */
+    uint64_t cycle;
+    WgError error;
+} WgFault;
+
+typedef struct {
+    uint32_t id;
+    const WgMachine *machine;
+    const WgSpaceMap *global;
+    const WgGrid *grid;
+    bool is_timed;
+    uint32_t pipe_intervals[WG_PIPE_COUNT];
+
+    uint64_t next_cycles[WG_SUBCORES];      /* in which each sub-core may issue */
+    uint32_t resident_blocks, ended_blocks; /* sets of places */
+    uint64_t next_warp_start, barrier_unit_free_at, counted_active_until;
+    WgAllocator allocator;
+    WgSubcore subcores[WG_SUBCORES];
+    WgLsu lsu;
+    WgL1 l1;
+    WgCache constant_cache;
+    uint8_t *shared_memory;
+    WgMailbox mailbox;
+    WgCounters counters;
+    WgFault fault;
+    WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
+    WgResidentWarp warps[WG_MAX_SM_WARPS]; /* by slot */
+} WgSm;
+
+/* `sm` must be zeroed, and be freed whatever the status. */
+WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
+                      WgError *error);
+void wg_sm_free(WgSm *sm);
+
+/* Readies an idle SM for a launch: empty caches and zero counters. */
+void wg_sm_begin_grid(WgSm *sm, const WgGrid *grid, bool is_timed);
+
+/* Starts a block no sooner than `cycle`, and returns its place. The SM must have room. */
+uint32_t wg_sm_start_block(WgSm *sm, WgDim3 index, uint32_t cluster, uint32_t rank, uint64_t cycle);
+
+/* Frees an ended block's resources. Blocks leave in the order of their ends. */
+void wg_sm_retire_block(WgSm *sm, uint32_t place);
+
+/* Runs the cycles before `until`, which is no later than the end of the epoch. */
+void wg_sm_run(WgSm *sm, uint64_t until, uint64_t epoch_end);
+
+/* Runs each warp that can run for up to `instructions`, ignoring time. */
+void wg_sm_run_untimed(WgSm *sm, uint32_t instructions);
+
+static inline uint64_t wg_sm_next_cycle(const WgSm *sm) {
+    const uint64_t *next = sm->next_cycles;
+    return WG_MIN(WG_MIN(next[0], next[1]), WG_MIN(next[2], next[3]));
+}
+
+/* The bytes that a block may address in its shared memory. */
+static inline uint32_t wg_shared_extent(const WgGrid *grid) {
+    return WG_SHARED_DATA_OFFSET + grid->shared_bytes;
+}
+
+#endif

@@ -1,0 +1,260 @@
+#include "sim/chip/sm_memory.h"
+
+#include "sim/chip/diagnosis.h"
+#include "sim/chip/warp_pool.h"
+#include "sim/memory/banks.h"
+
+/* One memory instruction on its way through an SM. */
+typedef struct {
+    WgSm *sm;
+    WgResidentWarp *warp;
+    const WgInstruction *instruction;
+    WgAccess *access;
+    uint64_t now;
+} Job;
+
+uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                       uint32_t passes, uint64_t now) {
+    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
+    const uint64_t last_pass = wg_lsu_enqueue(&sm->lsu, subcore, passes, now);
+    const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
+    WgBusyTime *pipes = sm->subcores[subcore].scheduler.pipes;
+    wg_hold(&pipes[WG_PIPE_MEMORY], now + 1, room_at);
+    wg_hold(&pipes[WG_PIPE_GLOBAL], now + 1, room_at);
+    wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
+                       instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
+                                                           : WG_STALL_SHORT_SCOREBOARD,
+                       last_pass + sm->machine->lsu_read_latency);
+    return last_pass;
+}
+
+static uint64_t use_lsu(const Job *job, uint32_t passes) {
+    return wg_sm_use_lsu(job->sm, job->warp, job->instruction, passes, job->now);
+}
+
+static void hold_result(const Job *job, WgStall reason, uint64_t until) {
+    wg_scoreboard_hold(&job->warp->boards, job->instruction->control.write_scoreboard, reason,
+                       until);
+}
+
+static void await_result(const Job *job) {
+    wg_scoreboard_await(&job->warp->boards, job->instruction->control.write_scoreboard,
+                        WG_STALL_LONG_SCOREBOARD);
+}
+
+static bool has_result(const Job *job) {
+    return job->access->kind == WG_LOAD || job->access->result != NULL;
+}
+
+static bool faulted(const Job *job, uint32_t bad_lanes) {
+    if (bad_lanes != 0) {
+        wg_sm_fail_access(job->sm, job->warp, job->warp->issued_pc, job->now, job->access,
+                          wg_first_lane(bad_lanes));
+    }
+    return bad_lanes != 0;
+}
+
+uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
+                          uint8_t *host[WG_LANES]) {
+    if (block == NULL) {
+        return access->lanes;
+    }
+    const uint32_t size = wg_type_bytes(access->type), last = wg_shared_extent(grid) - size;
+    const uint32_t base = block->rank << WG_SHARED_RANK_SHIFT;
+    uint8_t *const bytes = block->shared;
+    uint32_t bad_lanes = 0;
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        const uint32_t offset = (uint32_t)access->addresses[lane] - base;
+        const bool is_bad = (offset > last) | ((offset & (size - 1)) != 0);
+        bad_lanes |= (uint32_t)is_bad << lane;
+        host[lane] = bytes + WG_MIN(offset, last);
+    }
+    return bad_lanes & access->lanes;
+}
+
+static void access_shared(const Job *job) {
+    WgSm *sm = job->sm;
+    const WgAccess *access = job->access;
+    uint8_t *host[WG_LANES];
+    if (faulted(job, wg_locate_shared(sm->grid, &sm->blocks[job->warp->block], access, host))) {
+        return;
+    }
+    wg_access_perform(access, host);
+    sm->counters.counts[WG_COUNTER_SHARED_REQUESTS]++;
+    if (!sm->is_timed) {
+        return;
+    }
+    WgBankCost cost = wg_bank_cost(access->addresses, access->lanes, wg_type_bytes(access->type),
+                                   sm->machine->shared_banks);
+    if (access->kind == WG_ATOMIC) {
+        cost.passes += wg_most_on_one_address(access->addresses, access->lanes) - 1;
+    }
+    sm->counters.counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
+    sm->counters.counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
+    hold_result(job, WG_STALL_SHORT_SCOREBOARD,
+                use_lsu(job, cost.passes) + sm->machine->shared_latency);
+}
+
+static void access_remote(const Job *job) {
+    const uint64_t leaves = job->sm->is_timed ? use_lsu(job, 1) : job->now;
+    WgMail *mail = wg_warp_post(job->sm, job->warp, WG_MAIL_REMOTE, leaves);
+    if (mail != NULL) {
+        mail->access = *job->access;
+        mail->is_awaited = has_result(job);
+        if (mail->is_awaited) {
+            await_result(job);
+        }
+    }
+}
+
+static uint32_t locate_global(const WgSpaceMap *global, const WgAccess *access,
+                              uint8_t *host[WG_LANES]) {
+    const uint64_t size = wg_type_bytes(access->type);
+    WgAllocation allocation = {0};
+    WG_FOR_BITS_IN(lane, access->lanes) {
+        const uint64_t address = access->addresses[lane];
+        if (!wg_allocation_holds(&allocation, address, size)) {
+            const WgAllocation *nearest = wg_space_nearest(global, address);
+            if (!wg_allocation_holds(nearest, address, size)) {
+                return 1U << lane;
+            }
+            allocation = *nearest;
+        }
+        if ((address & (size - 1)) != 0) {
+            return 1U << lane;
+        }
+        host[lane] = allocation.bytes + (address - allocation.base);
+    }
+    return 0;
+}
+
+static void count_global(WgSm *sm, WgAccessKind kind, const WgFootprint *footprint) {
+    uint64_t *counts = sm->counters.counts;
+    if (kind == WG_ATOMIC) {
+        counts[WG_COUNTER_ATOMIC_REQUESTS]++;
+        return;
+    }
+    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_REQUESTS : WG_COUNTER_STORE_REQUESTS]++;
+    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_SECTORS : WG_COUNTER_STORE_SECTORS] +=
+        footprint->sector_count;
+}
+
+/* L1 looks up a few lines a cycle, and its data sits in the same banks as shared memory. */
+static uint32_t global_passes(const Job *job, const WgFootprint *footprint) {
+    const WgMachine *machine = job->sm->machine;
+    const WgAccess *access = job->access;
+    const uint32_t size = wg_type_bytes(access->type);
+    if (footprint->line_count == 1 && size <= 4) {
+        return 1;
+    }
+    const uint32_t lookups =
+        (uint32_t)wg_divide_up(footprint->line_count, machine->l1_lines_per_cycle);
+    const WgBankCost cost =
+        wg_bank_cost(access->addresses, access->lanes, size, machine->shared_banks);
+    return WG_MAX(lookups, cost.passes);
+}
+
+static void time_global(const Job *job, const WgFootprint *footprint, bool is_mailed) {
+    WgSm *sm = job->sm;
+    const WgAccess *access = job->access;
+    const uint64_t cycle = use_lsu(job, global_passes(job, footprint));
+    const uint16_t ticket = has_result(job) ? wg_ticket(job->warp->place.slot,
+                                                        job->instruction->control.write_scoreboard)
+                                            : WG_NO_TICKET;
+    if (access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed) {
+        uint64_t ready;
+        if (wg_l1_load(&sm->l1, footprint, cycle, ticket, &ready, &sm->counters)) {
+            await_result(job);
+        }
+        hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+        return;
+    }
+    WgRequest request = {.cycle = cycle, .ticket = ticket, .kind = WG_REQUEST_READ};
+    if (access->kind == WG_STORE) {
+        request.kind = WG_REQUEST_WRITE;
+    } else if (access->kind == WG_ATOMIC) {
+        request.kind = WG_REQUEST_ATOMIC;
+        request.turns = (uint8_t)wg_most_on_one_address(access->addresses, access->lanes);
+    }
+    wg_l1_send(&sm->l1, footprint, request);
+    if (has_result(job)) {
+        await_result(job);
+    }
+}
+
+static void access_global(const Job *job) {
+    WgSm *sm = job->sm;
+    const WgAccess *access = job->access;
+    uint8_t *host[WG_LANES];
+    if (faulted(job, locate_global(sm->global, access, host))) {
+        return;
+    }
+    WgMail *mail = NULL;
+    if (access->kind == WG_LOAD && !wg_mailbox_writes(&sm->mailbox, access)) {
+        wg_access_perform(access, host);
+    } else if ((mail = wg_warp_post(sm, job->warp, WG_MAIL_GLOBAL, job->now)) != NULL) {
+        wg_mailbox_enclose(&sm->mailbox, mail, access, host);
+    }
+    WgFootprint footprint;
+    wg_coalesce(access->addresses, access->lanes, &footprint);
+    count_global(sm, access->kind, &footprint);
+    if (sm->is_timed) {
+        time_global(job, &footprint, mail != NULL);
+    } else if (mail != NULL && has_result(job)) {
+        mail->is_awaited = true;
+        await_result(job);
+    }
+}
+
+static void access_part(const Job *job, uint32_t lanes, WgSpace space, void (*route)(const Job *)) {
+    if (lanes != 0) {
+        job->access->lanes = lanes;
+        job->access->space = space;
+        route(job);
+    }
+}
+
+/* The lanes of one generic access may lie in global, own shared and remote shared memory. */
+static void access_generic(const Job *job) {
+    const uint32_t lanes = job->access->lanes, rank = job->warp->place.cluster_rank;
+    uint32_t shared = 0, own = 0;
+    WG_FOR_BITS_IN(lane, lanes) {
+        const uint64_t address = job->access->addresses[lane];
+        shared |= (uint32_t)(address >> 32 == WG_SHARED_WINDOW) << lane;
+        own |= (uint32_t)((uint32_t)address >> WG_SHARED_RANK_SHIFT == rank) << lane;
+    }
+    access_part(job, lanes & ~shared, WG_SPACE_GLOBAL, access_global);
+    access_part(job, shared & own, WG_SPACE_SHARED, access_shared);
+    access_part(job, shared & ~own, WG_SPACE_SHARED, access_remote);
+}
+
+void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                  WgAccess *access, uint64_t now) {
+    const Job job = {sm, warp, instruction, access, now};
+    if (access->space == WG_SPACE_GLOBAL) {
+        access_global(&job);
+    } else if (access->space == WG_SPACE_SHARED) {
+        access_shared(&job);
+    } else {
+        access_generic(&job);
+    }
+}
+
+/* Mail is delivered in order, so a fence has nothing to do but take time. */
+void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {
+    if (!sm->is_timed) {
+        return;
+    }
+    const uint64_t cycle = wg_sm_use_lsu(sm, warp, instruction, 1, now);
+    if ((instruction->modifiers.flags & WG_FLAG_DEVICE_SCOPE) == 0) {
+        wg_scoreboard_hold(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR,
+                           cycle + sm->machine->lsu_block_fence);
+        return;
+    }
+    const WgFootprint nowhere = {.line_count = 1};
+    wg_l1_send(&sm->l1, &nowhere,
+               (WgRequest){.cycle = cycle,
+                           .kind = WG_REQUEST_FENCE,
+                           .ticket = wg_ticket(warp->place.slot, WG_FENCE_SCOREBOARD)});
+    wg_scoreboard_await(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR);
+}

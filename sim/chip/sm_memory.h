@@ -1,0 +1,24 @@
+/* What an SM does with a memory instruction.
+ *
+ * Shared memory and global loads take effect at issue. Global writes and remote accesses go by
+ * mail, and so does a load of bytes that the mailbox is about to write, which keeps each thread's
+ * accesses in order. Values never depend on the caches, which only decide when a warp may go on. */
+#ifndef WG_CHIP_SM_MEMORY_H
+#define WG_CHIP_SM_MEMORY_H
+
+#include "sim/chip/sm.h"
+
+void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                  WgAccess *access, uint64_t now);
+void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now);
+
+/* Sends an instruction through the load/store unit, and returns the cycle of its last pass. */
+uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                       uint32_t passes, uint64_t now);
+
+/* Finds each lane's bytes in the shared memory of `block`, or in none if that is NULL. Returns the
+ * lanes that have none. */
+uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
+                          uint8_t *host[WG_LANES]);
+
+#endif

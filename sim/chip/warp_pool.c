@@ -1,0 +1,115 @@
+#include "sim/chip/warp_pool.h"
+
+#include "sim/chip/diagnosis.h"
+
+static void end_warp(WgSm *sm, WgResidentWarp *warp) {
+    WgResidentBlock *block = &sm->blocks[warp->block];
+    const uint64_t end = warp->boards.charged_until;
+    warp->awaiting = WG_AWAITS_NOTHING;
+    sm->counters.counts[WG_COUNTER_WARP_CYCLES] += end - warp->started_at;
+    block->ended_at = WG_MAX(block->ended_at, end);
+    if (--block->unfinished_warps == 0) {
+        sm->ended_blocks |= 1U << warp->block;
+    }
+}
+
+void wg_warp_proceed(WgSm *sm, WgResidentWarp *warp) {
+    const bool has_exited = warp->state.live == 0;
+    const WgInstruction *next = &sm->grid->code[has_exited ? 0 : warp->state.pc];
+    const uint32_t boards =
+        has_exited ? WG_ALL_SCOREBOARDS : next->control.wait_mask | 1U << WG_FENCE_SCOREBOARD;
+    if (!wg_scoreboards_wait(&warp->boards, boards, has_exited, &sm->counters)) {
+        warp->awaiting = WG_AWAITS_ANSWER;
+    } else if (has_exited) {
+        end_warp(sm, warp);
+    } else {
+        const uint32_t slot = warp->place.slot, subcore = slot % WG_SUBCORES;
+        const uint64_t ready_at = warp->boards.charged_until;
+        warp->awaiting = WG_AWAITS_SCHEDULER;
+        wg_scheduler_offer(&sm->subcores[subcore].scheduler, slot / WG_SUBCORES, next->pipe,
+                           ready_at);
+        sm->next_cycles[subcore] = WG_MIN(sm->next_cycles[subcore], ready_at);
+    }
+}
+
+void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle) {
+    WgResidentWarp *warp = &sm->warps[ticket / (WG_NO_SCOREBOARD + 1)];
+    wg_scoreboard_answer(&warp->boards, ticket % (WG_NO_SCOREBOARD + 1), cycle);
+    if (warp->awaiting == WG_AWAITS_ANSWER) {
+        wg_warp_proceed(sm, warp);
+    }
+}
+
+static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
+    const uint64_t cycle = WG_MAX(now, sm->barrier_unit_free_at) + sm->machine->sm_barrier_latency;
+    WG_FOR_BITS_IN(slot, slots) {
+        WgResidentWarp *warp = &sm->warps[slot];
+        wg_charge(&warp->boards, WG_STALL_BARRIER, cycle, &sm->counters);
+        wg_warp_pass_barrier(&warp->state);
+        wg_warp_proceed(sm, warp);
+    }
+}
+
+void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, const WgInstruction *barrier, bool waits,
+                    uint64_t now) {
+    const uint32_t expected_warps = (uint32_t)wg_divide_up(barrier->sources[1].value, WG_LANES);
+    if (waits) {
+        warp->awaiting = WG_AWAITS_BLOCK_BARRIER;
+    }
+    sm->barrier_unit_free_at =
+        WG_MAX(sm->barrier_unit_free_at, now) + sm->machine->sm_barrier_interval;
+    release_from_barrier(sm,
+                         wg_barrier_arrive(&sm->blocks[warp->block].barriers,
+                                           barrier->sources[0].value, expected_warps,
+                                           (uint64_t)waits << warp->place.slot),
+                         now);
+}
+
+void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
+    release_from_barrier(sm, wg_barrier_exit(&sm->blocks[warp->block].barriers), now);
+    if (sm->grid->uses_cluster_barrier) {
+        wg_warp_post(sm, warp, WG_MAIL_CLUSTER_EXIT, now);
+    }
+    wg_warp_proceed(sm, warp);
+}
+
+void wg_warp_cluster_arrive(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
+    if (warp->cluster_arrivals > sm->blocks[warp->block].cluster_phases) {
+        wg_sm_fail(sm, warp, warp->issued_pc, now,
+                   "it arrives at the cluster barrier twice in one phase; wait in between, and "
+                   "arrive with the whole warp");
+        return;
+    }
+    warp->cluster_arrivals++;
+    wg_warp_post(sm, warp, WG_MAIL_CLUSTER_ARRIVE, now);
+}
+
+void wg_warp_cluster_wait(WgSm *sm, WgResidentWarp *warp) {
+    const WgResidentBlock *block = &sm->blocks[warp->block];
+    if (warp->cluster_arrivals > block->cluster_phases) {
+        warp->awaiting = WG_AWAITS_CLUSTER_BARRIER;
+        return;
+    }
+    wg_charge(&warp->boards, WG_STALL_BARRIER, block->cluster_released_at, &sm->counters);
+    wg_warp_proceed(sm, warp);
+}
+
+void wg_block_cluster_release(WgSm *sm, uint32_t place, uint64_t cycle) {
+    WgResidentBlock *block = &sm->blocks[place];
+    block->cluster_phases++;
+    block->cluster_released_at = cycle;
+    for (uint32_t number = 0; number < sm->grid->occupancy.warps_per_block; number++) {
+        WgResidentWarp *warp = &sm->warps[block->allotment.slots[number]];
+        if (warp->awaiting == WG_AWAITS_CLUSTER_BARRIER) {
+            wg_warp_cluster_wait(sm, warp);
+        }
+    }
+}
+
+WgMail *wg_warp_post(WgSm *sm, const WgResidentWarp *warp, WgMailKind kind, uint64_t cycle) {
+    WgMail *mail = wg_mailbox_add(&sm->mailbox, kind, warp->place.slot, warp->issued_pc, cycle);
+    if (mail == NULL) {
+        sm->fault.status = WG_OUT_OF_MEMORY(&sm->fault.error);
+    }
+    return mail;
+}

@@ -1,0 +1,34 @@
+/* How an SM's resident warps wait and wake. No warp is ever polled: each waits either for a known
+ * cycle in its scheduler, or for one of these calls. */
+#ifndef WG_CHIP_WARP_POOL_H
+#define WG_CHIP_WARP_POOL_H
+
+#include "sim/chip/sm.h"
+
+/* Waits for the scoreboards of the warp's next instruction and offers it to its scheduler. A warp
+ * that has exited waits for all of them, and ends. */
+void wg_warp_proceed(WgSm *sm, WgResidentWarp *warp);
+
+/* A ticket names a warp's scoreboard while the answer to it is on its way. */
+static inline uint16_t wg_ticket(uint32_t slot, uint32_t board) {
+    return (uint16_t)(slot * (WG_NO_SCOREBOARD + 1) + board);
+}
+
+void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle);
+
+/* A warp reaches a block barrier at `now`, or its last lane exits. */
+void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, const WgInstruction *barrier, bool waits,
+                    uint64_t now);
+void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now);
+
+/* The two halves of the cluster barrier. */
+void wg_warp_cluster_arrive(WgSm *sm, WgResidentWarp *warp, uint64_t now);
+void wg_warp_cluster_wait(WgSm *sm, WgResidentWarp *warp);
+
+/* Tells a block that its cluster's barrier opens at `cycle`. */
+void wg_block_cluster_release(WgSm *sm, uint32_t place, uint64_t cycle);
+
+/* Posts mail from the warp's latest instruction. NULL, with the SM stopped, if out of memory. */
+WgMail *wg_warp_post(WgSm *sm, const WgResidentWarp *warp, WgMailKind kind, uint64_t cycle);
+
+#endif
