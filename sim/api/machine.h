@@ -39,6 +39,9 @@ WgStatus wg_machine_load(WgMachine *machine, const char *name_or_path, WgError *
 /* `origin` names the text in messages. */
 WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *origin, WgError *error);
 
+/* The source of a figure that wg_machine_set was given none for. */
+#define WG_OVERRIDE_SOURCE "set for this run"
+
 /* Applies "section.key=value", with the value as a file would give it. */
 WgStatus wg_machine_set(WgMachine *machine, const char *assignment, WgError *error);
 

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define OVERRIDE_SOURCE "set for this run"
-
 static void name_entry(uint32_t entry, char name[WG_NAME_SIZE]) {
     if (entry < WG_FIGURE_COUNT) {
         snprintf(name, WG_NAME_SIZE, "%s.%s", wg_figures[entry].section, wg_figures[entry].key);
@@ -106,7 +104,7 @@ WgStatus wg_entry_set(WgMachine *machine, uint32_t entry, const char *text, bool
                        WG_MAX_ENTRY_SIZE);
     }
     wg_copy_text(value, sizeof value, text);
-    const char *source = is_override ? OVERRIDE_SOURCE : "";
+    const char *source = is_override ? WG_OVERRIDE_SOURCE : "";
     WG_TRY(split_source(value, &source, error));
 
     if (entry < WG_FIGURE_COUNT) {

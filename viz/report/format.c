@@ -1,5 +1,7 @@
 #include "viz/report/format.h"
 
+#include "sim/api/machine.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,7 +63,9 @@ WgText wg_format_words(const char *name) {
 
 WgText wg_format_source(const WgRecord *record) {
     if (record->source == WG_SOURCE_MODEL) {
-        return wg_format("model of %s", record->device);
+        const bool is_changed =
+            record->machine != NULL && strstr(record->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL;
+        return wg_format("model of %s%s", record->device, is_changed ? ", changed by --set" : "");
     }
     return wg_format("%s, %s, %.*s", record->device, record->driver,
                      (int)strcspn(record->date, "T"), record->date);

@@ -1,0 +1,138 @@
+#include "viz/cli/options.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_MACHINE "h100"
+#define MAY_BE_ZERO (WITH(REGISTERS) | WITH(SHARED) | WITH(BARRIERS))
+
+#define OPTION_ROW(id, ...) {__VA_ARGS__},
+static const struct {
+    const char *spelling, *value_name;
+    uint64_t highest;
+    const char *help;
+} table[OPTION_COUNT] = {OPTIONS(OPTION_ROW)};
+
+static bool holds(uint32_t options, uint32_t option) {
+    return (options >> option & 1) != 0;
+}
+
+static WgStatus find_option(const char *word, const char *command, uint32_t allowed,
+                            uint32_t *option, WgError *error) {
+    const size_t length = strcspn(word, "=");
+    for (*option = 0; *option < OPTION_COUNT; ++*option) {
+        const char *spelling = table[*option].spelling;
+        if (holds(allowed, *option) && strlen(spelling) == length &&
+            strncmp(word, spelling, length) == 0) {
+            return WG_OK;
+        }
+    }
+    return WG_FAIL(error, WG_BAD_INPUT, "%s has no option %.*s; see `warpglass %s --help`", command,
+                   (int)length, word, command);
+}
+
+static WgStatus parse_number(uint32_t option, const char *text, uint64_t *number, WgError *error) {
+    const uint64_t lowest = holds(MAY_BE_ZERO, option) ? 0 : 1;
+    *number = strtoull(text, NULL, 10);
+    WG_REQUIRE(strspn(text, "0123456789") == strlen(text) && *number >= lowest &&
+                   *number <= table[option].highest,
+               error, "%s cannot be '%s'; give a whole number from %" PRIu64 " to %" PRIu64,
+               table[option].spelling, text, lowest, table[option].highest);
+    return WG_OK;
+}
+
+/* The value follows an "=" in the option's own word, or is the next word, which *list moves to. */
+static WgStatus find_value(uint32_t option, char *const **list, const char **value,
+                           WgError *error) {
+    const char *spelling = table[option].spelling;
+    const char *equals = strchr(**list, '=');
+    *value = "";
+    if (table[option].value_name[0] == '\0') {
+        WG_REQUIRE(equals == NULL, error, "%s takes no value; write it alone", spelling);
+        return WG_OK;
+    }
+    if (equals != NULL) {
+        *value = equals + 1;
+    } else if ((*list)[1] != NULL && strncmp((*list)[1], "--", 2) != 0) {
+        *value = *++*list;
+    }
+    WG_REQUIRE(**value != '\0', error, "%s needs a value; write %s %s", spelling, spelling,
+               table[option].value_name);
+    return WG_OK;
+}
+
+static WgStatus take_option(Arguments *arguments, uint32_t option, const char *value,
+                            WgError *error) {
+    WG_REQUIRE(option == OPTION_SET || !holds(arguments->given, option), error,
+               "%s is given twice; keep one", table[option].spelling);
+    WG_REQUIRE(option != OPTION_ON || strcmp(value, "sim") == 0 || strcmp(value, "gpu") == 0, error,
+               "--on cannot be '%s'; use sim or gpu", value);
+    arguments->given |= UINT32_C(1) << option;
+    arguments->text[option] = value;
+    if (option == OPTION_SET) {
+        arguments->overrides[arguments->override_count++] = value;
+    }
+    return table[option].highest == 0
+               ? WG_OK
+               : parse_number(option, value, &arguments->number[option], error);
+}
+
+WgStatus parse_arguments(Arguments *arguments, const char *command, uint32_t allowed,
+                         char *const *list, WgError *error) {
+    *arguments = (Arguments){0};
+    for (; *list != NULL; list++) {
+        WG_REQUIRE(arguments->word_count + arguments->override_count < MAX_WORDS, error,
+                   "too many arguments; put machine figures in a file for --machine");
+        WG_REQUIRE(strcmp(*list, "--") != 0, error,
+                   "only users' programs take arguments after --, and this version runs none; "
+                   "set a built-in's parameters as name=value");
+        if ((*list)[0] != '-') {
+            arguments->words[arguments->word_count++] = *list;
+            continue;
+        }
+        uint32_t option = 0;
+        const char *value = NULL;
+        WG_TRY(find_option(*list, command, allowed, &option, error));
+        WG_TRY(find_value(option, &list, &value, error));
+        WG_TRY(take_option(arguments, option, value, error));
+    }
+    return WG_OK;
+}
+
+WgStatus refuse_options(const Arguments *arguments, uint32_t options, const char *reason,
+                        WgError *error) {
+    for (uint32_t option = 0; option < OPTION_COUNT; option++) {
+        WG_REQUIRE(!holds(arguments->given & options, option), error, "%s %s",
+                   table[option].spelling, reason);
+    }
+    return WG_OK;
+}
+
+bool is_on_gpu(const Arguments *arguments) {
+    return arguments->text[OPTION_ON] != NULL && strcmp(arguments->text[OPTION_ON], "gpu") == 0;
+}
+
+WgStatus load_machine(const Arguments *arguments, WgMachine *machine, WgError *error) {
+    const char *name = arguments->text[OPTION_MACHINE];
+    name = name == NULL ? DEFAULT_MACHINE : name;
+    WG_TRY(wg_machine_load(machine, name, error));
+    for (uint32_t i = 0; i < arguments->override_count; i++) {
+        WG_TRY(wg_machine_set(machine, arguments->overrides[i], error));
+    }
+    const WgStatus status = wg_machine_check(machine, error);
+    if (status != WG_OK) {
+        wg_error_prefix(error, "%s%s", name, arguments->override_count > 0 ? " with --set" : "");
+    }
+    return status;
+}
+
+void print_options(FILE *stream, uint32_t options) {
+    for (uint32_t option = 0; option < OPTION_COUNT; option++) {
+        if (holds(options, option)) {
+            const char *spelling = table[option].spelling;
+            fprintf(stream, "  %s %-*s %s\n", spelling, 24 - (int)strlen(spelling),
+                    table[option].value_name, table[option].help);
+        }
+    }
+}

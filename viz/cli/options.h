@@ -1,0 +1,70 @@
+/* Every option of the command line, declared once, and what a command line was parsed into. */
+#ifndef WG_CLI_OPTIONS_H
+#define WG_CLI_OPTIONS_H
+
+#include "sim/api/machine.h"
+
+#include <stdio.h>
+
+/* X(id, spelling, value's name or "", highest number or 0 for text, help) */
+// clang-format off
+#define OPTIONS(X) \
+    X(ON, "--on", "sim|gpu", 0, "Run on the model or on this machine's GPU") \
+    X(MACHINE, "--machine", "NAME|FILE", 0, "The machine to model; h100 if not given") \
+    X(SET, "--set", "section.key=value", 0, "Override a figure of the machine; may be repeated") \
+    X(FUNCTIONAL, "--functional", "", 0, "Compute the result without timing it") \
+    X(THREADS, "--threads", "N", 4096, "The most host threads to use; the model uses one") \
+    X(MAX_CYCLES, "--max-cycles", "N", INT64_MAX, "Fail a kernel that runs longer on the model") \
+    X(REPEATS, "--repeats", "N", 10000, "Timed runs of the whole workload on a GPU") \
+    X(NO_PLACEMENT, "--no-placement", "", 0, "Leave out the placement probe on a GPU") \
+    X(CAPTURE, "--capture", "", 0, "Keep the calls and their input in the record, for replay") \
+    X(OUTPUT, "-o", "FILE", 0, "Write the record, or calibrate's machine file") \
+    X(JSON, "--json", "FILE", 0, "Write the results as JSON; - for standard output") \
+    X(SCREENSHOT, "--screenshot", "FILE.png", 0, "Write a picture instead of opening a window") \
+    X(SIZE, "--size", "WxH", 0, "The window's or picture's size in pixels") \
+    X(JOBS, "--jobs", "", 0, "Print a line for each shipped record: path, workload, settings") \
+    X(ONLY, "--only", "NAME,...", 0, "Run only these microbenchmarks") \
+    X(BLOCK_THREADS, "--threads-per-block", "N", UINT32_MAX, "Threads of a block") \
+    X(REGISTERS, "--registers", "N", UINT32_MAX, "Registers of a thread") \
+    X(SHARED, "--shared", "BYTES", UINT32_MAX, "Static and dynamic shared memory of a block; 0 if not given") \
+    X(BARRIERS, "--barriers", "N", UINT32_MAX, "Block barriers that the kernel uses; 0 if not given")
+// clang-format on
+
+#define OPTION_ID(id, ...) OPTION_##id,
+typedef enum { OPTIONS(OPTION_ID) OPTION_COUNT } Option;
+#undef OPTION_ID
+
+/* Sets of options are bit masks. */
+#define WITH(id) (UINT32_C(1) << OPTION_##id)
+#define MACHINE_OPTIONS (WITH(MACHINE) | WITH(SET))
+#define MODEL_OPTIONS (MACHINE_OPTIONS | WITH(MAX_CYCLES))
+#define GPU_OPTIONS (WITH(REPEATS) | WITH(NO_PLACEMENT))
+#define DEVICE_OPTIONS (WITH(ON) | WITH(THREADS) | MODEL_OPTIONS | GPU_OPTIONS)
+
+enum { MAX_WORDS = 256 };
+
+typedef struct {
+    const char *words[MAX_WORDS]; /* what is not an option: the target and its settings */
+    const char *overrides[MAX_WORDS];
+    uint32_t word_count, override_count;
+    uint32_t given;
+    const char *text[OPTION_COUNT]; /* NULL if not given */
+    uint64_t number[OPTION_COUNT];  /* 0 if not given */
+} Arguments;
+
+/* `list` ends with NULL, and must outlive `arguments`. */
+WgStatus parse_arguments(Arguments *arguments, const char *command, uint32_t allowed,
+                         char *const *list, WgError *error);
+
+/* Fails with "OPTION `reason`" if any of `options` was given. */
+WgStatus refuse_options(const Arguments *arguments, uint32_t options, const char *reason,
+                        WgError *error);
+
+bool is_on_gpu(const Arguments *arguments);
+
+/* The machine that --machine and --set describe, checked. */
+WgStatus load_machine(const Arguments *arguments, WgMachine *machine, WgError *error);
+
+void print_options(FILE *stream, uint32_t options);
+
+#endif

@@ -1,0 +1,48 @@
+#include "viz/cli/output.h"
+
+#include "sim/api/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define JSON_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(12))
+
+bool wants_report(const Arguments *arguments) {
+    const char *path = arguments->text[OPTION_JSON];
+    return path == NULL || (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0);
+}
+
+WgStatus check_outputs(const Arguments *arguments, WgError *error) {
+    const char *output = arguments->text[OPTION_OUTPUT];
+    const char *json = wants_report(arguments) ? arguments->text[OPTION_JSON] : NULL;
+    WG_REQUIRE(output == NULL || json == NULL || strcmp(output, json) != 0, error,
+               "-o and --json both name %s; give each a file of its own", output);
+    WG_REQUIRE(output != NULL || arguments->text[OPTION_CAPTURE] == NULL, error,
+               "--capture keeps the calls in a record; add -o FILE.wgr");
+    if (output != NULL) {
+        WG_TRY(wg_file_check_writable(output, error));
+    }
+    return json == NULL ? WG_OK : wg_file_check_writable(json, error);
+}
+
+WgStatus write_json(const Arguments *arguments, json_t *root, WgError *error) {
+    const char *path = arguments->text[OPTION_JSON];
+    char *text = path == NULL ? NULL : json_dumps(root, JSON_STYLE);
+    json_decref(root);
+    if (text == NULL) {
+        return path == NULL ? WG_OK : WG_OUT_OF_MEMORY(error);
+    }
+    WgStatus status = WG_OK;
+    if (wants_report(arguments)) {
+        status = wg_file_write_text(path, text, error);
+    } else {
+        puts(text);
+    }
+    free(text);
+    return status;
+}
+
+WgStatus write_record(const Arguments *arguments, const WgRecord *record, WgError *error) {
+    const char *path = arguments->text[OPTION_OUTPUT];
+    return path == NULL ? WG_OK : wg_record_write(record, path, error);
+}

@@ -1,0 +1,18 @@
+/* The files that -o and --json name. */
+#ifndef WG_CLI_OUTPUT_H
+#define WG_CLI_OUTPUT_H
+
+#include "viz/cli/options.h"
+#include "viz/report/json.h"
+
+/* Call it before a long run, so that no result is lost to a mistyped folder. */
+WgStatus check_outputs(const Arguments *arguments, WgError *error);
+
+/* False when the JSON takes standard output for itself. */
+bool wants_report(const Arguments *arguments);
+
+/* Each does nothing without its option. write_json releases `root`. */
+WgStatus write_json(const Arguments *arguments, json_t *root, WgError *error);
+WgStatus write_record(const Arguments *arguments, const WgRecord *record, WgError *error);
+
+#endif

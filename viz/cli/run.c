@@ -1,0 +1,58 @@
+#include "viz/cli/command.h"
+#include "viz/cli/output.h"
+#include "viz/cli/target.h"
+#include "viz/report/terminal.h"
+
+static WgStatus run_on_device(Target *target, const Arguments *arguments, WgRecord *record,
+                              WgError *error) {
+    WG_TRY(check_gpu_options(arguments, error));
+    if (is_on_gpu(arguments)) {
+        WG_TRY(refuse_options(arguments, MODEL_OPTIONS,
+                              "is for the model; leave out either it or --on gpu", error));
+        return run_on_gpu(target, arguments, record, error);
+    }
+    WgMachine machine;
+    WG_TRY(load_machine(arguments, &machine, error));
+    return run_on_model(target, arguments, &machine, record, error);
+}
+
+static WgStatus run_and_report(Target *target, const Arguments *arguments, WgRecord *record,
+                               WgError *error) {
+    WG_TRY(open_target(target, arguments, error));
+    WG_TRY(check_outputs(arguments, error));
+    const WgStatus status = run_on_device(target, arguments, record, error);
+    if (status != WG_OK && status != WG_FAILED) {
+        return status;
+    }
+    /* A failed run still leaves the kernels that finished. */
+    if (wants_report(arguments) && record->kernel_count > 0) {
+        wg_print_run(stdout, record,
+                     target->path == NULL ? "correct: it matches the CPU reference"
+                                          : "the same output as the captured run");
+    }
+    WG_TRY(write_json(arguments, wg_json_run(record), error));
+    WG_TRY(write_record(arguments, record, error));
+    return status;
+}
+
+static WgStatus run(const Arguments *arguments, WgError *error) {
+    Target target;
+    WgRecord record = {0};
+    const WgStatus status = run_and_report(&target, arguments, &record, error);
+    wg_record_free(&record);
+    close_target(&target);
+    return status;
+}
+
+const Command run_command = {
+    .name = "run",
+    .usage = "TARGET [name=value ...] [OPTIONS]",
+    .summary = "Run a workload on the model or a GPU, and report on its kernels",
+    .examples = "  warpglass run vector_add n=100000\n"
+                "  warpglass run matmul_tiled --set scheduler.policy=oldest --json result.json\n"
+                "  warpglass run reduce --on gpu -o measured.wgr\n"
+                "  warpglass run reduce --capture -o saved.wgr && warpglass run saved.wgr\n",
+    .options = DEVICE_OPTIONS | WITH(FUNCTIONAL) | WITH(CAPTURE) | WITH(OUTPUT) | WITH(JSON),
+    .takes_target = true,
+    .run = run,
+};

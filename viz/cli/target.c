@@ -1,0 +1,124 @@
+#include "viz/cli/target.h"
+
+#include "gpu/driver/gpu.h"
+#include "sim/api/capture.h"
+#include "sim/chip/model.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+static bool is_file(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && !S_ISDIR(about.st_mode);
+}
+
+static bool is_built_in(const char *word) {
+    WgJob job;
+    WgError ignored;
+    return wg_job_init(&job, word, &ignored) == WG_OK;
+}
+
+static bool names_program(const char *word) {
+    return ends_with(word, ".cu") || ends_with(word, ".ptx") || ends_with(word, ".cubin") ||
+           (!ends_with(word, ".wgr") && is_file(word) && access(word, X_OK) == 0);
+}
+
+bool names_record(const char *word) {
+    return !is_built_in(word) && !names_program(word) &&
+           (ends_with(word, ".wgr") || strchr(word, '/') != NULL || is_file(word));
+}
+
+static WgStatus open_capture(Target *target, const Arguments *arguments, WgError *error) {
+    target->path = arguments->words[0];
+    WG_TRY(wg_record_read(&target->captured, target->path, error));
+    WG_REQUIRE(target->captured.capture != NULL, error,
+               "%s holds no capture to run; make one with `warpglass run %s --capture -o FILE.wgr`",
+               target->path, target->captured.workload);
+    WG_REQUIRE(arguments->word_count == 1, error, "a capture has no settings; remove '%s'",
+               arguments->words[1]);
+    WG_REQUIRE(!is_on_gpu(arguments), error,
+               "a capture replays on the model only; leave out --on gpu");
+    return WG_OK;
+}
+
+WgStatus open_target(Target *target, const Arguments *arguments, WgError *error) {
+    *target = (Target){0};
+    WG_REQUIRE(arguments->word_count > 0, error,
+               "no workload given; name one from `warpglass list`, such as vector_add");
+    const char *name = arguments->words[0];
+    if (names_record(name)) {
+        return open_capture(target, arguments, error);
+    }
+    WG_REQUIRE(is_built_in(name) || !names_program(name), error,
+               "this version cannot run a program of your own, such as %s; name a workload from "
+               "`warpglass list`",
+               name);
+    WG_TRY(wg_job_init(&target->job, name, error));
+    for (uint32_t i = 1; i < arguments->word_count; i++) {
+        WG_TRY(wg_job_set(&target->job, arguments->words[i], error));
+    }
+    return WG_OK;
+}
+
+void close_target(Target *target) {
+    wg_record_free(&target->captured);
+}
+
+static void label_record(const Target *target, WgRecord *record) {
+    if (target->job.workload != NULL) {
+        wg_copy_text(record->workload, sizeof record->workload, target->job.workload->name);
+        wg_job_parameters(&target->job, record->parameters, sizeof record->parameters);
+    } else {
+        wg_copy_text(record->workload, sizeof record->workload, target->captured.workload);
+        wg_copy_text(record->parameters, sizeof record->parameters, target->captured.parameters);
+    }
+    const time_t now = time(NULL);
+    struct tm utc;
+    strftime(record->date, sizeof record->date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+}
+
+static WgStatus run_with(WgRunner runner, Target *target, const Arguments *arguments,
+                         WgRecord *record, WgError *error) {
+    const WgProgram program = target->job.workload != NULL
+                                  ? wg_job_program(&target->job)
+                                  : wg_capture_program(target->captured.capture);
+    WgStatus status = arguments->text[OPTION_CAPTURE] != NULL
+                          ? wg_capture_run(runner, program, record, error)
+                          : runner.run(runner.context, program, record, error);
+    /* To repeat a wrong result, or to stop where a fault did, is no success. */
+    if (status == WG_OK && target->captured.failure[0] != '\0') {
+        status = WG_FAIL(error, WG_FAILED, "the captured run failed: %s", target->captured.failure);
+    }
+    label_record(target, record);
+    if (status != WG_OK) {
+        wg_copy_text(record->failure, sizeof record->failure, error->message);
+    }
+    return status;
+}
+
+WgStatus run_on_model(Target *target, const Arguments *arguments, const WgMachine *machine,
+                      WgRecord *record, WgError *error) {
+    WgModel model = {machine,
+                     {.functional = arguments->text[OPTION_FUNCTIONAL] != NULL,
+                      .max_cycles = arguments->number[OPTION_MAX_CYCLES]}};
+    return run_with(wg_model_runner(&model), target, arguments, record, error);
+}
+
+WgStatus run_on_gpu(Target *target, const Arguments *arguments, WgRecord *record, WgError *error) {
+    WgGpuOptions options = {.functional = arguments->text[OPTION_FUNCTIONAL] != NULL,
+                            .no_placement = arguments->text[OPTION_NO_PLACEMENT] != NULL,
+                            .repeats = (uint32_t)arguments->number[OPTION_REPEATS]};
+    return run_with(wg_gpu_runner(&options), target, arguments, record, error);
+}
+
+WgStatus check_gpu_options(const Arguments *arguments, WgError *error) {
+    return refuse_options(arguments, is_on_gpu(arguments) ? 0 : GPU_OPTIONS,
+                          "is for a real GPU; add --on gpu, or leave it out", error);
+}

@@ -1,0 +1,41 @@
+#include "viz/report/layout.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+void wg_print_row(FILE *stream, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stream, "  %-10s ", label);
+    vfprintf(stream, format, arguments);
+    fputc('\n', stream);
+    va_end(arguments);
+}
+
+void wg_print_title(FILE *stream, const WgRecord *record) {
+    fprintf(stream, "%s  %s\n", record->workload, record->parameters);
+}
+
+WgText wg_format_timing(const WgRecord *record) {
+    if (record->source == WG_SOURCE_MODEL || strcmp(record->timer, "none") == 0) {
+        return (WgText){""};
+    }
+    return wg_format("median of %s, timed by %s", wg_format_plural(record->repeats, "run").text,
+                     strcmp(record->timer, "cupti") == 0 ? "CUPTI"
+                                                         : "events, which add some microseconds");
+}
+
+WgText wg_format_launch(const WgKernelRecord *kernel) {
+    const bool has_cluster = wg_volume(kernel->cluster) > 1;
+    return wg_format("grid %s, block %s%s%s", wg_format_size(kernel->grid).text,
+                     wg_format_size(kernel->block).text, has_cluster ? ", cluster " : "",
+                     has_cluster ? wg_format_size(kernel->cluster).text : "");
+}
+
+WgText wg_format_plural(uint64_t count, const char *noun) {
+    return wg_format("%s %s%s", wg_format_count(count).text, noun, count == 1 ? "" : "s");
+}
+
+double wg_ratio(uint64_t part, uint64_t whole) {
+    return whole == 0 ? 0 : (double)part / (double)whole;
+}

@@ -1,0 +1,187 @@
+#include "viz/report/layout.h"
+#include "viz/report/terminal.h"
+
+#include <math.h>
+
+enum { TOP_STALLS = 4, LISTED_KERNELS = 8 };
+
+static void print_time(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
+    if (kernel->duration_ns <= 0) {
+        wg_print_row(stream, "time", "not taken in a functional run");
+        return;
+    }
+    wg_print_row(stream, "time", "%s, %s cycles at %s MHz",
+                 wg_format_time(kernel->duration_ns).text, wg_format_count(kernel->cycles).text,
+                 wg_format_count(record->clock_mhz).text);
+    if (record->source == WG_SOURCE_GPU) {
+        wg_print_row(stream, "spread", "%s between the quartiles; fastest %s, slowest %s",
+                     wg_format_time(kernel->spread_ns).text,
+                     wg_format_time(kernel->fastest_ns).text,
+                     wg_format_time(kernel->slowest_ns).text);
+    }
+}
+
+static void print_work(FILE *stream, const WgCounters *counters) {
+    const uint64_t *counts = counters->counts;
+    const uint64_t instructions = counts[WG_COUNTER_WARP_INSTRUCTIONS];
+    wg_print_row(stream, "work", "%s, with %.1f of %d lanes active",
+                 wg_format_plural(instructions, "warp instruction").text,
+                 wg_ratio(counts[WG_COUNTER_THREAD_INSTRUCTIONS], instructions), WG_LANES);
+    if (counts[WG_COUNTER_SM_ACTIVE_CYCLES] > 0) {
+        wg_print_row(stream, "", "a busy SM issued %.2f a cycle, of at most %d",
+                     wg_ratio(instructions, counts[WG_COUNTER_SM_ACTIVE_CYCLES]), WG_SUBCORES);
+    }
+}
+
+static void print_occupancy(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
+    const uint32_t warps = kernel->blocks_per_sm * kernel->warps_per_block;
+    wg_print_row(stream, "occupancy", "%.0f%%: room for %s, %u of %u warps, on an SM%s%s",
+                 100 * wg_ratio(warps, record->max_warps_per_sm),
+                 wg_format_plural(kernel->blocks_per_sm, "block").text, warps,
+                 record->max_warps_per_sm, kernel->limited_by[0] == '\0' ? "" : "; limited by ",
+                 wg_format_words(kernel->limited_by).text);
+    wg_print_row(stream, "", "%u registers a thread, %s of shared memory a block; %.2f waves",
+                 kernel->registers, wg_format_bytes(kernel->shared_bytes).text,
+                 wg_ratio(wg_volume(kernel->grid),
+                          (uint64_t)kernel->blocks_per_sm * record->topology.sm_count));
+    const uint64_t *counts = kernel->counters.counts;
+    if (counts[WG_COUNTER_SM_ACTIVE_CYCLES] > 0) {
+        wg_print_row(stream, "", "a busy SM held %.1f warps on average",
+                     wg_ratio(counts[WG_COUNTER_WARP_CYCLES], counts[WG_COUNTER_SM_ACTIVE_CYCLES]));
+    }
+}
+
+static void print_stalls(FILE *stream, WgCounters counters) {
+    static const char bar[] = "############";
+    const int bar_width = (int)sizeof bar - 1;
+    uint64_t *cycles = counters.stall_cycles;
+    uint64_t total = 0;
+    for (uint32_t reason = 0; reason < WG_STALL_COUNT; reason++) {
+        total += cycles[reason];
+    }
+    for (uint32_t rank = 0; rank < TOP_STALLS; rank++) {
+        uint32_t top = 0;
+        for (uint32_t reason = 1; reason < WG_STALL_COUNT; reason++) {
+            top = cycles[reason] > cycles[top] ? reason : top;
+        }
+        if (cycles[top] == 0) {
+            return;
+        }
+        const double share = wg_ratio(cycles[top], total);
+        wg_print_row(stream, rank == 0 ? "stalls" : "", "%3.0f%% %-*.*s %-18s %s", 100 * share,
+                     bar_width, (int)ceil(share * bar_width), bar, wg_stall_info[top].name,
+                     wg_stall_info[top].help);
+        cycles[top] = 0;
+    }
+}
+
+static void print_global_traffic(FILE *stream, const char *label, const char *kind,
+                                 uint64_t requests, uint64_t sectors) {
+    wg_print_row(stream, label, "%-7s %s in %s of %.1f sectors", kind,
+                 wg_format_bytes(sectors * WG_SECTOR_BYTES).text,
+                 wg_format_plural(requests, "request").text, wg_ratio(sectors, requests));
+}
+
+static void print_caches(FILE *stream, const WgKernelRecord *kernel) {
+    const uint64_t *counts = kernel->counters.counts;
+    wg_print_row(
+        stream, "", "L1      %.0f%% of the loads' sectors hit",
+        100 * wg_ratio(counts[WG_COUNTER_LOAD_SECTOR_HITS], counts[WG_COUNTER_LOAD_SECTORS]));
+    wg_print_row(stream, "", "L2      %s read (%.0f%% hit), %s written",
+                 wg_format_bytes(counts[WG_COUNTER_L2_READ_SECTORS] * WG_SECTOR_BYTES).text,
+                 100 *
+                     wg_ratio(counts[WG_COUNTER_L2_READ_HITS], counts[WG_COUNTER_L2_READ_SECTORS]),
+                 wg_format_bytes(counts[WG_COUNTER_L2_WRITE_SECTORS] * WG_SECTOR_BYTES).text);
+    const uint64_t read = counts[WG_COUNTER_DRAM_READ_BYTES];
+    const uint64_t written = counts[WG_COUNTER_DRAM_WRITE_BYTES];
+    wg_print_row(stream, "", "DRAM    %s read, %s written, %.0f GB/s", wg_format_bytes(read).text,
+                 wg_format_bytes(written).text, (double)(read + written) / kernel->duration_ns);
+}
+
+static void print_memory(FILE *stream, const WgKernelRecord *kernel) {
+    const uint64_t *counts = kernel->counters.counts;
+    print_global_traffic(stream, "memory", "loads", counts[WG_COUNTER_LOAD_REQUESTS],
+                         counts[WG_COUNTER_LOAD_SECTORS]);
+    print_global_traffic(stream, "", "stores", counts[WG_COUNTER_STORE_REQUESTS],
+                         counts[WG_COUNTER_STORE_SECTORS]);
+    if (counts[WG_COUNTER_ATOMIC_REQUESTS] > 0) {
+        wg_print_row(stream, "", "atomics %s",
+                     wg_format_plural(counts[WG_COUNTER_ATOMIC_REQUESTS], "request").text);
+    }
+    if (counts[WG_COUNTER_SHARED_REQUESTS] > 0) {
+        wg_print_row(stream, "", "shared  %s in %s, %s of them from bank conflicts",
+                     wg_format_plural(counts[WG_COUNTER_SHARED_REQUESTS], "request").text,
+                     wg_format_plural(counts[WG_COUNTER_SHARED_WAVEFRONTS], "wavefront").text,
+                     wg_format_count(counts[WG_COUNTER_SHARED_CONFLICTS]).text);
+    }
+    if (counts[WG_COUNTER_REMOTE_SHARED_BYTES] > 0) {
+        wg_print_row(stream, "", "cluster %s between SMs",
+                     wg_format_bytes(counts[WG_COUNTER_REMOTE_SHARED_BYTES]).text);
+    }
+    print_caches(stream, kernel);
+}
+
+static void print_placement(FILE *stream, const WgKernelRecord *kernel) {
+    if (kernel->probed_duration_ns > 0) {
+        wg_print_row(stream, "placement", "%s, from a run with a probe that took %s",
+                     wg_format_plural(kernel->placed_blocks, "block").text,
+                     wg_format_time(kernel->probed_duration_ns).text);
+    }
+    if (kernel->placement_note[0] != '\0') {
+        wg_print_row(stream, "placement", "%s", kernel->placement_note);
+    }
+}
+
+static void print_kernel(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
+    fprintf(stream, "\n%s %s: %s\n", record->kernel_count > 1 ? "longest kernel" : "kernel",
+            kernel->name, wg_format_launch(kernel).text);
+    print_time(stream, record, kernel);
+    if (kernel->has_counters) {
+        print_work(stream, &kernel->counters);
+    }
+    print_occupancy(stream, record, kernel);
+    if (!kernel->has_counters) {
+        wg_print_row(stream, "stalls", "only the model counts stalls and memory traffic");
+    } else if (kernel->duration_ns > 0) {
+        print_stalls(stream, kernel->counters);
+        print_memory(stream, kernel);
+    }
+    print_placement(stream, kernel);
+}
+
+static void list_kernels(FILE *stream, const WgRecord *record) {
+    fprintf(stream, "\n%zu kernels\n", record->kernel_count);
+    for (size_t i = 0; i < WG_MIN(record->kernel_count, (size_t)LISTED_KERNELS); i++) {
+        const WgKernelRecord *kernel = &record->kernels[i];
+        wg_print_row(stream,
+                     kernel->duration_ns > 0 ? wg_format_time(kernel->duration_ns).text : "",
+                     "%s: %s", kernel->name, wg_format_launch(kernel).text);
+    }
+    if (record->kernel_count > LISTED_KERNELS) {
+        wg_print_row(stream, "", "and %zu more; --json has them all",
+                     record->kernel_count - LISTED_KERNELS);
+    }
+}
+
+void wg_print_run(FILE *stream, const WgRecord *record, const char *success) {
+    wg_print_title(stream, record);
+    wg_print_row(stream, "result", "%s", record->failure[0] == '\0' ? success : "FAILED");
+    wg_print_row(stream, "source", "%s", wg_format_source(record).text);
+    const WgText timing = wg_format_timing(record);
+    if (timing.text[0] != '\0') {
+        wg_print_row(stream, "", "%s", timing.text);
+    } else if (record->source == WG_SOURCE_MODEL) {
+        wg_print_row(stream, "", "simulated in %.2f s on one thread", record->simulation_seconds);
+    }
+    if (record->kernel_count > 1) {
+        list_kernels(stream, record);
+    }
+    size_t longest = 0;
+    for (size_t i = 1; i < record->kernel_count; i++) {
+        longest =
+            record->kernels[i].duration_ns > record->kernels[longest].duration_ns ? i : longest;
+    }
+    if (record->kernel_count > 0) {
+        print_kernel(stream, record, &record->kernels[longest]);
+    }
+}
