@@ -1,6 +1,37 @@
 # Each tests/FOLDER/test_NAME.c is one Check program; tests/support is linked into all of them.
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+TEST_SOURCES := $(filter-out tests/card/%,$(wildcard tests/*/test_*.c))
+
+# These replay full-size workloads, which would take too long under the sanitizers.
+FULL_TESTS := $(filter %_full.c,$(TEST_SOURCES))
+SANITIZED := $(BUILD)/sanitized
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# What this machine cannot run is left out, unless NO_SKIP is set, as it is in CI.
+SKIPPED_TESTS = $(if $(NO_SKIP),,$(if $(HAS_WINDOW),,tests/window/%))
+
+programs = $(patsubst %.c,$(1)/%,$(filter-out $(2),$(TEST_SOURCES)))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
+
+# These start the real program.
+$(filter $(BUILD)/tests/cli/%,$(call programs,$(BUILD))): | $(WARPGLASS)
+
+.PHONY: test run-tests
+
+test:
+	@.make/packages.sh build window test
+	@echo "Building into $(BUILD)/, plain and with sanitizers"
+	@$(MAKE) $(AGAIN) all
+	@$(MAKE) --no-print-directory --silent run-tests
+
+run-tests: plain = $(call programs,$(BUILD),$(SKIPPED_TESTS))
+run-tests: sanitized = $(call programs,$(SANITIZED),$(SKIPPED_TESTS) $(FULL_TESTS))
+run-tests:
+	@$(MAKE) $(AGAIN) $(plain)
+	@$(MAKE) $(AGAIN) BUILD=$(SANITIZED) CFLAGS='$(SANITIZER_FLAGS)' $(sanitized)
+	@$(if $(SKIPPED_TESTS),echo "Leaving out the window's tests: the window was not built")
+	@NO_SKIP=$(NO_SKIP) .make/run-tests.sh $(JOBS) \
+	    $(filter %_full,$(plain)) $(sanitized) $(filter-out %_full,$(plain))

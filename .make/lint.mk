@@ -1,0 +1,27 @@
+PRODUCT_FILES = $(shell find sim gpu viz workloads -name '*.[ch]' -o -name '*.cu')
+CODE_FILES = $(PRODUCT_FILES) $(shell find tests .make -name '*.[ch]' -o -name '*.cu')
+
+.PHONY: lint format check-format check-includes check-code
+
+lint:
+	@$(MAKE) $(AGAIN) --keep-going check-format check-includes check-listings check-code
+	@echo "Lint found nothing."
+
+format:
+	clang-format -i $(CODE_FILES)
+
+check-format:
+	@clang-format --dry-run -Werror $(CODE_FILES)
+
+check-includes:
+	@.make/check-includes.sh $(filter-out %.cu,$(PRODUCT_FILES))
+
+# In a folder of its own, so that an object that was built with warnings cannot stand in.
+check-code:
+	@$(MAKE) BUILD=$(BUILD)/lint EXTRA_FLAGS=-Werror CFLAGS=-O2 \
+	    $(patsubst %.c,$(BUILD)/lint/obj/%.tidy,$(filter %.c,$(CODE_FILES)))
+
+# The object brings in the file's headers as prerequisites. One file a run, since clang-tidy 14
+# misjudges va_list in every file after its first.
+$(BUILD)/obj/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
+	@clang-tidy --quiet $< -- $(BASE_FLAGS) $(PACKAGE_FLAGS) $(WINDOW_FLAGS) >$@ 2>&1 || { cat $@; false; }
