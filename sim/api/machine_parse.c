@@ -10,29 +10,50 @@
 
 #define SHIPPED_FOLDER "sim/machines/"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { MAX_FILE_BYTES = 1 << 20 };
 
 typedef struct {
     WgMachine *machine;
     const char *unread;
-    char line[WG_MAX_ENTRY_SIZE + 1];
+    char line[WG_MAX_ENTRY_SIZE];
+    bool is_cut;
     uint32_t line_number;
     uint32_t line_of_entry[WG_ENTRY_COUNT]; /* 0 until it is seen */
     WgStatus status;
     WgError *error;
 } Parser;
 
-/* inih's reader. It drops indentation, which inih would take to continue the line before. */
+/* Makes plain spaces of the no-break ones that text copied from a web page has, and drops the
+ * indentation, which inih would take to continue the line before. */
+static void tidy_spaces(char *line) {
+    char *kept = line;
+    for (const char *next = line; *next != '\0'; next++) {
+        char letter = *next;
+        if (strncmp(next, NO_BREAK_SPACE, 2) == 0) {
+            letter = ' ';
+            next++;
+        }
+        if (kept > line || (letter != ' ' && letter != '\t')) {
+            *kept++ = letter;
+        }
+    }
+    *kept = '\0';
+}
+
+/* inih's reader. */
 static char *read_line(char *buffer, int size, void *context) {
     Parser *parser = context;
     if (parser->status != WG_OK || *parser->unread == '\0') {
         return NULL;
     }
-    const char *start = parser->unread + strspn(parser->unread, " \t");
+    const char *start = parser->unread;
     const size_t length = strcspn(start, "\r\n");
     const char *end = start + length;
     wg_copy_text(parser->line, WG_MIN(length + 1, sizeof parser->line), start);
+    parser->is_cut = length >= sizeof parser->line;
+    tidy_spaces(parser->line);
     parser->unread = end + (*end == '\0' ? 0 : 1) + (strncmp(end, "\r\n", 2) == 0 ? 1 : 0);
     parser->line_number++;
     wg_copy_text(buffer, (size_t)size - 2, parser->line);
@@ -41,7 +62,7 @@ static char *read_line(char *buffer, int size, void *context) {
 
 static WgStatus take_entry(Parser *parser, const char *section, const char *key) {
     WgError *error = parser->error;
-    if (strlen(parser->line) >= WG_MAX_ENTRY_SIZE) {
+    if (parser->is_cut) {
         return WG_FAIL(error, WG_BAD_INPUT, "the line is too long; use fewer than %d characters",
                        WG_MAX_ENTRY_SIZE);
     }
@@ -81,8 +102,8 @@ static WgStatus check_complete(const Parser *parser, const char *origin, WgError
         if (parser->line_of_entry[id] == 0) {
             return WG_FAIL(error, WG_BAD_INPUT,
                            "%s:%u: the file ends without %s.%s; add \"%s = ...\" under [%s]",
-                           origin, parser->line_number, figure->section, figure->key, figure->key,
-                           figure->section);
+                           origin, WG_MAX(parser->line_number, 1U), figure->section, figure->key,
+                           figure->key, figure->section);
         }
     }
     return WG_OK;
