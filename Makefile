@@ -31,7 +31,7 @@ AGAIN = --no-print-directory --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .PHONY: all demo clean
-all: $(if $(wildcard sim/chip/*.c),$(WARPGLASS),$(LIBRARY))
+all: $(WARPGLASS)
 
 demo:
 	@.make/packages.sh build window

@@ -14,10 +14,11 @@ programs = $(patsubst %.c,$(1)/%,$(filter-out $(2),$(TEST_SOURCES)))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LIBS) $(shell pkg-config --libs check) -o $@
 
 # These start the real program.
-$(filter $(BUILD)/tests/cli/%,$(call programs,$(BUILD))): | $(WARPGLASS)
+$(filter $(BUILD)/tests/cli/%,$(call programs,$(BUILD))): \
+    $(call objects,$(wildcard tests/cli/support/*.c)) | $(WARPGLASS)
 
 .PHONY: test run-tests
 

@@ -106,7 +106,7 @@ START_TEST(case_spaces_and_comments_mean_the_same) {
     ASSERT_OK(wg_machine_set(&machine, "scheduler.policy=oldest ()", &error));
     replace_line("[chip]", "  [ CHIP ] ; the card");
     replace_line("clock =", "\t Clock=1500mhz  ( mine ) # was 1980 (boost)");
-    replace_line("policy =", "POLICY = Oldest ; for the lesson");
+    replace_line("policy =", "POLICY\xc2\xa0= Oldest ; for the lesson");
     assert_text_gives_machine();
 }
 END_TEST

@@ -127,7 +127,7 @@ static void print_placement(FILE *stream, const WgKernelRecord *kernel) {
                      wg_format_plural(kernel->placed_blocks, "block").text,
                      wg_format_time(kernel->probed_duration_ns).text);
     }
-    if (kernel->placement_note[0] != '\0') {
+    if (kernel->placement_note[0] != '\0' && kernel->duration_ns > 0) {
         wg_print_row(stream, "placement", "%s", kernel->placement_note);
     }
 }

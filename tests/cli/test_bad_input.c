@@ -1,0 +1,73 @@
+/* Each kind of bad input gets one line with the mend, and its exit code. */
+#include "tests/cli/support/command.h"
+
+static const struct {
+    const char *line;
+    int code;
+    const char *words;
+} cases[] = {
+    {"warpglass", 2, "--help"},
+    {"warpglass sweep vector_add", 2, "no command 'sweep'; use one of list, run"},
+    {"warpglass list extra", 2, "does not take 'extra'"},
+    {"warpglass list >/dev/full", 3, "cannot write the output"},
+    {"warpglass run", 2, "warpglass list"},
+    {"warpglass run vector_sub", 2, "unknown workload 'vector_sub'; choose from vector_add"},
+    {"warpglass run vector_add m=1", 2, "no parameter 'm'; it has n, block"},
+    {"warpglass run vector_add n=-1", 2, "n cannot be '-1'"},
+    {"warpglass run vector_add --fast", 2, "no option --fast"},
+    {"warpglass run vector_add --json", 2, "--json needs a value"},
+    {"warpglass run vector_add --json --capture", 2, "--json needs a value"},
+    {"warpglass run vector_add --functional=1", 2, "takes no value"},
+    {"warpglass run vector_add --on cpu", 2, "use sim or gpu"},
+    {"warpglass run vector_add --on sim --on gpu", 2, "given twice"},
+    {"warpglass run vector_add --threads 0", 2, "from 1 to"},
+    {"warpglass run vector_add --max-cycles 99999999999999999999", 2, "from 1 to"},
+    {"warpglass run vector_add --repeats 3", 2, "add --on gpu"},
+    {"warpglass run vector_add --on gpu --set l2.latency=9", 2, "--set is for the model"},
+    {"warpglass run vector_add --capture", 2, "add -o"},
+    {"warpglass run vector_add -- 1", 2, "name=value"},
+    {"warpglass run vector_add -o a --json a", 2, "a file of its own"},
+    {"warpglass run vector_add -o no/a.wgr", 2, "cannot write no/a.wgr: No such file"},
+    {"warpglass run vector_add --set l2.latncy=9", 2, "the nearest is l2.latency"},
+    {"warpglass run vector_add --set sm.max_warps=30", 2, "multiple of 4"},
+    {"warpglass run vector_add --machine none.ini", 2, "one of: h100"},
+    {"printf '[chip]\\nclock = 1,5' >m.ini; warpglass run reduce --machine m.ini", 2, "m.ini:2: "},
+    {"warpglass run vector_add n=4096 block=2048", 2, "1024"},
+    {"warpglass run vector_add n=4096 --max-cycles 10", 1, "vector_add"},
+    {"warpglass run mine.cu", 2, "cannot run a program of your own"},
+    {"warpglass run /bin/sh", 2, "cannot run a program of your own"},
+    {"warpglass run none.wgr", 2, "cannot open record none.wgr"},
+    {"echo text >a.wgr; warpglass compare a.wgr a.wgr", 2, "not a Warpglass record"},
+    {"warpglass compare a.wgr b.wgr c.wgr", 2, "remove 'c.wgr'"},
+    {"warpglass compare a.wgr b.wgr --set l2.latency=9", 2, "only read"},
+    {"warpglass compare vector_add --functional", 2, "no option --functional"},
+    {"warpglass compare vector_add n=77", 2, "no shipped measurement of vector_add n=77"},
+    {"warpglass view none.wgr", 2, "cannot open record none.wgr"},
+    {"warpglass occupancy --registers 8", 2, "--threads-per-block"},
+    {"warpglass occupancy --threads-per-block 1025 --registers 8", 2, "1024"},
+    {"CUDA_VISIBLE_DEVICES= warpglass run vector_add --on gpu", 3, "GPU"},
+    {"CUDA_VISIBLE_DEVICES= warpglass compare vector_add --on gpu", 3, "GPU"},
+    {"CUDA_VISIBLE_DEVICES= warpglass calibrate", 3, "GPU"},
+    {"unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XDG_RUNTIME_DIR; warpglass view vector_add "
+     "n=64",
+     3, "warpglass"},
+};
+
+START_TEST(bad_input_gets_one_line_and_its_exit_code) {
+    assert_refuses(cases[_i].line, cases[_i].code, cases[_i].words);
+}
+END_TEST
+
+START_TEST(a_refused_run_leaves_existing_files_alone) {
+    ck_assert_int_eq(shell("echo mine >a.wgr; echo mine >a.json; "
+                           "warpglass run vector_add n=64 block=2048 -o a.wgr --json a.json"),
+                     2);
+    ASSERT_RUNS("cat a.wgr a.json; ls");
+    ck_assert_str_eq(command_output, "mine\nmine\na.json\na.wgr\n");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, bad_input_gets_one_line_and_its_exit_code, 0, WG_COUNT(cases));
+    tcase_add_test(tests, a_refused_run_leaves_existing_files_alone);
+}

@@ -1,0 +1,101 @@
+#include "tests/support/made_up_record.h"
+#include "tests/support/suite.h"
+#include "viz/report/format.h"
+#include "viz/report/json.h"
+#include "viz/report/terminal.h"
+
+static WgRecord model;
+static WgRecord card;
+static char text[1 << 14];
+static FILE *stream;
+
+#define ASSERT_SAYS(words)                                                                         \
+    ck_assert_msg(fflush(stream) == 0 && strstr(text, (words)), "no \"%s\" in:\n%.2000s", (words), \
+                  text)
+
+static void set_up(void) {
+    model = made_up_record(WG_SOURCE_MODEL);
+    card = made_up_record(WG_SOURCE_GPU);
+    made_up_kernel(&model, "kernel", 264, 128);
+    made_up_kernel(&card, "kernel", 264, 128)->duration_ns = 8000;
+    stream = fmemopen(text, sizeof text, "w");
+}
+
+static void tear_down(void) {
+    fclose(stream);
+    wg_record_free(&model);
+    wg_record_free(&card);
+}
+
+START_TEST(figures_get_separators_and_units) {
+    ck_assert_int_eq(strcmp(wg_format_count(999).text, "999"), 0);
+    ck_assert_int_eq(strcmp(wg_format_count(1234567).text, "1,234,567"), 0);
+    ck_assert_int_eq(strcmp(wg_format_time(12340).text, "12.34 us"), 0);
+    ck_assert_int_eq(strcmp(wg_format_time(2.5e6).text, "2.500 ms"), 0);
+    ck_assert_int_eq(strcmp(wg_format_bytes(3 << 19).text, "1.5 MiB"), 0);
+    ck_assert_int_eq(strcmp(wg_format_size((WgDim3){4, 1, 2}).text, "4x1x2"), 0);
+}
+END_TEST
+
+START_TEST(a_run_ranks_its_stalls_and_derives_its_rates) {
+    WgCounters *counters = &model.kernels[0].counters;
+    counters->stall_cycles[WG_STALL_SELECTED] = 25;
+    counters->stall_cycles[WG_STALL_BARRIER] = 75;
+    counters->counts[WG_COUNTER_DRAM_READ_BYTES] = 15000000;
+    counters->counts[WG_COUNTER_DRAM_WRITE_BYTES] = 5000000;
+    wg_print_run(stream, &model, "fine");
+    ASSERT_SAYS("stalls      75% #########    barrier");
+    ASSERT_SAYS(" 25% ###          selected");
+    ASSERT_SAYS("2000 GB/s");
+    ASSERT_SAYS("50%: room for 8 blocks, 32 of 64 warps");
+    ASSERT_SAYS("0.25 waves");
+    ck_assert_ptr_null(strstr(text, "nan"));
+}
+END_TEST
+
+START_TEST(a_measured_run_names_its_source_and_its_longest_kernel) {
+    made_up_kernel(&card, "slower", 1, 32);
+    wg_print_run(stream, &card, "fine");
+    ASSERT_SAYS("Made-up card, made-up driver, 2001-02-03\n");
+    ASSERT_SAYS("median of 9 runs, timed by CUPTI");
+    ASSERT_SAYS("longest kernel slower");
+    ASSERT_SAYS("only the model counts");
+}
+END_TEST
+
+START_TEST(a_comparison_of_the_same_work_gives_an_error) {
+    wg_print_comparison(stream, &model, "here", &card, "there");
+    ASSERT_SAYS("error      +25.0%");
+    ASSERT_SAYS("100% of the first wave's 264 blocks on the same SM");
+    ASSERT_SAYS("aligned");
+}
+END_TEST
+
+START_TEST(a_comparison_of_other_work_gives_only_a_difference) {
+    card.kernels[0].code_hash++;
+    wg_print_comparison(stream, &model, "here", &card, "there");
+    ASSERT_SAYS("caution    different machine code");
+    ASSERT_SAYS("difference +25.0%");
+}
+END_TEST
+
+START_TEST(json_has_null_for_what_a_card_does_not_give) {
+    wg_copy_text(card.device, sizeof card.device, "caf\xe9");
+    json_t *root = wg_json_run(&card);
+    json_dumpf(root, stream, 0);
+    json_decref(root);
+    ASSERT_SAYS("\"duration_ns\": 8000.0, \"warp_instructions\": null");
+    ASSERT_SAYS("\"simulation_seconds\": null");
+    ASSERT_SAYS("\"device\": \"caf?\"");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, figures_get_separators_and_units);
+    tcase_add_test(tests, a_run_ranks_its_stalls_and_derives_its_rates);
+    tcase_add_test(tests, a_measured_run_names_its_source_and_its_longest_kernel);
+    tcase_add_test(tests, a_comparison_of_the_same_work_gives_an_error);
+    tcase_add_test(tests, a_comparison_of_other_work_gives_only_a_difference);
+    tcase_add_test(tests, json_has_null_for_what_a_card_does_not_give);
+}
