@@ -1,4 +1,4 @@
-# Targets that need a real GPU.
+# The targets that need a real GPU, and the fake one that tests use without.
 CARD_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/card/test_*.c))
 
 .PHONY: test-gpu records counts
@@ -11,3 +11,5 @@ records: $(BUILD)/bin/warpglass
 
 counts: $(BUILD)/bin/warpglass
 	.make/counts.py $<
+
+$(BUILD)/tests/gpu/test_measure: $(call objects,tests/gpu/fake_card.c)

@@ -1,0 +1,291 @@
+#include "tests/gpu/fake_card.h"
+
+#include "gpu/driver/probe_ptx.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNKNOWN_ERROR = 999, MAX_TRACED = 16, PROBE_ARGUMENT_BYTES = 16 };
+
+FakeCard fake_card;
+
+static struct {
+    uint64_t now_ns;
+    bool is_tracing;
+    size_t traced;
+    WgCuptiKernel trace[MAX_TRACED];
+    WgCuptiRequest *request;
+    WgCuptiComplete *complete;
+} state;
+
+/* A function's handle is its module's, which points at one of these. */
+typedef enum { PLAIN, PROBED, SURVEY } Kind;
+
+void fake_card_reset(void) {
+    fake_card = (FakeCard){.sm_version = 90, .probed_blocks_per_sm = FAKE_BLOCKS_PER_SM};
+    memset(&state, 0, sizeof state);
+    state.now_ns = 1;
+}
+
+static WgCuResult count_call(void) {
+    return ++fake_card.calls == fake_card.failing_call ? UNKNOWN_ERROR : WG_CUDA_SUCCESS;
+}
+
+static WgCuResult acquire(void **object, size_t bytes) {
+    const WgCuResult result = count_call();
+    if (result == WG_CUDA_SUCCESS) {
+        fake_card.held++;
+        *object = calloc(bytes, 1);
+    }
+    return result;
+}
+
+static WgCuResult let_go(void *object) {
+    fake_card.held--;
+    free(object);
+    return count_call();
+}
+
+static WgCuResult take_flags(uint32_t flags) {
+    (void)flags;
+    return count_call();
+}
+
+static WgCuResult get_version(int32_t *version) {
+    *version = 13000;
+    return count_call();
+}
+
+static WgCuResult get_error_string(WgCuResult result, const char **text) {
+    (void)result;
+    *text = "it broke";
+    return WG_CUDA_SUCCESS;
+}
+
+static WgCuResult get_device(int32_t *device, int32_t ordinal) {
+    *device = ordinal;
+    return count_call();
+}
+
+static WgCuResult get_name(char *name, int32_t size, int32_t device) {
+    (void)device;
+    wg_copy_text(name, (size_t)size, "Fake");
+    return count_call();
+}
+
+static WgCuResult get_attribute(int32_t *value, int32_t attribute, int32_t device) {
+    (void)device;
+    const int32_t values[] = {
+        [WG_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = fake_card.sm_version / 10,
+        [WG_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = fake_card.sm_version % 10,
+        [WG_CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 2000000,
+        [WG_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = FAKE_SMS,
+        [WG_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
+        [WG_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR] = FAKE_SHARED_BYTES,
+        [WG_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = FAKE_SHARED_BYTES,
+        [WG_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = fake_card.sm_version >= 90,
+    };
+    *value = values[attribute];
+    return count_call();
+}
+
+static WgCuResult get_memory(size_t *bytes, int32_t device) {
+    (void)device;
+    *bytes = 1 << 30;
+    return count_call();
+}
+
+static WgCuResult retain_context(WgCuHandle *context, int32_t device) {
+    (void)device;
+    *context = &state;
+    const WgCuResult result = count_call();
+    fake_card.held += result == WG_CUDA_SUCCESS;
+    return result;
+}
+
+static WgCuResult release_context(int32_t device) {
+    (void)device;
+    return let_go(NULL);
+}
+
+static WgCuResult set_context(WgCuHandle context) {
+    (void)context;
+    return count_call();
+}
+
+static WgCuResult synchronize(WgCuHandle stream) {
+    (void)stream;
+    return fake_card.launches > 0 && fake_card.fault != 0 ? fake_card.fault : count_call();
+}
+
+static WgCuResult allocate(uint64_t *address, size_t bytes) {
+    void *memory = NULL;
+    const WgCuResult result = acquire(&memory, bytes);
+    *address = (uintptr_t)memory;
+    return result;
+}
+
+static WgCuResult release(uint64_t address) {
+    return let_go((void *)address);
+}
+
+static WgCuResult fill(uint64_t address, uint8_t value, size_t bytes) {
+    memset((void *)address, value, bytes);
+    return count_call();
+}
+
+static WgCuResult copy_to_device(uint64_t to, const void *from, size_t bytes) {
+    memcpy((void *)to, from, bytes);
+    return count_call();
+}
+
+static WgCuResult copy_to_host(void *to, uint64_t from, size_t bytes) {
+    memcpy(to, (void *)from, bytes);
+    return count_call();
+}
+
+/* A module that is loaded once the program has launched something is the probe's. */
+static WgCuResult load_module(WgCuHandle *module, const void *image) {
+    (void)image;
+    fake_card.module_loads++;
+    return acquire(module, sizeof(Kind));
+}
+
+static WgCuResult get_function(WgCuHandle *function, WgCuHandle module, const char *name) {
+    const Kind kind = fake_card.launches > 0 ? PROBED : PLAIN;
+    *(Kind *)module = strcmp(name, "survey") == 0 ? SURVEY : kind;
+    *function = module;
+    return count_call();
+}
+
+static WgCuResult set_attribute(WgCuHandle function, int32_t attribute, int32_t value) {
+    (void)function, (void)attribute, (void)value;
+    return count_call();
+}
+
+static WgCuResult get_occupancy(int32_t *blocks, WgCuHandle function, int32_t threads,
+                                size_t shared_bytes) {
+    (void)threads;
+    *blocks = *(Kind *)function == PROBED ? fake_card.probed_blocks_per_sm : FAKE_BLOCKS_PER_SM;
+    *blocks = WG_MIN(*blocks, FAKE_SHARED_BYTES / (int32_t)WG_MAX(shared_bytes, 1));
+    return count_call();
+}
+
+static WgCuResult get_cluster_size(int32_t *blocks, WgCuHandle function,
+                                   const WgCuLaunchConfig *config) {
+    (void)function, (void)config;
+    *blocks = 8;
+    return count_call();
+}
+
+static void write_survey(const WgCuLaunchConfig *config, const uint8_t *arguments) {
+    uint32_t *sm_of_block = NULL;
+    memcpy((void *)&sm_of_block, arguments, sizeof(uint64_t));
+    for (uint32_t block = 0; block < config->grid.x; block++) {
+        const uint32_t cluster = block / config->attributes->value.cluster.x;
+        sm_of_block[block] = (2 * block + cluster % 2) % (FAKE_SMS - 2);
+    }
+}
+
+/* Block b runs on SM b from b ns to b + 10 ns. */
+static void write_samples(const uint8_t *arguments) {
+    struct {
+        WgProbeSample *samples;
+        uint32_t room, warps;
+    } probe;
+    memcpy(&probe, arguments, sizeof probe);
+    for (uint32_t i = 0; i < probe.room; i++) {
+        const uint32_t block = i / probe.warps;
+        probe.samples[i] =
+            (WgProbeSample){state.now_ns + block + 10, (uint32_t)state.now_ns + block,
+                            (uint16_t)(i % probe.warps), (uint16_t)block};
+    }
+}
+
+static WgCuResult launch(const WgCuLaunchConfig *config, WgCuHandle function, void **parameters,
+                         void **extra) {
+    (void)parameters;
+    const uint8_t *arguments = extra[1];
+    if (*(Kind *)function == SURVEY) {
+        write_survey(config, arguments);
+        return count_call();
+    }
+    if (*(Kind *)function == PROBED) {
+        write_samples(arguments + *(size_t *)extra[3] - PROBE_ARGUMENT_BYTES);
+    }
+    const uint64_t start_ns = state.now_ns;
+    state.now_ns += ++fake_card.launches * FAKE_STEP_NS;
+    fake_card.last_shared_bytes = config->shared_bytes;
+    if (state.is_tracing && state.traced < MAX_TRACED) {
+        state.trace[state.traced++] =
+            (WgCuptiKernel){WG_CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, {0}, start_ns, state.now_ns};
+    }
+    return count_call();
+}
+
+static WgCuResult create_event(WgCuHandle *event, uint32_t flags) {
+    (void)flags;
+    return acquire(event, sizeof(uint64_t));
+}
+
+static WgCuResult record_event(WgCuHandle event, WgCuHandle stream) {
+    (void)stream;
+    *(uint64_t *)event = state.now_ns;
+    return count_call();
+}
+
+static WgCuResult get_elapsed(float *milliseconds, WgCuHandle start, WgCuHandle end) {
+    *milliseconds = (float)(*(uint64_t *)end - *(uint64_t *)start) / 1e6F;
+    return count_call();
+}
+
+const WgCuda fake_cuda = {
+    take_flags,   get_version,    get_error_string, get_device,       get_name,    get_attribute,
+    get_memory,   retain_context, release_context,  set_context,      synchronize, allocate,
+    release,      fill,           copy_to_device,   copy_to_host,     load_module, let_go,
+    get_function, set_attribute,  get_occupancy,    get_cluster_size, launch,      create_event,
+    let_go,       record_event,   get_elapsed,
+};
+
+static int32_t register_callbacks(WgCuptiRequest *request, WgCuptiComplete *complete) {
+    state.request = request;
+    state.complete = complete;
+    return count_call();
+}
+
+static int32_t enable_trace(int32_t kind) {
+    (void)kind;
+    const int32_t result = count_call();
+    state.is_tracing = result == WG_CUPTI_SUCCESS;
+    fake_card.held += state.is_tracing;
+    return result;
+}
+
+static int32_t disable_trace(int32_t kind) {
+    (void)kind;
+    state.is_tracing = false;
+    return let_go(NULL);
+}
+
+/* Each record comes in a buffer of its own, which CUPTI's rules allow. */
+static int32_t flush_trace(uint32_t flags) {
+    for (size_t i = fake_card.loses_a_record ? 1 : 0; i < state.traced; i++) {
+        uint8_t *buffer = NULL;
+        size_t size = 0;
+        size_t max_records = 0;
+        state.request(&buffer, &size, &max_records);
+        memcpy(buffer, &state.trace[i], sizeof state.trace[i]);
+        state.complete(NULL, 0, buffer, size, sizeof state.trace[i]);
+    }
+    state.traced = 0;
+    return take_flags(flags);
+}
+
+static int32_t next_record(uint8_t *buffer, size_t valid_size, WgCuptiKernel **record) {
+    *record = *record == NULL ? (WgCuptiKernel *)buffer : *record + 1;
+    return (uint8_t *)*record < buffer + valid_size ? count_call()
+                                                    : WG_CUPTI_ERROR_MAX_LIMIT_REACHED;
+}
+
+const WgCupti fake_cupti = {get_error_string, register_callbacks, enable_trace, disable_trace,
+                            flush_trace,      next_record,        "fake"};

@@ -1,0 +1,34 @@
+/* A stand-in for libcuda and CUPTI that keeps books, and fails when told to.
+ *
+ * Its SMs alternate between two GPCs, but for a lone pair at the end. Launch n of a run, counted
+ * from 1 without the survey's, takes n * FAKE_STEP_NS. It executes no kernel: it only writes what
+ * the survey and the probe would. */
+#ifndef WG_TESTS_GPU_FAKE_CARD_H
+#define WG_TESTS_GPU_FAKE_CARD_H
+
+#include "gpu/driver/cuda.h"
+#include "gpu/driver/cupti.h"
+
+enum { FAKE_SMS = 18, FAKE_STEP_NS = 1000, FAKE_BLOCKS_PER_SM = 4, FAKE_SHARED_BYTES = 100 << 10 };
+
+typedef struct {
+    int32_t sm_version;
+    int32_t probed_blocks_per_sm; /* before shared memory limits them */
+    uint32_t failing_call;        /* counted from 1; 0 for none */
+    WgCuResult fault;             /* what every wait after a launch gives */
+    bool loses_a_record;
+
+    uint32_t calls, launches, module_loads;
+    uint32_t last_shared_bytes;
+    int32_t held; /* contexts, allocations, modules, events and traces */
+} FakeCard;
+
+extern FakeCard fake_card;
+
+/* Makes it a working sm_90 card with empty books. */
+void fake_card_reset(void);
+
+extern const WgCuda fake_cuda;
+extern const WgCupti fake_cupti;
+
+#endif
