@@ -38,12 +38,19 @@ __device__ void time_steps(uint4 *clocks, unsigned rounds, Step step, Result res
     clocks[(blockIdx.x * blockDim.x + threadIdx.x) / 32] = times;
 }
 
+template <class To, class From> __device__ To same_bits(From value) {
+    static_assert(sizeof(To) <= sizeof(From));
+    To result;
+    memcpy(&result, &value, sizeof result);
+    return result;
+}
+
 // One chain of dependent operations shows a latency, and several show a rate.
 template <class Value, int Chains, class Operation>
 __device__ void time_chains(uint4 *clocks, unsigned rounds, Operation operation) {
     Value values[Chains];
     for (int i = 0; i < Chains; i++) {
-        values[i] = (Value)(threadIdx.x + i);
+        values[i] = same_bits<Value>((size_t)threadIdx.x + i);
     }
     const auto step = [&](int i) { values[i % Chains] = operation(values[i % Chains]); };
     time_steps(clocks, rounds, step, [&] {
@@ -51,7 +58,7 @@ __device__ void time_chains(uint4 *clocks, unsigned rounds, Operation operation)
         for (int i = 1; i < Chains; i++) {
             sum += values[i];
         }
-        return (unsigned)sum;
+        return same_bits<unsigned>(sum);
     });
 }
 

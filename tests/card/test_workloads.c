@@ -1,9 +1,8 @@
 /* The built-in workloads on a real GPU. */
 #include "gpu/driver/gpu.h"
+#include "sim/chip/model.h"
 #include "tests/support/suite.h"
 #include "workloads/workload.h"
-
-#include <stdlib.h>
 
 static void assert_timed(const WgKernelRecord *kernel) {
     ck_assert_double_gt(kernel->fastest_ns, 0);
@@ -45,6 +44,16 @@ static void assert_placed(const WgRecord *record, const WgKernelRecord *kernel) 
     ck_assert_uint_le(most_resident(kernel, kernel->blocks[0].sm), kernel->blocks_per_sm);
 }
 
+static void assert_ran_the_listing(const WgJob *job, const WgKernelRecord *kernel) {
+    WgError error;
+    WgModuleImage image;
+    char name[WG_NAME_SIZE];
+    uint64_t hash = 0;
+    ASSERT_OK(wg_job_image(job, &image, name, sizeof name, &error));
+    ASSERT_OK(wg_model_code_hash(image.listing, kernel->name, &hash, &error));
+    ck_assert_uint_eq(kernel->code_hash, hash);
+}
+
 START_TEST(a_workload_is_right_timed_and_placed) {
     WgError error;
     WgJob job;
@@ -61,6 +70,9 @@ START_TEST(a_workload_is_right_timed_and_placed) {
     for (size_t i = 0; i < record.kernel_count; i++) {
         assert_timed(&record.kernels[i]);
         assert_placed(&record, &record.kernels[i]);
+        if (strcmp(record.architecture, "sm_90a") == 0) {
+            assert_ran_the_listing(&job, &record.kernels[i]);
+        }
     }
     wg_record_free(&record);
 }

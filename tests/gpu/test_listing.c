@@ -2,10 +2,9 @@
 #include "gpu/toolchain/compile.h"
 #include "gpu/toolchain/cubin.h"
 #include "gpu/toolchain/listing.h"
+#include "sim/chip/model.h"
 #include "tests/gpu/toolkit.h"
 #include "tests/support/suite.h"
-
-#include <stdlib.h>
 
 static const char source[] = "extern \"C\" __global__ void __launch_bounds__(256)\n"
                              "#if __CUDA_ARCH__ >= 900\n"
@@ -17,7 +16,7 @@ static const char source[] = "extern \"C\" __global__ void __launch_bounds__(256
                              "    for (int i = 0; i < n; i++) spilled[i] = data[i];\n"
                              "    tile[threadIdx.x] = spilled[n / 2];\n"
                              "    asm volatile(\"bar.sync 2;\" ::: \"memory\");\n"
-                             "    data[0] = __shfl_down_sync(~0u, tile[1], 1);\n"
+                             "    data[0] = __ldcg(data + n) + tile[1];\n"
                              "}\n";
 
 static void read_cubin(const char *architecture, WgCubin *cubin) {
@@ -45,28 +44,21 @@ START_TEST(a_cubin_tells_what_the_source_declared) {
     wg_cubin_free(&cubin);
 }
 
-static uint64_t hash_instruction_words(const char *listing) {
-    uint64_t hash = WG_HASH_SEED;
-    for (const char *at = strstr(listing, "/* 0x"); at != NULL; at = strstr(at + 1, "/* 0x")) {
-        const uint64_t word = strtoull(at + strlen("/* "), NULL, 16);
-        hash = wg_hash(hash, &word, sizeof word);
-    }
-    return hash;
-}
-
 START_TEST(a_listing_holds_the_cubins_code_and_no_paths) {
     WgError error;
     WgBytes listing;
     WgCubin cubin;
     ASSERT_OK(wg_listing_from_source("busy.cu", source, "sm_90a", &listing, &error));
     read_cubin("sm_90a", &cubin);
-    ck_assert_uint_eq(hash_instruction_words(listing.data), cubin.kernels[0].code_hash);
+    uint64_t models_hash = 0;
+    ASSERT_OK(wg_model_code_hash(listing.data, "busy", &models_hash, &error));
+    ck_assert_uint_eq(models_hash, cubin.kernels[0].code_hash);
     ck_assert_ptr_eq(strstr(listing.data, ".wg.listing 1 sm_90a\n.wg.kernel busy "), listing.data);
     ck_assert_ptr_nonnull(
         strstr(listing.data,
                " shared=128 stack=256 barriers=3 parameters=12 max_threads=256 cluster=2,3,1\n"));
     ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"busy.cu\", line 9\n"));
-    ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"sm_30_intrinsics.hpp\""));
+    ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"sm_32_intrinsics.hpp\""));
     ck_assert_ptr_null(strstr(listing.data, "\"/"));
     ck_assert_ptr_null(strstr(listing.data, "  "));
     wg_cubin_free(&cubin);
