@@ -8,8 +8,11 @@ shift
 jobs=$("$warpglass" list --jobs)
 workloads=${*:-$(echo "$jobs" | cut -d ' ' -f 2 | uniq)}
 
-# One untimed run of each workload, all at once, fills the compile cache and shows up a missing GPU
-# before any record is touched. Timed runs need the card to themselves.
+# A missing GPU or toolkit ends the script here, with one message.
+"$warpglass" run vector_add n=1 --on gpu --functional >/dev/null
+
+# One untimed run of each workload, all at once, fills the compile cache. Timed runs need the card
+# to themselves.
 # shellcheck disable=SC2086
 printf '%s\n' $workloads |
     xargs -P "$(nproc)" -I NAME "$warpglass" run NAME --on gpu --functional >/dev/null
@@ -24,6 +27,6 @@ for workload in $workloads; do
         "$warpglass" run "$name" $settings --on gpu -o "$path" >/dev/null
     done
     for path in "$folder"/*.wgr; do
-        echo "$jobs" | grep -qF "$path " || rm -v "$path"
+        echo "$jobs" | grep -qF "$path " || rm -v "$path" # of a variant that is no more
     done
 done

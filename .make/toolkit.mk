@@ -3,7 +3,7 @@ LISTING_TOOL := $(BUILD)/tools/listings
 KERNEL_SOURCES = $(sort $(shell find workloads gpu tests -name '*.cu'))
 FOR_EACH_KERNEL_SOURCE = printf '%s\n' $(KERNEL_SOURCES) | xargs -r -n 1 -P "$$(nproc)"
 
-$(LISTING_TOOL): $(call objects,.make/listings.c $(wildcard gpu/toolchain/*.c) sim/api/base.c sim/api/status.c)
+$(LISTING_TOOL): $(call objects,.make/listings.c $(wildcard gpu/toolchain/*.c) $(addprefix sim/api/,base.c file.c status.c))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libelf) -o $@
 

@@ -1,10 +1,11 @@
 #include "gpu/toolchain/bytes.h"
 
+#include "sim/api/file.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 void wg_bytes_free(WgBytes *bytes) {
     free(bytes->data);
@@ -60,31 +61,15 @@ WgStatus wg_read_file(const char *path, WgBytes *bytes, WgError *error) {
     return status;
 }
 
-static bool write_all(int descriptor, const char *data, size_t size) {
-    while (size > 0) {
-        const ssize_t written = write(descriptor, data, size);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        data += WG_MAX(written, 0);
-        size -= (size_t)WG_MAX(written, 0);
-    }
-    return true;
-}
-
 WgStatus wg_write_file(const char *path, const void *data, size_t size, WgError *error) {
-    char temporary[WG_PATH_SIZE + 8];
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
-    const int descriptor = mkstemp(temporary);
-    if (descriptor < 0) {
-        return WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
+    WgReplacement replacement;
+    WG_TRY(wg_replacement_begin(&replacement, path, error));
+    FILE *file = fopen(replacement.temporary, "wb");
+    const bool written = file != NULL && fwrite(data, 1, size, file) == size;
+    WgStatus status = WG_OK;
+    if (file == NULL || fclose(file) != 0 || !written) {
+        status = WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s: %s; make room for it", path,
+                         strerror(errno));
     }
-    const bool written = write_all(descriptor, data, size) &&
-                         fchmod(descriptor, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) == 0;
-    if (close(descriptor) != 0 || !written || rename(temporary, path) != 0) {
-        wg_error_set(error, "cannot write %s: %s", path, strerror(errno));
-        unlink(temporary);
-        return WG_UNAVAILABLE;
-    }
-    return WG_OK;
+    return wg_replacement_end(&replacement, status, error);
 }
