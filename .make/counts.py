@@ -57,9 +57,12 @@ def profile(warpglass: str, job: list[str]) -> list[list[str]]:
     for index, kernel in enumerate(kernels):
         for metric in metrics:
             value = values.get((index, metric), "").replace(",", "")
-            if not re.fullmatch(r"[\d.]+", value):
-                sys.exit(f"counts: ncu has no {metric} for {' '.join(job)}; check its name")
-            rows.append([*kernel, metric, value])
+            if re.fullmatch(r"[\d.]+", value):
+                rows.append([*kernel, metric, value])
+            else:
+                print(f"counts: ncu gave no {metric}, so it is left out", file=sys.stderr)
+    if not rows:
+        sys.exit(f"{output}counts: ncu measured nothing; see its words above")
     return rows
 
 
@@ -80,7 +83,8 @@ def measure(warpglass: str, workloads: list[str]) -> list[list[str]]:
 def rows_of_others(workloads: list[str]) -> list[list[str]]:
     if not workloads or not OUTPUT.exists():
         return []
-    return [row for row in csv.reader(OUTPUT.read_text().splitlines()[1:]) if row[0] not in workloads]
+    rows = csv.reader(OUTPUT.read_text().splitlines()[1:])
+    return [row for row in rows if row[0] not in workloads]
 
 
 def main() -> int:
