@@ -4,6 +4,8 @@
 #include "tests/window/support/desktop.h"
 #include "tests/window/support/samples.h"
 
+#include <unistd.h>
+
 static WgColour dark(WgInk ink) {
     return wg_ink(WG_THEME_DARK, ink);
 }
@@ -100,6 +102,18 @@ START_TEST(resizing_lays_it_out_again) {
 }
 END_TEST
 
+/* The list and the run are the real warpglass's. */
+START_TEST(the_list_switches_to_a_built_in_workload) {
+    Desktop *desktop = desktop_open(window_program());
+    desktop_click(desktop, "entry vector_add");
+    await_text(desktop, "vector_add: ");
+    ck_assert_ptr_null(frame_text(&desktop->frame, "Made-up card"));
+    const bool shipped = access("workloads/vector_add/records/default.wgr", R_OK) == 0;
+    ck_assert_ptr_nonnull(frame_text(&desktop->frame, shipped ? "Error " : "No measurement"));
+    desktop_close(desktop);
+}
+END_TEST
+
 START_TEST(it_draws_during_a_run_and_ends_it_on_quitting) {
     install_stand_in();
     const char *copy = scratch_path("warpglass-window");
@@ -125,5 +139,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, keys_step_play_and_list_themselves);
     tcase_add_test(tests, the_mouse_hovers_holds_scrubs_and_zooms);
     tcase_add_test(tests, resizing_lays_it_out_again);
+    tcase_add_test(tests, the_list_switches_to_a_built_in_workload);
     tcase_add_test(tests, it_draws_during_a_run_and_ends_it_on_quitting);
 }

@@ -2,6 +2,9 @@
 #include "tests/support/scratch.h"
 #include "tests/window/support/bench.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static void finish_loading(Bench *bench) {
     const double deadline = deadline_from_now();
     while (wg_loader_is_busy(bench->viewer.loader)) {
@@ -102,10 +105,37 @@ START_TEST(a_missing_program_is_reported_in_the_list) {
 }
 END_TEST
 
+START_TEST(a_long_list_scrolls_and_wraps_long_settings) {
+    enum { ENTRIES = 40 };
+    Bench *bench = bench_open_samples();
+    WgCatalog *catalog = &bench->viewer.catalog;
+    catalog->entries = calloc(ENTRIES, sizeof *catalog->entries);
+    ck_assert_ptr_nonnull(catalog->entries);
+    for (size_t i = 0; i < ENTRIES; i++) {
+        snprintf(catalog->entries[i].workload, WG_NAME_SIZE, "work_%02zu", i);
+        catalog->entries[i].parent = i == 1 ? 0 : i;
+    }
+    wg_copy_text(catalog->entries[1].settings, WG_TEXT_SIZE, "n=1048576 blocks=4096 threads=32");
+    catalog->count = ENTRIES;
+    wg_catalog_choose(catalog, 0);
+    bench_draw(bench);
+    ASSERT_SHOWS(bench, "threads=32");
+    ASSERT_HIDES(bench, "work_39");
+    bench_press(bench, "Up");
+    ASSERT_SHOWS(bench, "work_39");
+    ASSERT_HIDES(bench, "work_00");
+    bench->screen.pointer.wheel = ENTRIES;
+    bench_hover(bench, wg_rect_centre(frame_region(&bench->frame, "entry work_39")));
+    ASSERT_SHOWS(bench, "work_00");
+    bench_close(bench);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, only_a_matching_shipped_record_is_shown);
     tcase_add_test(tests, a_failure_is_a_message_over_the_old_scene);
     tcase_add_test(tests, another_click_replaces_a_run);
     tcase_add_test(tests, escape_cancels_a_run);
     tcase_add_test(tests, a_missing_program_is_reported_in_the_list);
+    tcase_add_test(tests, a_long_list_scrolls_and_wraps_long_settings);
 }

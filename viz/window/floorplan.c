@@ -77,7 +77,7 @@ static void place_group(WgFloorplan *plan, const WgSmOrder *order, uint32_t inde
     const int32_t sm_height = WG_SUBCORES * chosen.cell_height;
     const int32_t pitch = WG_MIN(chosen.pitch, sm_height + 2 * spacing.gap);
     const int32_t label = label_lines(group, box.w, spacing) * spacing.line_height;
-    box.h = label + pitch * divide_up((int32_t)group->count, chosen.columns);
+    box.h = label + pad + pitch * divide_up((int32_t)group->count, chosen.columns);
     plan->groups[index] = box;
     plan->labels[index] = wg_cut_top(&box, label);
 

@@ -129,32 +129,36 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     }
 }
 
-static void show_message(WgUi *ui, WgRect area, const char *heading, const char *text) {
-    area = wg_rect_inset(area, wg_px(ui, 40), 0);
-    const int32_t height = 2 * wg_line_height(ui, WG_FONT_STRONG) +
-                           wg_paragraph_height(ui, area.w, WG_FONT_BODY, text);
-    area = wg_rect_centred(area, area.w, WG_MIN(height, area.h));
-    wg_label(ui, wg_cut_top(&area, 2 * wg_line_height(ui, WG_FONT_STRONG)),
-             WG_STYLE(STRONG, TEXT, CENTRE), "%s", heading);
+/* Returns the room that is left under it. */
+static WgRect show_message(WgUi *ui, WgRect area, const char *heading, const char *text) {
+    area = wg_rect_inset(area, wg_px(ui, 16), 0);
+    const int32_t heading_height = 2 * wg_line_height(ui, WG_FONT_STRONG);
+    const int32_t height = heading_height + wg_paragraph_height(ui, area.w, WG_FONT_BODY, text);
+    wg_cut_top(&area, WG_MAX(area.h - height, 0) / 3);
+    wg_label(ui, wg_cut_top(&area, heading_height), WG_STYLE(STRONG, TEXT, CENTRE), "%s", heading);
     wg_paragraph(ui, &area, WG_STYLE(BODY, FAINT_TEXT, CENTRE), text);
+    return area;
 }
 
 static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect area) {
+    static const struct {
+        const char *heading, *advice, *options;
+    } absences[WG_SIDES] = {
+        {"No model run for these parameters",
+         "To simulate it, run this and view both records:", "-o\u00a0model.wgr"},
+        {"No measurement for these parameters",
+         "On a machine with an NVIDIA GPU, run this and view both records:",
+         "--on gpu -o\u00a0gpu.wgr"},
+    };
     const WgRecord *other = &wg_scene_lead(scene)->record;
-    const WgText target = wg_say_target(other->workload, other->parameters);
-    if (side == 0) {
-        show_message(ui, area, "No model run for these parameters",
-                     wg_format("To simulate it, run\nwarpglass run %s -o model.wgr\nand view both "
-                               "records.",
-                               target.text)
-                         .text);
-        return;
-    }
-    show_message(ui, area, "No measurement for these parameters",
-                 wg_format("%s%sOn a machine with an NVIDIA GPU, run\nwarpglass run %s --on gpu "
-                           "-o gpu.wgr\nand view both records.",
-                           scene->refusal, scene->refusal[0] == '\0' ? "" : "\n\n", target.text)
-                     .text);
+    const WgText advice = wg_format("%s%s%s", scene->refusal,
+                                    scene->refusal[0] == '\0' ? "" : "\n\n", absences[side].advice);
+    const WgText command =
+        wg_format("warpglass run %s %s", wg_say_target(other->workload, other->parameters).text,
+                  absences[side].options);
+    WgRect rest = show_message(ui, area, absences[side].heading, advice.text);
+    wg_cut_top(&rest, wg_px(ui, 6));
+    wg_paragraph(ui, &rest, WG_STYLE(BODY, ACCENT, CENTRE), command.text);
 }
 
 static const char *why_unplaced(const WgSide *side) {

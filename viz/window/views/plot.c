@@ -56,7 +56,8 @@ static WgColour colour_of(const WgUi *ui, const Plot *plot, const WgBar *first, 
     const uint32_t room = kernel->blocks_per_sm > 0 ? kernel->blocks_per_sm : WG_MAX_LANES;
     const double fullness = wg_mean_resident(first, last) / (plot->lanes > 0 ? 1 : room);
     const uint32_t wave = last->block / plot->viewer->scene.wave_size;
-    return wg_faded(ui->theme, wg_block_colour(ui->theme, wave, lane), fmin(fullness, 1));
+    /* The root keeps an SM with one block of many plain to see. */
+    return wg_faded(ui->theme, wg_block_colour(ui->theme, wave, lane), sqrt(fmin(fullness, 1)));
 }
 
 static void draw_track(WgUi *ui, const Plot *plot, uint32_t row, uint32_t lane, WgRect strip) {
