@@ -1,5 +1,5 @@
-/* fp32 arithmetic, special functions and conversions. Arithmetic rounds to nearest and is exact
- * to the bit. Special functions are correctly rounded, which the hardware's are not. */
+/* fp32 arithmetic, special functions and conversions. Arithmetic is exact to the bit. Special
+ * functions are correctly rounded, which the hardware's are not. */
 #include "sim/isa/lanes.h"
 
 #include <math.h>
@@ -65,12 +65,30 @@ WG_HANDLER(float_add) {
     write_floats(run, &a);
 }
 
+static float round_to_float(double exact, WgRounding rounding) {
+    const float nearest = (float)exact;
+    if (rounding == WG_ROUND_ZERO) {
+        rounding = exact < 0 ? WG_ROUND_UP : WG_ROUND_DOWN;
+    }
+    if (rounding == WG_ROUND_DOWN && nearest > exact) {
+        return nextafterf(nearest, -INFINITY);
+    }
+    return rounding == WG_ROUND_UP && nearest < exact ? nextafterf(nearest, INFINITY) : nearest;
+}
+
 WG_HANDLER(float_multiply) {
     Floats a, b;
     read_floats(run, 0, &a);
     read_floats(run, 1, &b);
-    WG_EACH_LANE {
-        a.values[lane] *= b.values[lane];
+    if (in->modifiers.rounding == WG_ROUND_NEAREST) {
+        WG_EACH_LANE {
+            a.values[lane] *= b.values[lane];
+        }
+    } else {
+        WG_EACH_LANE {
+            a.values[lane] =
+                round_to_float((double)a.values[lane] * b.values[lane], in->modifiers.rounding);
+        }
     }
     write_floats(run, &a);
 }
@@ -150,17 +168,6 @@ WG_HANDLER(float_function) {
     }
     flush_denormals(&a);
     write_floats(run, &a);
-}
-
-static float round_to_float(double exact, WgRounding rounding) {
-    const float nearest = (float)exact;
-    if (rounding == WG_ROUND_ZERO) {
-        rounding = exact < 0 ? WG_ROUND_UP : WG_ROUND_DOWN;
-    }
-    if (rounding == WG_ROUND_DOWN && nearest > exact) {
-        return nextafterf(nearest, -INFINITY);
-    }
-    return rounding == WG_ROUND_UP && nearest < exact ? nextafterf(nearest, INFINITY) : nearest;
 }
 
 WG_HANDLER(to_float) {

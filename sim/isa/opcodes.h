@@ -61,7 +61,7 @@
     X(BREV,         SFU,     NONE,             reverse_bits,    "di",      "") \
     \
     X(FADD,         FP32,    NONE,             float_add,       "dff",     "FTZ SAT") \
-    X(FMUL,         FP32,    NONE,             float_multiply,  "dff",     "FTZ SAT") \
+    X(FMUL,         FP32,    NONE,             float_multiply,  "dff",     "FTZ SAT RM RP RZ") \
     X(FFMA,         FP32,    NONE,             float_fma,       "dfff",    "FTZ SAT") \
     X(FSEL,         INT32,   NONE,             float_select,    "dffc",    "") \
     X(FMNMX,        INT32,   NONE,             float_min_max,   "dffc",    "FTZ") \

@@ -25,11 +25,11 @@ static WgStatus run_coalescing(WgWorkloadRun *run, WgError *error) {
 const WgWorkload wg_workload_coalescing = {
     .name = "coalescing",
     .summary = "Reads the same number of words at a wider and wider stride",
-    .parameters = {[STRIDE] = {"stride", 8, 0, 4096, "Words between the reads of two lanes"},
+    .parameters = {[STRIDE] = {"stride", 16, 0, 4096, "Words between the reads of two lanes"},
                    [OFFSET] = {"offset", 0, 0, 4096, "Words before the first read"},
                    [N] = {"n", 1 << 20, 1, WG_MAX_ELEMENTS, "Words to read"},
                    [BLOCKS] = WG_BLOCKS_PARAMETER(512),
                    [BLOCK] = WG_BLOCK_PARAMETER(256)},
-    .variants = {"stride=1", "stride=1 offset=1", "stride=2", "stride=4", "stride=32"},
+    .variants = {"stride=1", "stride=1 offset=1", "stride=2", "stride=8", "stride=32"},
     .run = run_coalescing,
 };

@@ -29,7 +29,7 @@ static WgStatus run_reduce(WgWorkloadRun *run, WgError *error) {
 const WgWorkload wg_workload_reduce = {
     .name = "reduce",
     .summary = "Sums an array with warp shuffles and an atomic for each block",
-    .parameters = {[N] = {"n", 1 << 23, 1, WG_MAX_ELEMENTS, "Elements to sum"},
+    .parameters = {[N] = {"n", 10000000, 1, WG_MAX_ELEMENTS, "Elements to sum"},
                    [BLOCKS] = WG_BLOCKS_PARAMETER(1056),
                    [BLOCK] = WG_BLOCK_PARAMETER(256)},
     .variants = {"blocks=132", "n=1048576", "n=1048576 blocks=4096 block=32",

@@ -25,7 +25,7 @@ static WgStatus run_vector_add(WgWorkloadRun *run, WgError *error) {
 const WgWorkload wg_workload_vector_add = {
     .name = "vector_add",
     .summary = "Adds two arrays, a thread for each element",
-    .parameters = {[N] = {"n", 3 << 20, 1, WG_MAX_ELEMENTS, "Elements in each array"},
+    .parameters = {[N] = {"n", 1 << 22, 1, WG_MAX_ELEMENTS, "Elements in each array"},
                    [BLOCK] = WG_BLOCK_PARAMETER(256)},
     .variants = {"n=4096", "n=262144", "n=262144 block=32", "n=1048576"},
     .run = run_vector_add,

@@ -1,0 +1,163 @@
+/* What instructions cost on an SM, read from its own clock, and what the stalls are charged to. */
+#include "tests/support/assembly.h"
+#include "tests/support/suite.h"
+
+#define FIGURES                                                                                  \
+    "pipes.int32=1 pipes.imad=3 pipes.fp32=1 pipes.fp64=5 pipes.sfu=9 pipes.uniform=4 "          \
+    "pipes.sfu_latency=21 sm.special_latency=17 sm.branch_latency=7 sm.switch_latency=11 "       \
+    "sm.barrier_latency=13 sm.barrier_interval=2 sm.warp_start_interval=0 shared.latency=23 "    \
+    "lsu.queue=2 lsu.subcore_interval=4 lsu.read_latency=10 lsu.shuffle_latency=26 "             \
+    "lsu.block_fence=19 lsu.device_fence=500 constant.latency=28 constant.miss_latency=100 "     \
+    "l1.latency=33 l1.lines_per_cycle=4 l2.latency=250 l2.partitions=1 registers.read_window=3 " \
+    "cluster.barrier_latency=60 cluster.remote_latency=180 cluster.bandwidth=16"
+
+/* R8 holds a shared address, `stride` bytes from its neighbour's. */
+#define SHARED(stride) "IMAD R8, R0, " stride ", RZ | s9\n"
+#define NEXT_RANK                                                                                  \
+    "S2R R8, SR_CgaCtaId | w0\nS2R R9, SR_SWINHI | w0\nLOP3.LUT R8, R8, 0x1, RZ, 0x3c, !PT | m0\n" \
+    "IMAD R8, R8, 0x1000000, RZ\nLEA R8, R0, R8, 0x2 | s9\n"
+#define CLUSTER_SYNC "UCGABAR_ARV\nUCGABAR_WAIT\n"
+
+static const struct {
+    const char *code;
+    uint32_t cycles;
+    WgStall stall;
+} costs[] = {
+    {PROLOGUE TIMED("NOP | s7\n"), 7, WG_STALL_WAIT},
+    {PROLOGUE TIMED("NOP | y\n"), 2, WG_STALL_WAIT},
+    {PROLOGUE TIMED("FADD R8, R9, R10\nFADD R8, R9, R10\n"), 2, WG_STALL_SELECTED},
+    {PROLOGUE TIMED("IMAD R8, R9, R10, RZ\nIMAD R8, R9, R10, RZ\n"), 4,
+     WG_STALL_MATH_PIPE_THROTTLE},
+    {PROLOGUE TIMED("DADD R8, R10, 1\nDADD R8, R10, 1\n"), 6, WG_STALL_MATH_PIPE_THROTTLE},
+    {PROLOGUE TIMED("UMOV UR4, 0x1\nUMOV UR4, 0x1\n"), 5, WG_STALL_MATH_PIPE_THROTTLE},
+    {PROLOGUE TIMED("MUFU.RCP R8, R9\nMUFU.RCP R8, R9 | w1\n"), 9 + 21, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("FFMA R8, R10, R12, R14\nFFMA R8, R10, R12, R14\n"), 4,
+     WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("S2R R8, SR_LANEID | w3\n"), 17, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("BRA `(.a) | s5\n.a:\n"), 5 + 7, WG_STALL_BRANCH_RESOLVING},
+    {PROLOGUE TIMED("@P0 BRA `(.a) | s5\n.a:\n"), 5, WG_STALL_WAIT},
+    {PROLOGUE TIMED("LDC R8, c[0x0][0x214] | w0\n"), 28, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("ULDC UR4, c[0x0][0x0]\nULDC UR4, c[0x0][0xc]\n"), 101, WG_STALL_IMC_MISS},
+    {PROLOGUE TIMED("SHFL.IDX PT, R8, R0, RZ, 0x1f | w0\n"), 26, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x4") TIMED("LDS R9, [R8] | w0\n"), 23, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 7, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0 | r0\n"), 10, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("LDS R9, [RZ]\nLDS R9, [RZ]\nLDS R9, [RZ]\nLDS R9, [RZ]\n"), 5,
+     WG_STALL_MIO_THROTTLE},
+    {PROLOGUE TIMED("LDG.E R9, [R4.64] | w0\n"), 250, WG_STALL_LONG_SCOREBOARD},
+    {PROLOGUE "LDG.E R9, [R4.64] | w0\nNOP | m0\n" TIMED("LDG.E R9, [R4.64] | w0\n"), 33,
+     WG_STALL_LONG_SCOREBOARD},
+    {PROLOGUE "LDG.E R9, [R4.64] | w0\nNOP | m0\n" TIMED("LDG.E.STRONG.GPU R9, [R4.64] | w0\n"),
+     250, WG_STALL_LONG_SCOREBOARD},
+    {PROLOGUE TIMED("MEMBAR.SC.CTA\n"), 19, WG_STALL_MEMBAR},
+    {PROLOGUE TIMED("MEMBAR.SC.GPU\n"), 500, WG_STALL_MEMBAR},
+    {PROLOGUE TIMED("BAR.SYNC 0x0\n"), 2 + 13, WG_STALL_BARRIER},
+    {PROLOGUE TIMED(CLUSTER_SYNC), 60, WG_STALL_BARRIER},
+    {PROLOGUE NEXT_RANK TIMED("LD.E R10, [R8.64] | w0\n"), 180, WG_STALL_LONG_SCOREBOARD},
+};
+
+START_TEST(an_instruction_costs_what_the_machine_says) {
+    static Kernel kernel = {.settings = FIGURES};
+    kernel.code = costs[_i].code;
+    kernel.blocks = kernel.cluster = strstr(kernel.code, "SR_CgaCtaId") != NULL ? 2 : 1;
+    const WgKernelRecord *record = must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], costs[_i].cycles);
+    ck_assert_uint_gt(record->counters.stall_cycles[costs[_i].stall], 0);
+}
+
+START_TEST(a_divergent_branch_pays_for_each_turn_of_the_warp) {
+    static Kernel kernel = {.settings = FIGURES,
+                            .code = PROLOGUE
+                            "ISETP.LT.AND P0, PT, R0, 16, PT\nBSSY B0, `(.a) | s9\n" TIMED(
+                                "@P0 BRA `(.a)\nNOP\n.a:\nBSYNC B0\n")};
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], (1 + 11) + 1 + 2 * (1 + 7 + 11));
+}
+
+START_TEST(warps_share_a_sub_core_by_their_slots_modulo_four) {
+    static Kernel kernel = {.settings = FIGURES, .code = "NOP\nNOP\nNOP\nEXIT\n", .threads = 128};
+    ck_assert_uint_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_NOT_SELECTED], 0);
+    kernel.threads = 160;
+    ck_assert_uint_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_NOT_SELECTED], 4);
+}
+
+START_TEST(a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones) {
+    /* Warp 2 exits, and warp 1 writes late what warp 0 then reads. */
+    static Kernel kernel = {.threads = 96,
+                            .code = PROLOGUE
+                            "ISETP.GE.AND P0, PT, R0, 64, PT\nISETP.GE.AND P1, PT, R0, 32, PT\n"
+                            "@P0 EXIT\n@P1 LDG.E R9, [R2.64+0x1000] | w0\n@P1 STS [RZ], R9 | m0\n"
+                            "BAR.SYNC 0x0\nLDS R9, [RZ] | w0\n" RETURN("R9"),
+                            .data = {[1024] = 77}};
+    must_run(&kernel);
+    ck_assert(kernel.data[0] == 77 && kernel.data[63] == 77 && kernel.data[64] == 0);
+}
+
+START_TEST(a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps) {
+    /* The second warp of each block exits without arriving; the first passes its SM's id on. */
+    static Kernel kernel = {.blocks = 2,
+                            .cluster = 2,
+                            .threads = 64,
+                            .code = PROLOGUE
+                            "ISETP.GE.AND P0, PT, R0, 32, PT\n@P0 EXIT\n" NEXT_RANK
+                            "S2R R10, SR_VIRTUALSMID | w0\nST.E [R8.64], R10 | m0\n" CLUSTER_SYNC
+                            "S2R R11, SR_CgaCtaId | w0\nIMAD R8, R11, 0x1000000, RZ | m0\n"
+                            "LDS R10, [R8] | w0\nIMAD.WIDE R4, R11, 0x4, R2\n" RETURN("R10")};
+    const WgKernelRecord *record = must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], record->blocks[1].sm);
+    ck_assert_uint_eq(kernel.data[1], record->blocks[0].sm);
+    ck_assert_uint_eq(record->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES], 2 * 128);
+}
+
+START_TEST(the_network_between_sms_has_a_bandwidth) {
+    static Kernel kernel = {
+        .blocks = 2,
+        .cluster = 2,
+        .settings = FIGURES " cluster.bandwidth=0.5",
+        .code = PROLOGUE NEXT_RANK TIMED("LD.E R10, [R8.64] | w0\nLD.E R11, [R8.64] | w0\n")};
+    must_run(&kernel);
+    /* Ports are booked from the start of the epoch, which is as long as the barrier's latency. */
+    ck_assert_uint_le(kernel.data[0], 256 + 180);
+    ck_assert_uint_gt(kernel.data[0], 256 + 180 - 60);
+}
+
+START_TEST(a_full_miss_queue_stalls_global_accesses) {
+    static Kernel kernel = {.threads = 128,
+                            .code = PROLOGUE "IMAD.WIDE R4, R0, 0x80, R2 | s9\nSTG.E [R4.64], R0\n"
+                                             "STG.E [R4.64], R0\nEXIT\n"};
+    kernel.settings = "l1.miss_queue=4096";
+    const uint64_t roomy = must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE];
+    kernel.settings = "l1.miss_queue=1";
+    ck_assert_uint_gt(must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE], roomy + 100);
+    ck_assert_uint_eq(kernel.data[127 * 32], 127);
+}
+
+START_TEST(a_warp_ends_only_when_its_loads_have_landed) {
+    static Kernel kernel = {.settings = FIGURES, .code = PROLOGUE "LDG.E R9, [R4.64] | w0\nEXIT\n"};
+    ck_assert_uint_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_DRAIN], 250 - 2);
+}
+
+START_TEST(a_block_takes_the_room_of_another_after_the_refill_latency) {
+    static Kernel kernel = {.code = "NOP | s9\nEXIT\n",
+                            .blocks = 134,
+                            .settings = "chip.clock=1000 sm.max_blocks=1 launch.overhead=700 "
+                                        "gigathread.refill_latency=90 gigathread.block_interval=3"};
+    const WgKernelRecord *record = must_run(&kernel);
+    ck_assert_uint_eq(record->blocks[131].end_ns, 10);
+    ck_assert_uint_eq(record->blocks[132].start_ns, 10 + 90);
+    ck_assert_uint_eq(record->blocks[133].start_ns, 10 + 90 + 3);
+    ck_assert_double_eq(record->duration_ns, 700 + 103 + 10);
+    ck_assert_uint_eq(record->counters.counts[WG_COUNTER_SM_ACTIVE_CYCLES], 134 * 10);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, an_instruction_costs_what_the_machine_says, 0, WG_COUNT(costs));
+    tcase_add_test(tests, a_divergent_branch_pays_for_each_turn_of_the_warp);
+    tcase_add_test(tests, warps_share_a_sub_core_by_their_slots_modulo_four);
+    tcase_add_test(tests, a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones);
+    tcase_add_test(tests, a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps);
+    tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
+    tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
+    tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
+    tcase_add_test(tests, a_block_takes_the_room_of_another_after_the_refill_latency);
+}

@@ -1,0 +1,214 @@
+/* L1, the crossbar, L2 and DRAM: latency, bandwidth and back-pressure, with no SM in front. */
+#include "sim/memory/crossbar.h"
+#include "tests/support/machines.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+/* At 1000 MHz, a GB/s is a byte a cycle. */
+#define FIGURES                                                                                    \
+    "chip.clock=1000 l1.latency=30 l2.latency=200 l2.far_latency=100 dram.latency=400 "            \
+    "l1.miss_queue=64 l1.in_flight=4096 crossbar.read_bandwidth=1e5 crossbar.write_bandwidth=1e5 " \
+    "l2.bandwidth=1e7 l2.link_bandwidth=1e7 dram.bandwidth=1e7 dram.burst=64B "                    \
+    "lsu.device_fence=500"
+
+enum { EPOCH = 16, BASE = 1 << 20 };
+
+/* SM 0 and SM 2 lie beside different partitions. */
+static WgL1 l1s[3];
+static WgL2 l2;
+static WgCrossbar crossbar;
+static WgCounters counters;
+static uint64_t now, answered_at;
+
+static void note_answer(void *context, uint32_t port, uint16_t ticket, uint64_t cycle) {
+    (void)context, (void)port, (void)ticket;
+    answered_at = WG_MAX(answered_at, cycle);
+}
+
+static void build(const char *settings) {
+    WgError error;
+    char all[1024];
+    snprintf(all, sizeof all, FIGURES " %s", settings);
+    const WgMachine *machine = h100_with(all);
+    ASSERT_OK(wg_l2_create(&l2, machine, &error));
+    crossbar.l2 = &l2;
+    crossbar.complete = note_answer;
+    for (uint32_t sm = 0; sm < WG_COUNT(l1s); sm++) {
+        ASSERT_OK(wg_l1_create(&l1s[sm], machine, &error));
+        ASSERT_OK(wg_crossbar_connect(&crossbar, &l1s[sm], &error));
+    }
+}
+
+static void advance(void) {
+    wg_crossbar_settle(&crossbar, now += EPOCH, &counters);
+}
+
+/* Settles all that is queued, lets it arrive, and returns how long that took from `start`. */
+static uint64_t finish(uint64_t start) {
+    while (wg_crossbar_next_event(&crossbar) != UINT64_MAX) {
+        advance();
+    }
+    now = wg_round_up(WG_MAX(now, answered_at), EPOCH);
+    return answered_at - start;
+}
+
+static void start_load(uint32_t sm, uint64_t line, uint8_t sectors) {
+    uint64_t ready;
+    wg_l1_load(&l1s[sm], &(WgFootprint){1, 0, {line}, {sectors}}, now, 0, &ready, &counters);
+    answered_at = WG_MAX(answered_at, ready);
+}
+
+static uint64_t load(uint32_t sm, uint64_t line, uint8_t sectors) {
+    start_load(sm, line, sectors);
+    return finish(now);
+}
+
+static void send(uint32_t sm, WgRequestKind kind, uint64_t line) {
+    wg_l1_send(&l1s[sm], &(WgFootprint){1, 0, {line}, {WG_WHOLE_LINE}},
+               (WgRequest){.cycle = now, .kind = (uint8_t)kind, .turns = 32});
+}
+
+static uint64_t line_at_home(uint32_t partition) {
+    uint64_t line = BASE;
+    while (wg_l2_home(&l2, line) != partition) {
+        line++;
+    }
+    return line;
+}
+
+START_TEST(each_level_adds_its_latency) {
+    build("");
+    const uint64_t near = line_at_home(0), far = line_at_home(1);
+    ck_assert_uint_eq(load(0, near, 1), 200 + 400);
+    ck_assert_uint_eq(load(0, near, 1), 30);
+    ck_assert_uint_eq(load(1, near, 1), 200);
+    ck_assert_uint_eq(load(2, near, 1), 200 + 100);
+    ck_assert_uint_eq(load(0, far, 1), 200 + 100 + 400);
+    ck_assert_uint_eq(load(1, far, 1), 200);
+    wg_l1_invalidate(&l1s[0]);
+    ck_assert_uint_eq(load(0, near, 1), 200);
+}
+
+START_TEST(l1_fetches_sectors_and_dram_whole_bursts) {
+    build("");
+    const uint64_t line = line_at_home(0);
+    load(0, line, 1);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_DRAM_READ_BYTES], 64);
+    ck_assert_uint_eq(load(0, line, 2), 200);
+    ck_assert_uint_eq(load(0, line, 7), 600);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_LOAD_SECTOR_HITS], 2);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_L2_READ_SECTORS], 3);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_L2_READ_HITS], 1);
+}
+
+START_TEST(a_hit_on_data_that_is_on_its_way_waits_for_it) {
+    build("");
+    const uint64_t line = line_at_home(0);
+    start_load(0, line, 1);
+    start_load(0, line, 1);
+    advance();
+    answered_at = 0;
+    start_load(0, line, 1);
+    ck_assert_uint_eq(answered_at, 600);
+    answered_at = 0;
+    start_load(1, line, 1);
+    ck_assert_uint_eq(finish(0), 600);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_L2_READ_SECTORS], 2);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_DRAM_READ_BYTES], 64);
+}
+
+START_TEST(copies_and_writes_go_home_and_drop_the_other_copy) {
+    build("");
+    const uint64_t far = line_at_home(1);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES);
+    ck_assert_uint_eq(load(0, far, 1), 300);
+    send(2, WG_REQUEST_WRITE, far);
+    ck_assert_uint_eq(finish(now), 200);
+    ck_assert_uint_eq(load(1, far, 1), 300);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
+}
+
+START_TEST(a_fence_waits_for_earlier_writes_and_atomics_take_turns) {
+    build("l2.atomic_interval=3");
+    const uint64_t line = line_at_home(0);
+    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+    send(0, WG_REQUEST_FENCE, 0);
+    ck_assert_uint_eq(finish(now), 500);
+    for (uint32_t i = 0; i < 11; i++) {
+        send(0, WG_REQUEST_ATOMIC, line);
+    }
+    send(0, WG_REQUEST_FENCE, 0);
+    ck_assert_uint_eq(finish(now), 10 * 32 * 3 + 500);
+}
+
+/* Streams lines from SM 0, waiting whenever its queue is full, and returns the bytes a cycle. */
+static double stream(WgRequestKind kind, uint64_t lines) {
+    const uint64_t start = now;
+    for (uint64_t i = 0; i < lines; i++) {
+        while (wg_l1_is_full(&l1s[0])) {
+            advance();
+        }
+        send(0, kind, BASE + i);
+    }
+    return (double)lines * WG_LINE_BYTES / (double)finish(start);
+}
+
+static const struct {
+    const char *settings;
+    WgRequestKind kind;
+    double bytes_per_cycle;
+} bottlenecks[] = {
+    {"crossbar.read_bandwidth=20", WG_REQUEST_READ, 20},
+    {"crossbar.write_bandwidth=10", WG_REQUEST_WRITE, 10},
+    {"l2.partitions=1 l2.bandwidth=40", WG_REQUEST_READ, 40},
+    /* Half of the lines cross, in one of the link's two directions. */
+    {"l2.link_bandwidth=30", WG_REQUEST_READ, 30},
+    {"dram.bandwidth=25", WG_REQUEST_READ, 25},
+    /* A small L2 soon has to write each line back. */
+    {"dram.bandwidth=25 l2.size=64", WG_REQUEST_WRITE, 25},
+    {"l2.partitions=1 l1.in_flight=60", WG_REQUEST_READ, 60.0 * WG_LINE_BYTES / 600},
+};
+
+START_TEST(the_narrowest_part_sets_the_bandwidth) {
+    build(bottlenecks[_i].settings);
+    const double expected = bottlenecks[_i].bytes_per_cycle;
+    ck_assert_double_eq_tol(stream(bottlenecks[_i].kind, 40000), expected, 0.03 * expected);
+}
+
+START_TEST(a_cache_evicts_the_line_that_was_used_longest_ago) {
+    WgError error;
+    WgCache cache;
+    WgEviction evicted;
+    ASSERT_OK(wg_cache_create(&cache, WG_CACHE_WAYS, &error));
+    for (uint64_t line = 0; line < WG_CACHE_WAYS; line++) {
+        *wg_cache_use(&cache, line, &evicted) = (WgCacheLine){.present = 3, .dirty = 2};
+    }
+    wg_cache_use(&cache, 0, &evicted);
+    wg_cache_use(&cache, 99, &evicted);
+    ck_assert(evicted.line == 1 && evicted.dirty == 2);
+    ck_assert(wg_cache_find(&cache, 0) != NULL && wg_cache_find(&cache, 1) == NULL);
+    wg_cache_free(&cache);
+}
+
+START_TEST(shared_memory_takes_its_room_from_l1) {
+    build("l1.size=262144");
+    for (uint64_t shared = 0; shared <= 200 << 10; shared += 200 << 10) {
+        wg_l1_reset(&l1s[0], shared);
+        for (uint64_t i = 0; i < 1024; i++) {
+            load(0, BASE + i, 1);
+        }
+        ck_assert_uint_eq(load(0, BASE, 1), shared == 0 ? 30 : 200);
+    }
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, each_level_adds_its_latency);
+    tcase_add_test(tests, l1_fetches_sectors_and_dram_whole_bursts);
+    tcase_add_test(tests, a_hit_on_data_that_is_on_its_way_waits_for_it);
+    tcase_add_test(tests, copies_and_writes_go_home_and_drop_the_other_copy);
+    tcase_add_test(tests, a_fence_waits_for_earlier_writes_and_atomics_take_turns);
+    tcase_add_loop_test(tests, the_narrowest_part_sets_the_bandwidth, 0, WG_COUNT(bottlenecks));
+    tcase_add_test(tests, a_cache_evicts_the_line_that_was_used_longest_ago);
+    tcase_add_test(tests, shared_memory_takes_its_room_from_l1);
+}

@@ -1,0 +1,11 @@
+/* Machines for tests. */
+#ifndef WG_TESTS_MACHINES_H
+#define WG_TESTS_MACHINES_H
+
+#include "sim/api/machine.h"
+
+/* The shipped H100 with "section.key=value" settings, separated by spaces. Each call overwrites
+ * the machine that the last one returned. */
+const WgMachine *h100_with(const char *settings);
+
+#endif
