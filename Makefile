@@ -31,7 +31,7 @@ AGAIN = --no-print-directory --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .PHONY: all demo clean
-all: $(WARPGLASS)
+all: $(WARPGLASS) $(SHIPPED_RECORDS)
 
 demo:
 	@.make/packages.sh build window

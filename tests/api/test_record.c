@@ -1,4 +1,4 @@
-#include "sim/api/record.h"
+#include "sim/api/capture.h"
 #include "tests/support/made_up_record.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
@@ -93,6 +93,18 @@ START_TEST(a_measurement_reads_back_without_counters_or_machine) {
     ck_assert_int_eq(found.source, WG_SOURCE_GPU);
     ck_assert(!found.kernels[0].has_counters);
     ck_assert_ptr_null(found.machine);
+}
+END_TEST
+
+/* Never regenerate this file: it stands for those that users keep. */
+START_TEST(a_file_of_version_1_opens) {
+    ASSERT_OK(wg_record_read(&found, "tests/api/version-1.wgr", &error));
+    ck_assert_str_eq(found.parameters, "n=300 block=256");
+    ck_assert_uint_eq(found.kernels[0].code_hash, UINT64_C(0x47ddbb28d2e10676));
+    ck_assert_uint_eq(found.kernels[0].cycles, 2766);
+    ck_assert_uint_eq(found.kernels[0].counters.counts[WG_COUNTER_WARP_INSTRUCTIONS], 248);
+    ck_assert_uint_eq(found.kernels[0].placed_blocks, 2);
+    ck_assert_int_eq(found.capture->calls[0].kind, WG_CALL_LOAD_MODULE);
 }
 END_TEST
 
@@ -206,6 +218,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, write_sample, free_records);
     tcase_add_test(tests, a_record_reads_back_as_it_was);
     tcase_add_test(tests, a_measurement_reads_back_without_counters_or_machine);
+    tcase_add_test(tests, a_file_of_version_1_opens);
     tcase_add_test(tests, plain_sql_gives_the_figures);
     tcase_add_test(tests, ten_thousand_warps_take_under_180_kilobytes);
     tcase_add_test(tests, a_counter_of_another_version_does_not_stop_a_read);

@@ -48,13 +48,23 @@ static const struct {
     {"CUDA_VISIBLE_DEVICES= warpglass run vector_add --on gpu", 3, "GPU"},
     {"CUDA_VISIBLE_DEVICES= warpglass compare vector_add --on gpu", 3, "GPU"},
     {"CUDA_VISIBLE_DEVICES= warpglass calibrate", 3, "GPU"},
-    {"unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XDG_RUNTIME_DIR; warpglass view vector_add "
-     "n=64",
-     3, "warpglass"},
 };
 
 START_TEST(bad_input_gets_one_line_and_its_exit_code) {
     assert_refuses(cases[_i].line, cases[_i].code, cases[_i].words);
+}
+END_TEST
+
+/* What is lacking is the window itself where SDL is missing. */
+START_TEST(view_without_a_display_says_how_to_get_a_picture) {
+    const bool has_window = shell("command -v warpglass-window") == 0;
+    assert_refuses("unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XDG_RUNTIME_DIR; "
+                   "warpglass view vector_add n=64",
+                   3, has_window ? "--screenshot" : "make demo");
+    if (has_window) {
+        ASSERT_RUNS("warpglass view vector_add n=64 --screenshot a.png && head -c 4 a.png");
+        ASSERT_PRINTED("PNG");
+    }
 }
 END_TEST
 
@@ -69,5 +79,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, bad_input_gets_one_line_and_its_exit_code, 0, WG_COUNT(cases));
+    tcase_add_test(tests, view_without_a_display_says_how_to_get_a_picture);
     tcase_add_test(tests, a_refused_run_leaves_existing_files_alone);
 }

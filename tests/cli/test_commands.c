@@ -1,3 +1,4 @@
+#include "sim/api/capture.h"
 #include "tests/cli/support/command.h"
 
 #include <stdio.h>
@@ -93,6 +94,31 @@ START_TEST(a_failed_run_still_writes_its_files) {
 }
 END_TEST
 
+START_TEST(an_access_out_of_bounds_names_kernel_block_warp_and_line) {
+    WgError error;
+    WgRecord record;
+    ASSERT_RUNS(SMALL_RUN "--capture -o a.wgr");
+    ASSERT_OK(wg_record_read(&record, scratch_path("a.wgr"), &error));
+    for (size_t i = 0; i < record.capture->call_count; i++) {
+        if (record.capture->calls[i].kind == WG_CALL_LAUNCH) {
+            memset(record.capture->calls[i].input.bytes, 0, sizeof(WgAddress));
+        }
+    }
+    ASSERT_OK(wg_record_write(&record, scratch_path("a.wgr"), &error));
+    wg_record_free(&record);
+    assert_refuses("warpglass run a.wgr", 1, "kernel vector_add, block (");
+    ck_assert(strstr(command_errors, "warp ") && strstr(command_errors, "vector_add.cu:"));
+}
+END_TEST
+
+START_TEST(calibrate_writes_a_machine_file_that_loads) {
+    ASSERT_RUNS("warpglass calibrate --on sim --only constant --set l2.latency=321 -o mine.ini");
+    ASSERT_PRINTED("constant.latency");
+    ASSERT_PRINTED("the model of");
+    ASSERT_RUNS(SMALL_RUN "--machine mine.ini && grep 'latency = 321 cycles' mine.ini");
+}
+END_TEST
+
 START_TEST(occupancy_names_its_limit) {
     ASSERT_RUNS("warpglass occupancy --threads-per-block 256 --registers 64 --shared 0 --json a");
     ASSERT_PRINTED("50%: room for 4 blocks");
@@ -122,6 +148,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_override_changes_the_time_and_is_named);
     tcase_add_test(tests, a_capture_replays_to_the_same_cycle);
     tcase_add_test(tests, a_failed_run_still_writes_its_files);
+    tcase_add_test(tests, an_access_out_of_bounds_names_kernel_block_warp_and_line);
+    tcase_add_test(tests, calibrate_writes_a_machine_file_that_loads);
     tcase_add_test(tests, occupancy_names_its_limit);
     tcase_add_test(tests, doctor_says_how_to_get_what_is_missing);
 }
