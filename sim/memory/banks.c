@@ -32,6 +32,15 @@ static bool lanes_pair_up(const uint64_t addresses[WG_LANES], uint32_t lanes, ui
     return true;
 }
 
+/* Words that all lie within one turn of the banks cannot collide, which spares most searches. */
+static bool lie_within(const uint64_t addresses[WG_LANES], uint32_t bytes) {
+    uint32_t differing = 0;
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        differing |= (uint32_t)(addresses[lane] ^ addresses[0]);
+    }
+    return differing < bytes;
+}
+
 WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
                         uint32_t banks) {
     const uint32_t width = WG_MAX(access_bytes, 4), words = width / 4;
@@ -39,12 +48,15 @@ WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint
     if (words > 1 && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2))) {
         group_size *= 2;
     }
+    const bool is_compact = lie_within(addresses, 4 * banks);
     WgBankCost cost = {0};
     for (uint32_t first = 0; first < WG_LANES; first += group_size) {
         const uint32_t group = lanes & UINT32_MAX >> (WG_LANES - group_size) << first;
         if (group != 0) {
-            const uint32_t passes = passes_for_group(
-                addresses, group, (uint32_t)__builtin_ctz(width), WG_MAX(banks / words, 1));
+            const uint32_t passes =
+                is_compact ? 1
+                           : passes_for_group(addresses, group, (uint32_t)__builtin_ctz(width),
+                                              WG_MAX(banks / words, 1));
             cost.passes += passes;
             cost.conflicts += passes - 1;
         }

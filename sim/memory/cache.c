@@ -30,15 +30,16 @@ void wg_cache_reset(WgCache *cache, uint64_t lines) {
 }
 
 static uint32_t tag_of(uint64_t line) {
-    return ~(uint32_t)line;
+    return (uint32_t)line | UINT32_C(1) << 31;
 }
 
+/* WG_CACHE_WAYS if no way has the tag. It has no branch to mispredict, and vectorises. */
 static uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
-    uint32_t way = 0;
-    while (way < WG_CACHE_WAYS && set->tags[way] != tag) {
-        way++;
+    uint32_t from_end = 0;
+    for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
+        from_end |= (0U - (set->tags[way] == tag)) & (WG_CACHE_WAYS - way);
     }
-    return way;
+    return WG_CACHE_WAYS - from_end;
 }
 
 WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
@@ -48,15 +49,12 @@ WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
 }
 
 static uint32_t stalest_way(const WgCacheSet *set, uint32_t now) {
-    uint32_t stalest = 0, greatest_age = 0;
+    uint64_t stalest = 0;
     for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
-        const uint32_t age = set->lines[way].present == 0 ? UINT32_MAX : now - set->last_used[way];
-        if (age > greatest_age) {
-            greatest_age = age;
-            stalest = way;
-        }
+        const uint64_t age = now - set->last_used[way];
+        stalest = WG_MAX(stalest, age * WG_CACHE_WAYS + way);
     }
-    return stalest;
+    return (uint32_t)(stalest % WG_CACHE_WAYS);
 }
 
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
@@ -65,7 +63,7 @@ WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
     *evicted = (WgEviction){0};
     if (way == WG_CACHE_WAYS) {
         way = stalest_way(set, cache->uses);
-        *evicted = (WgEviction){~set->tags[way], set->lines[way].dirty};
+        *evicted = (WgEviction){set->tags[way] << 1 >> 1, set->lines[way].dirty};
         set->tags[way] = tag_of(line);
         set->lines[way] = (WgCacheLine){0};
     }

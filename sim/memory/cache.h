@@ -1,6 +1,7 @@
 /* The tags of a sectored, set-associative cache that replaces its least recently used line.
  *
- * It holds no data, which always lives in the address space, so it affects time alone. */
+ * It holds no data, which always lives in the address space, so it affects time alone. Tags
+ * keep 31 bits of a line's number, which tell lines apart within 256 GiB. */
 #ifndef WG_MEMORY_CACHE_H
 #define WG_MEMORY_CACHE_H
 
@@ -46,7 +47,7 @@ WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line);
 /* Uses the line, first making room for it, with no sectors, if it is absent. */
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
 
-/* Scatters neighbouring numbers. Only the lower 32 bits of a line's number count anywhere here. */
+/* Scatters neighbouring numbers. */
 static inline uint32_t wg_scatter(uint64_t number) {
     uint32_t mixed = (uint32_t)number * 0x9e3779b1U;
     mixed = (mixed ^ mixed >> 15) * 0x85ebca6bU;
