@@ -6,11 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WORKLOADS(X)                                                                     \
-    X(vector_add)                                                                        \
-    X(matmul_naive)                                                                      \
-    X(matmul_tiled) X(reduce) X(occupancy) X(divergence) X(coalescing) X(bank_conflicts) \
-        X(wave_tail) X(cluster_sync)
+// clang-format off
+#define WORKLOADS(X) \
+    X(vector_add) \
+    X(matmul_naive) \
+    X(matmul_tiled) \
+    X(reduce) \
+    X(occupancy) \
+    X(divergence) \
+    X(coalescing) \
+    X(bank_conflicts) \
+    X(wave_tail) \
+    X(cluster_sync)
+// clang-format on
 
 #define DECLARE(name) extern const WgWorkload wg_workload_##name;
 WORKLOADS(DECLARE)

@@ -6,10 +6,15 @@
 #include "sim/api/machine.h"
 
 /* Each call costs the figure of its name in the machine's [gsp] section. */
+// clang-format off
 #define WG_GSP_CALLS(X) \
     X(CONTEXT, context) \
     X(CHANNEL, channel) \
-    X(ALLOCATE, allocate) X(RELEASE, release) X(MODULE, module) X(LAUNCH, launch)
+    X(ALLOCATE, allocate) \
+    X(RELEASE, release) \
+    X(MODULE, module) \
+    X(LAUNCH, launch)
+// clang-format on
 
 #define WG_GSP_CALL_ID(id, name) WG_GSP_##id,
 typedef enum { WG_GSP_CALLS(WG_GSP_CALL_ID) } WgGspCall;

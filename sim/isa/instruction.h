@@ -22,14 +22,24 @@ enum {
 /* P0 to P6 and PT come first, then UP0 to UP6 and UPT. */
 enum { WG_PT = 7, WG_UP0 = 8, WG_UPT = 15, WG_PREDICATES = 16 };
 
-#define WG_SPECIAL_REGISTERS(X)                                                                 \
-    X(ZERO, "SRZ")                                                                              \
-    X(TID_X, "SR_TID.X")                                                                        \
-    X(TID_Y, "SR_TID.Y") X(TID_Z, "SR_TID.Z") X(CTAID_X, "SR_CTAID.X") X(CTAID_Y, "SR_CTAID.Y") \
-        X(CTAID_Z, "SR_CTAID.Z") X(LANE, "SR_LANEID") X(LT_MASK, "SR_LTMASK")                   \
-            X(SM, "SR_VIRTUALSMID") X(VIRTUAL_ID, "SR_VIRTID") X(CLOCK, "SR_CLOCKLO")           \
-                X(TIMER, "SR_GLOBALTIMERLO") X(CLUSTER_RANK, "SR_CgaCtaId")                     \
-                    X(SHARED_WINDOW, "SR_SWINHI")
+// clang-format off
+#define WG_SPECIAL_REGISTERS(X) \
+    X(ZERO, "SRZ") \
+    X(TID_X, "SR_TID.X") \
+    X(TID_Y, "SR_TID.Y") \
+    X(TID_Z, "SR_TID.Z") \
+    X(CTAID_X, "SR_CTAID.X") \
+    X(CTAID_Y, "SR_CTAID.Y") \
+    X(CTAID_Z, "SR_CTAID.Z") \
+    X(LANE, "SR_LANEID") \
+    X(LT_MASK, "SR_LTMASK") \
+    X(SM, "SR_VIRTUALSMID") \
+    X(VIRTUAL_ID, "SR_VIRTID") \
+    X(CLOCK, "SR_CLOCKLO") \
+    X(TIMER, "SR_GLOBALTIMERLO") \
+    X(CLUSTER_RANK, "SR_CgaCtaId") \
+    X(SHARED_WINDOW, "SR_SWINHI")
+// clang-format on
 
 #define WG_SPECIAL_ID(id, name) WG_SPECIAL_##id,
 typedef enum { WG_SPECIAL_REGISTERS(WG_SPECIAL_ID) WG_SPECIAL_COUNT } WgSpecial;
