@@ -12,6 +12,13 @@ enum { WG_SECTOR_BYTES = 32 };
     X(THREAD_INSTRUCTIONS, "smsp__thread_inst_executed.sum", "Instructions issued, once for each active lane") \
     X(WARP_CYCLES, "smsp__warps_active.sum", "Cycles that warps were resident; the stall reasons add up to it") \
     X(SM_ACTIVE_CYCLES, "sm__cycles_active.sum", "Cycles that SMs held at least one block") \
+    X(INT32_INSTRUCTIONS, "int32_instructions", "Warp instructions on the INT32 pipe") \
+    X(IMAD_INSTRUCTIONS, "imad_instructions", "Warp instructions on the integer-multiply pipe") \
+    X(FP32_INSTRUCTIONS, "fp32_instructions", "Warp instructions on the FP32 pipe") \
+    X(FP64_INSTRUCTIONS, "fp64_instructions", "Warp instructions on the FP64 pipe") \
+    X(SFU_INSTRUCTIONS, "sfu_instructions", "Warp instructions on the special-function pipe") \
+    X(FP32_OPERATIONS, "fp32_operations", "fp32 additions and multiplications over all lanes; an FMA is two") \
+    X(FP64_OPERATIONS, "fp64_operations", "fp64 additions and multiplications over all lanes; an FMA is two") \
     X(DIVERGENT_BRANCHES, "smsp__sass_branch_targets_threads_divergent.sum", "Branches that split a warp") \
     X(REGISTER_CONFLICT_CYCLES, "register_conflict_cycles", "Issue cycles lost to register banks") \
     X(REUSE_HITS, "register_reuse_hits", "Operands that the reuse cache supplied") \

@@ -120,15 +120,33 @@ static void await_next(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
     }
 }
 
+static void count_work(uint64_t *counts, const WgInstruction *in, uint32_t active, uint32_t lanes) {
+    static const WgCounter by_pipe[] = {[WG_PIPE_INT32] = WG_COUNTER_INT32_INSTRUCTIONS,
+                                        [WG_PIPE_IMAD] = WG_COUNTER_IMAD_INSTRUCTIONS,
+                                        [WG_PIPE_FP32] = WG_COUNTER_FP32_INSTRUCTIONS,
+                                        [WG_PIPE_FP64] = WG_COUNTER_FP64_INSTRUCTIONS,
+                                        [WG_PIPE_SFU] = WG_COUNTER_SFU_INSTRUCTIONS};
+    counts[WG_COUNTER_WARP_INSTRUCTIONS]++;
+    counts[WG_COUNTER_THREAD_INSTRUCTIONS] += wg_count_lanes(active);
+    if (in->pipe < WG_COUNT(by_pipe)) {
+        counts[by_pipe[in->pipe]]++;
+    }
+    if (in->pipe == WG_PIPE_FP32 || (in->pipe == WG_PIPE_FP64 && in->opcode != WG_OP_DSETP)) {
+        counts[in->pipe == WG_PIPE_FP32 ? WG_COUNTER_FP32_OPERATIONS
+                                        : WG_COUNTER_FP64_OPERATIONS] +=
+            (in->source_count - 1U) * wg_count_lanes(lanes);
+    }
+}
+
 static void execute(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint64_t now) {
     warp->issued_pc = warp->state.pc;
     run->warp = &warp->state;
     run->instruction = &sm->grid->code[warp->state.pc];
     run->place = &warp->place;
     run->cycle = now;
-    sm->counters.counts[WG_COUNTER_WARP_INSTRUCTIONS]++;
-    sm->counters.counts[WG_COUNTER_THREAD_INSTRUCTIONS] += wg_count_lanes(warp->state.active);
+    const uint32_t active = warp->state.active;
     wg_execute(run);
+    count_work(sm->counters.counts, run->instruction, active, run->lanes);
     charge_issue(sm, warp, run);
     if (run->lanes != 0) {
         apply_effect(sm, warp, run);

@@ -58,7 +58,8 @@ static inline uint32_t wg_first_lane(uint32_t lanes) {
 }
 
 static inline uint32_t wg_count_lanes(uint32_t lanes) {
-    return (uint32_t)__builtin_popcount(lanes);
+    /* A whole warp is the usual case, and plain x86-64 has to call a function to count. */
+    return lanes == WG_ALL_LANES ? WG_LANES : (uint32_t)__builtin_popcount(lanes);
 }
 
 #endif
