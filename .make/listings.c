@@ -20,8 +20,12 @@ static WgStatus make_listing(const char *source_path, WgBytes *listing, WgError 
     WgBytes source;
     WG_TRY(wg_read_file(source_path, &source, error));
     const char *slash = strrchr(source_path, '/');
-    const WgStatus status = wg_listing_from_source(slash != NULL ? slash + 1 : source_path,
-                                                   source.data, ARCHITECTURE, listing, error);
+    const char *name = slash != NULL ? slash + 1 : source_path;
+    /* Only workloads are ever shown in the window. */
+    const WgStatus status =
+        strstr(source_path, "workloads/") != NULL
+            ? wg_listing_with_ptx(name, source.data, ARCHITECTURE, listing, error)
+            : wg_listing_from_source(name, source.data, ARCHITECTURE, listing, error);
     wg_bytes_free(&source);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "gpu/toolchain/compile.h"
 #include "gpu/toolchain/cubin.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void print_header(FILE *out, const WgCubin *cubin, const char *architecture) {
@@ -45,11 +46,55 @@ static void print_line(FILE *out, const char *line, const char *end) {
     fputc('\n', out);
 }
 
-static WgStatus print_listing(const WgCubin *cubin, const char *disassembly,
+/* A .loc reads "FILE LINE COLUMN", and file 1 is the source itself. Code from another file keeps
+ * the line before it, which is that of its call. */
+static void note_source_line(const char *position, uint32_t *source_line) {
+    char *rest = NULL;
+    if (strtoul(position, &rest, 10) == 1) {
+        *source_line = (uint32_t)strtoul(rest, NULL, 10);
+    }
+}
+
+static void print_statement(FILE *out, uint32_t source_line, const char *text, const char *end) {
+    fprintf(out, ".wg.op %u ", source_line);
+    for (const char *at = text; at < end; at++) {
+        const bool is_blank = *at == ' ' || *at == '\t';
+        if (!is_blank || (at[1] != ' ' && at[1] != '\t')) {
+            fputc(is_blank ? ' ' : *at, out);
+        }
+    }
+    fputc('\n', out);
+}
+
+/* Each kernel's instructions and labels, for people to read: no declarations and no paths. */
+static void print_ptx(FILE *out, const char *ptx) {
+    static const char entry_mark[] = ".visible .entry ", position_mark[] = ".loc\t";
+    bool in_kernel = false;
+    uint32_t source_line = 0;
+    for (const char *line = ptx; *line != '\0';) {
+        const char *text = line + strspn(line, " \t");
+        const char *end = text + strcspn(text, "\n");
+        if (strncmp(text, entry_mark, strlen(entry_mark)) == 0) {
+            const char *name = text + strlen(entry_mark);
+            fprintf(out, ".wg.ptx %.*s\n", (int)strcspn(name, "(\n"), name);
+            in_kernel = true;
+        } else if (*line == '}') {
+            in_kernel = false;
+        } else if (strncmp(text, position_mark, strlen(position_mark)) == 0) {
+            note_source_line(text + strlen(position_mark), &source_line);
+        } else if (in_kernel && text < end && strchr("./{})", *text) == NULL) {
+            print_statement(out, source_line, text, end);
+        }
+        line = end + (*end == '\n');
+    }
+}
+
+static WgStatus print_listing(const WgCubin *cubin, const char *ptx, const char *disassembly,
                               const char *architecture, WgBytes *listing, WgError *error) {
     FILE *out = NULL;
     WG_TRY(wg_bytes_open(listing, &out, error));
     print_header(out, cubin, architecture);
+    print_ptx(out, ptx);
     for (const char *line = disassembly; *line != '\0';) {
         const char *end = line + strcspn(line, "\n");
         print_line(out, line, end);
@@ -58,8 +103,8 @@ static WgStatus print_listing(const WgCubin *cubin, const char *disassembly,
     return wg_bytes_close(listing, out, error);
 }
 
-WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, WgBytes *listing,
-                               WgError *error) {
+static WgStatus list_cubin(const WgBytes *image, const char *ptx, const char *architecture,
+                           WgBytes *listing, WgError *error) {
     WgCubin cubin;
     WgBytes disassembly = {0};
     WgStatus status = wg_cubin_read(image, &cubin, error);
@@ -67,18 +112,38 @@ WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, W
         status = wg_disassemble(image, &disassembly, error);
     }
     if (status == WG_OK) {
-        status = print_listing(&cubin, disassembly.data, architecture, listing, error);
+        status = print_listing(&cubin, ptx, disassembly.data, architecture, listing, error);
     }
     wg_bytes_free(&disassembly);
     wg_cubin_free(&cubin);
     return status;
 }
 
+WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, WgBytes *listing,
+                               WgError *error) {
+    return list_cubin(image, "", architecture, listing, error);
+}
+
+static WgStatus list_source(const char *file_name, const char *source, const char *architecture,
+                            bool keeps_ptx, WgBytes *listing, WgError *error) {
+    WgBytes ptx;
+    WG_TRY(wg_compile_ptx(file_name, source, architecture, &ptx, error));
+    WgBytes image = {0};
+    WgStatus status = wg_assemble_ptx(ptx.data, architecture, &image, error);
+    if (status == WG_OK) {
+        status = list_cubin(&image, keeps_ptx ? ptx.data : "", architecture, listing, error);
+    }
+    wg_bytes_free(&image);
+    wg_bytes_free(&ptx);
+    return status;
+}
+
 WgStatus wg_listing_from_source(const char *file_name, const char *source, const char *architecture,
                                 WgBytes *listing, WgError *error) {
-    WgBytes image;
-    WG_TRY(wg_compile_cubin(file_name, source, architecture, &image, error));
-    const WgStatus status = wg_listing_from_cubin(&image, architecture, listing, error);
-    wg_bytes_free(&image);
-    return status;
+    return list_source(file_name, source, architecture, false, listing, error);
+}
+
+WgStatus wg_listing_with_ptx(const char *file_name, const char *source, const char *architecture,
+                             WgBytes *listing, WgError *error) {
+    return list_source(file_name, source, architecture, true, listing, error);
 }

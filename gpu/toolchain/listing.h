@@ -10,4 +10,8 @@ WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, W
 WgStatus wg_listing_from_source(const char *file_name, const char *source, const char *architecture,
                                 WgBytes *listing, WgError *error);
 
+/* As from the source, and with each kernel's PTX for the window to show. */
+WgStatus wg_listing_with_ptx(const char *file_name, const char *source, const char *architecture,
+                             WgBytes *listing, WgError *error);
+
 #endif

@@ -65,6 +65,23 @@ START_TEST(a_listing_holds_the_cubins_code_and_no_paths) {
     wg_bytes_free(&listing);
 }
 
+START_TEST(ptx_in_a_listing_leaves_the_code_alone) {
+    WgError error;
+    WgBytes listing;
+    WgCubin cubin;
+    ASSERT_OK(wg_listing_with_ptx("busy.cu", source, "sm_90a", &listing, &error));
+    read_cubin("sm_90a", &cubin);
+    uint64_t models_hash = 0;
+    ASSERT_OK(wg_model_code_hash(listing.data, "busy", &models_hash, &error));
+    ck_assert_uint_eq(models_hash, cubin.kernels[0].code_hash);
+    ck_assert_ptr_nonnull(strstr(listing.data, "\n.wg.ptx busy\n.wg.op "));
+    ck_assert_ptr_nonnull(strstr(listing.data, " bar.sync "));
+    ck_assert_ptr_null(strstr(listing.data, ".reg "));
+    ck_assert_ptr_null(strstr(listing.data, "\"/"));
+    wg_cubin_free(&cubin);
+    wg_bytes_free(&listing);
+}
+
 START_TEST(a_compiler_error_names_its_line) {
     WgError error;
     WgBytes listing;
@@ -100,6 +117,7 @@ void add_tests(TCase *tests) {
         tcase_add_loop_test(tests, a_cubin_tells_what_the_source_declared, 0,
                             WG_COUNT(architectures));
         tcase_add_test(tests, a_listing_holds_the_cubins_code_and_no_paths);
+        tcase_add_test(tests, ptx_in_a_listing_leaves_the_code_alone);
         tcase_add_test(tests, a_compiler_error_names_its_line);
         tcase_add_test(tests, a_cubin_cut_short_is_refused);
     }
