@@ -8,27 +8,6 @@
 static const WgPoint sizes[] = {{960, 540},   {1280, 720},  {1366, 768}, {1280, 1024},
                                 {1920, 1080}, {3440, 1440}, {3840, 2160}};
 
-/* A popup may cover what came before it, so each layer is checked by itself. */
-static void assert_texts_are_whole(const Frame *frame, WgRect bounds) {
-    size_t layer = 0;
-    for (size_t i = 0; i < frame->count; i++) {
-        const FrameItem *item = &frame->items[i];
-        ck_assert_msg(encloses(bounds, item->rect), "\"%s\" sticks out", item->words);
-        ck_assert_msg(strstr(item->words, "…") == NULL, "\"%s\" is cut short", item->words);
-        if (strcmp(item->words, "popup") == 0) {
-            layer = i;
-            bounds = item->rect;
-        }
-        const bool is_solid = item->is_text || strncmp(item->words, "sm ", 3) == 0;
-        for (const FrameItem *other = &frame->items[layer]; is_solid && other < item; other++) {
-            if ((other->is_text || strncmp(other->words, "sm ", 3) == 0) &&
-                !wg_rect_is_empty(wg_rect_overlap(item->rect, other->rect))) {
-                ck_abort_msg("\"%s\" covers \"%s\"", item->words, other->words);
-            }
-        }
-    }
-}
-
 static void assert_whole_at_every_size(Bench *bench) {
     for (size_t i = 0; i < WG_COUNT(sizes); i++) {
         bench_resize(bench, sizes[i].x, sizes[i].y);
@@ -95,7 +74,8 @@ START_TEST(a_card_without_gpcs_is_one_group) {
     card.max_warps_per_sm = 32;
     made_up_kernel(&card, "first", SAMPLE_BLOCKS, 256);
     Bench *bench = bench_open(&model, &card);
-    assert_shown_in(bench, "GPC unknown", "die 1");
+    ASSERT_SHOWS(bench, "GPC unknown");
+    ck_assert_uint_eq(bench->viewer.scene.sides[1].order.group_count, 1);
     assert_shown_in(bench, "40 SMs hold 320 blocks", "die 1");
     ASSERT_SHOWS(bench, "the two GPC maps differ");
     assert_whole_at_every_size(bench);
@@ -169,6 +149,7 @@ START_TEST(a_failed_run_shows_why_and_takes_every_key) {
         bench_press(bench, wg_action_key(action));
         ASSERT_SHOWS(bench, "the run failed: block 3 read out of bounds");
     }
+    bench_press(bench, "2");
     assert_whole_at_every_size(bench);
     bench_close(bench);
 }

@@ -53,10 +53,10 @@ START_TEST(a_screenshot_needs_no_display) {
                                          NULL);
     ck_assert_int_eq(finish_program(window), WG_OK);
     frame_read(&frame, description);
-    ck_assert_ptr_nonnull(frame_text(&frame, "t = 2.250 µs"));
+    ck_assert_ptr_nonnull(frame_text(&frame, "t = 1.800 µs"));
     const WgPoint first_slot = point_in(frame_region(&frame, "sm 0 0"), 0, 0);
     ck_assert_uint_eq(png_pixel(picture, (WgPoint){1400, 800}, first_slot),
-                      wg_block_colour(WG_THEME_LIGHT, 2, 0));
+                      wg_block_colour(WG_THEME_LIGHT, 1, 0));
 }
 END_TEST
 
@@ -86,12 +86,11 @@ START_TEST(bad_input_is_refused) {
     assert_refuses(WINDOW(scratch_path("absent.wgr")), WG_BAD_INPUT, "absent.wgr");
     assert_refuses(WINDOW(record, scratch_write("b.wgr", "words")), WG_BAD_INPUT, "b.wgr");
     assert_refuses(WINDOW(record, record, record), WG_BAD_INPUT, "one record or two");
-    assert_refuses(WINDOW("--at", "0.5"), WG_BAD_INPUT, "one record or two");
     assert_refuses(WINDOW(record, "--at", "nan"), WG_BAD_INPUT, "from 0 to 1");
     assert_refuses(WINDOW(record, "--size", "10x10"), WG_BAD_INPUT, "960x540");
     assert_refuses(WINDOW(record, "--theme", "blue"), WG_BAD_INPUT, "dark or light");
     assert_refuses(WINDOW(record, "--screenshot"), WG_BAD_INPUT, "a file's name");
-    assert_refuses(WINDOW(record, "--colour"), WG_BAD_INPUT, "unknown option --colour");
+    assert_refuses(WINDOW(record, "--tint"), WG_BAD_INPUT, "unknown option --tint");
     assert_refuses(WINDOW(record, "--screenshot", scratch_path("absent/a.png")), WG_BAD_INPUT,
                    "absent/a.png");
 }

@@ -7,7 +7,7 @@
 
 static void finish_loading(Bench *bench) {
     const double deadline = deadline_from_now();
-    while (wg_loader_is_busy(bench->viewer.loader)) {
+    while (wg_viewer_is_busy(&bench->viewer)) {
         keep_waiting(deadline, "the loader");
         wg_viewer_tick(&bench->viewer, 0);
     }

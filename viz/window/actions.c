@@ -1,5 +1,7 @@
 #include "viz/window/actions.h"
 
+#include "viz/window/page.h"
+
 #include <math.h>
 #include <strings.h>
 
@@ -74,14 +76,17 @@ static void dismiss(WgViewer *viewer, int32_t direction) {
     (void)direction;
     if (viewer->help_open) {
         viewer->help_open = false;
-    } else if (viewer->loading != WG_NO_ENTRY) {
-        wg_loader_cancel(viewer->loader);
-        viewer->loading = WG_NO_ENTRY;
+    } else if (viewer->is_running) {
+        wg_viewer_cancel(viewer);
     } else if (viewer->problem[0] != '\0') {
         viewer->problem[0] = '\0';
     } else {
         viewer->held_block = WG_NO_BLOCK;
     }
+}
+
+static void show_page(WgViewer *viewer, int32_t page) {
+    viewer->page = (WgPageId)page;
 }
 
 static void next_theme(WgViewer *viewer, int32_t direction) {
@@ -116,6 +121,12 @@ void wg_act(WgViewer *viewer, WgAction action) {
 }
 
 void wg_press_key(WgViewer *viewer, const char *key) {
+    const WgPage *page = wg_page(viewer->page);
+    if (!viewer->help_open &&
+        ((viewer->course.is_open && wg_course_key(viewer, key)) ||
+         (page->key != NULL && wg_page_obstacle(viewer) == NULL && page->key(viewer, key)))) {
+        return;
+    }
     for (WgAction action = 0; action < WG_ACTION_COUNT; action++) {
         if (strcasecmp(key, bindings[action].key) == 0) {
             wg_act(viewer, action);

@@ -29,6 +29,13 @@
     X(ROWS_DOWN, "PageDown", pan_rows, 1, "Scroll the SM rows down") \
     X(FIT, "F", fit, 0, "Fit the held block, or else everything") \
     X(DISMISS, "Escape", dismiss, 0, "Close, cancel or let go") \
+    X(SYSTEM, "1", show_page, WG_PAGE_SYSTEM, "The system: host, PCIe and front end") \
+    X(DIE, "2", show_page, WG_PAGE_DIE, "The die: model beside measured") \
+    X(GPC, "3", show_page, WG_PAGE_GPC, "The selected GPC") \
+    X(SM, "4", show_page, WG_PAGE_SM, "The selected SM") \
+    X(WARP, "5", show_page, WG_PAGE_WARP, "The selected warp") \
+    X(ANALYSIS, "6", show_page, WG_PAGE_ANALYSIS, "What limits this kernel") \
+    X(GALLERY, "7", show_page, WG_PAGE_GALLERY, "The gallery of lessons") \
     X(THEME, "T", next_theme, 0, "Switch between dark and light") \
     X(HELP, "?", toggle_help, 0, "List the keys")
 // clang-format on

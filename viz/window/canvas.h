@@ -11,6 +11,8 @@ typedef enum {
     WG_DRAW_OUTLINE,
     WG_DRAW_ARROW_LEFT, /* a triangle that fills the rectangle */
     WG_DRAW_ARROW_RIGHT,
+    WG_DRAW_FALLING_LINE, /* from corner to corner, `thickness` inside the rectangle */
+    WG_DRAW_RISING_LINE,
     WG_DRAW_VEIL, /* a fill that lets what is under it show through */
     WG_DRAW_TEXT,
     WG_DRAW_REGION, /* paints nothing: gives a name to a part of the frame */

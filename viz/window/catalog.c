@@ -2,6 +2,7 @@
 
 #include "viz/report/format.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,21 +21,35 @@ static void copy_member(char *text, size_t size, const json_t *object, const cha
     wg_copy_text(text, size, value == NULL ? "" : value);
 }
 
-/* Each parameter as the entry sets it, or else at its default. */
-static void complete_parameters(WgCatalogEntry *entry, const json_t *parameters) {
-    const WgText settings = wg_format(" %s", entry->settings);
+int64_t wg_parameter_value(const WgCatalogParameter *parameter, const char *settings) {
+    const WgText spaced = wg_format(" %s", settings);
+    const char *set = strstr(spaced.text, wg_format(" %s=", parameter->name).text);
+    return set != NULL ? strtoll(strchr(set, '=') + 1, NULL, 10) : parameter->preset;
+}
+
+/* Every parameter, as a record holds them. */
+static WgText complete(const WgCatalogEntry *entry, const char *settings) {
     WgText all = {""};
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        const json_t *parameter = json_array_get(parameters, i);
-        char name[WG_NAME_SIZE];
-        copy_member(name, sizeof name, parameter, "name");
-        const char *set = strstr(settings.text, wg_format(" %s=", name).text);
-        const json_int_t value = set != NULL
-                                     ? strtoll(strchr(set, '=') + 1, NULL, 10)
-                                     : json_integer_value(json_object_get(parameter, "default"));
-        all = wg_format("%s%s%s=%" JSON_INTEGER_FORMAT, all.text, i == 0 ? "" : " ", name, value);
+    for (size_t i = 0; i < entry->declared_count; i++) {
+        all = wg_format("%s%s%s=%" PRId64, all.text, i == 0 ? "" : " ", entry->declared[i].name,
+                        wg_parameter_value(&entry->declared[i], settings));
     }
-    wg_copy_text(entry->parameters, sizeof entry->parameters, all.text);
+    return all;
+}
+
+static void declare_parameters(WgCatalogEntry *entry, const json_t *parameters) {
+    entry->declared_count = WG_MIN(json_array_size(parameters), WG_MOST_PARAMETERS);
+    for (size_t i = 0; i < entry->declared_count; i++) {
+        const json_t *object = json_array_get(parameters, i);
+        WgCatalogParameter *parameter = &entry->declared[i];
+        copy_member(parameter->name, sizeof parameter->name, object, "name");
+        copy_member(parameter->help, sizeof parameter->help, object, "help");
+        parameter->preset = json_integer_value(json_object_get(object, "default"));
+        parameter->lowest = json_integer_value(json_object_get(object, "lowest"));
+        parameter->highest = json_integer_value(json_object_get(object, "highest"));
+    }
+    wg_copy_text(entry->parameters, sizeof entry->parameters,
+                 complete(entry, entry->settings).text);
 }
 
 static bool add_workload(WgCatalog *catalog, const json_t *workload) {
@@ -51,7 +66,7 @@ static bool add_workload(WgCatalog *catalog, const json_t *workload) {
         copy_member(entry->workload, sizeof entry->workload, workload, "name");
         copy_member(entry->summary, sizeof entry->summary, workload, "summary");
         copy_member(entry->settings, sizeof entry->settings, variant, "settings");
-        complete_parameters(entry, json_object_get(workload, "parameters"));
+        declare_parameters(entry, json_object_get(workload, "parameters"));
         copy_member(entry->shipped_path, sizeof entry->shipped_path, variant, "record");
         entry->parent = parent;
     }
@@ -73,6 +88,17 @@ WgStatus wg_catalog_read(WgCatalog *catalog, const char *json_path, WgError *err
         return WG_FAIL(error, WG_BAD_INPUT, "warpglass listed no workloads; rebuild it with make");
     }
     return WG_OK;
+}
+
+size_t wg_catalog_find(const WgCatalog *catalog, const char *workload, const char *settings) {
+    for (size_t i = 0; i < catalog->count; i++) {
+        const WgCatalogEntry *entry = &catalog->entries[i];
+        if (strcmp(entry->workload, workload) == 0 &&
+            (settings == NULL || strcmp(entry->parameters, complete(entry, settings).text) == 0)) {
+            return i;
+        }
+    }
+    return WG_NO_ENTRY;
 }
 
 bool wg_catalog_is_listed(const WgCatalog *catalog, size_t entry) {
@@ -101,14 +127,7 @@ void wg_catalog_choose(WgCatalog *catalog, size_t entry) {
 }
 
 void wg_catalog_find_shown(WgCatalog *catalog, const WgRecord *record) {
-    catalog->shown = WG_NO_ENTRY;
-    for (size_t i = 0; i < catalog->count && catalog->shown == WG_NO_ENTRY; i++) {
-        const WgCatalogEntry *entry = &catalog->entries[i];
-        if (strcmp(entry->workload, record->workload) == 0 &&
-            strcmp(entry->parameters, record->parameters) == 0) {
-            catalog->shown = i;
-        }
-    }
+    catalog->shown = wg_catalog_find(catalog, record->workload, record->parameters);
     if (catalog->focus == WG_NO_ENTRY && catalog->shown != WG_NO_ENTRY) {
         wg_catalog_choose(catalog, catalog->shown);
     }

@@ -2,10 +2,8 @@
 
 void wg_button(WgUi *ui, WgViewer *viewer, WgRect rect, WgAction action, const char *label) {
     wg_region(ui, rect, "button %s", wg_action_key(action));
-    wg_panel(ui, rect, wg_hovered(ui, rect) ? WG_INK_CONTROL_HOVER : WG_INK_CONTROL);
-    wg_label(ui, rect, WG_STYLE(BODY, TEXT, CENTRE), "%s", label);
     wg_hint(ui, rect, "%s (%s)", wg_action_help(action), wg_action_key(action));
-    if (wg_clicked(ui, rect)) {
+    if (wg_push_button(ui, rect, label)) {
         wg_act(viewer, action);
     }
 }

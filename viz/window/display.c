@@ -198,7 +198,7 @@ static void on_event(Display *display, const SDL_Event *event) {
 /* Sleeps until an event unless something moves. Returns the seconds for which it did. */
 static double wait_for_change(Display *display, double frame_start) {
     const WgViewer *viewer = display->viewer;
-    const bool moving = viewer->playing || wg_loader_is_busy(viewer->loader);
+    const bool moving = viewer->playing || wg_viewer_is_busy(viewer);
     const double period_ms = viewer->playing ? PLAYING_FRAME_MS : LOADING_FRAME_MS;
     const double left_ms = period_ms - (wg_wall_seconds() - frame_start) * 1e3;
     SDL_WaitEventTimeout(NULL, moving ? (int)fmax(left_ms, 1) : -1);

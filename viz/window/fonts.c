@@ -9,14 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHED_STRINGS = 4096 };
+enum { CACHED_STRINGS = 16384 };
+
+typedef enum { REGULAR, BOLD, MONO, FACE_COUNT } Face;
+
+static const char *const patterns[FACE_COUNT] = {"DejaVu Sans,sans:scalable=true",
+                                                 "DejaVu Sans,sans:scalable=true:bold",
+                                                 "DejaVu Sans Mono,monospace:scalable=true"};
 
 typedef struct {
     int32_t pixels;
-    bool bold;
+    Face face;
 } Style;
 
-#define FONT_STYLE(id, pixels, bold) {(pixels), (bold)},
+#define FONT_STYLE(id, pixels, face) {(pixels), (face)},
 static const Style styles[WG_FONT_COUNT] = {WG_FONTS(FONT_STYLE)};
 
 typedef struct {
@@ -26,7 +32,7 @@ typedef struct {
 } CachedString;
 
 struct WgFonts {
-    char regular_file[PATH_MAX], bold_file[PATH_MAX];
+    char files[FACE_COUNT][PATH_MAX];
     double scale;
     TTF_Font *faces[WG_FONT_COUNT];
     CachedString cache[CACHED_STRINGS];
@@ -56,10 +62,11 @@ static bool find_font(FcConfig *config, const char *description, char *path) {
 
 static WgStatus find_fonts(WgFonts *fonts, WgError *error) {
     FcConfig *config = FcInitLoadConfigAndFonts();
-    bool found = false;
+    bool found = config != NULL;
+    for (Face face = 0; found && face < FACE_COUNT; face++) {
+        found = find_font(config, patterns[face], fonts->files[face]);
+    }
     if (config != NULL) {
-        found = find_font(config, "DejaVu Sans,sans:scalable=true", fonts->regular_file) &&
-                find_font(config, "DejaVu Sans,sans:scalable=true:bold", fonts->bold_file);
         FcConfigDestroy(config);
     }
     if (!found) {
@@ -116,7 +123,7 @@ WgStatus wg_fonts_set_scale(WgFonts *fonts, double scale, WgError *error) {
     }
     drop_faces(fonts);
     for (size_t i = 0; i < WG_FONT_COUNT; i++) {
-        const char *file = styles[i].bold ? fonts->bold_file : fonts->regular_file;
+        const char *file = fonts->files[styles[i].face];
         /* Rounding down keeps text that fits at one scale fitting at all. */
         fonts->faces[i] = TTF_OpenFont(file, (int)floor(styles[i].pixels * scale));
         if (fonts->faces[i] == NULL) {

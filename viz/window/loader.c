@@ -11,11 +11,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = WG_TEXT_SIZE / 2 + 6, OPEN_FOLDERS = 4 };
+enum { MOST_ARGUMENTS = 5 * WG_TEXT_SIZE, OPEN_FOLDERS = 4 };
 
 typedef struct {
     WgErrand errand;
-    WgCatalogEntry entry;
+    WgRun run;
+    char shipped_path[PATH_MAX];
 } Request;
 
 struct WgLoader {
@@ -35,20 +36,38 @@ static WgStatus list_workloads(WgLoader *loader, char *output, WgError *error) {
     return wg_catalog_read(&loader->result.catalog, output, error);
 }
 
-static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
-    WgCatalogEntry entry = loader->request.entry;
-    char *arguments[MOST_ARGUMENTS] = {loader->program, "run", entry.workload};
-    size_t count = 3;
+typedef struct {
+    char *words[MOST_ARGUMENTS];
+    size_t count;
+} CommandLine;
+
+/* Splits `list` in place, and puts `option` before each of its words unless it is NULL. */
+static void add_each(CommandLine *line, char *option, char *list) {
     char *rest = NULL;
-    for (char *setting = strtok_r(entry.settings, " ", &rest); setting != NULL;
-         setting = strtok_r(NULL, " ", &rest)) {
-        arguments[count++] = setting;
+    for (char *word = strtok_r(list, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest)) {
+        if (option != NULL) {
+            line->words[line->count++] = option;
+        }
+        line->words[line->count++] = word;
     }
-    arguments[count++] = "-o";
-    arguments[count] = output;
-    WG_TRY(wg_command_run(arguments, &loader->cancelled, error));
+}
+
+static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
+    WgRun run = loader->request.run;
+    const char *shipped_path = loader->request.shipped_path;
+    CommandLine line = {{loader->program, "run", run.target}, 3};
+    add_each(&line, NULL, run.settings);
+    if (run.machine[0] != '\0') {
+        line.words[line.count++] = "--machine";
+        line.words[line.count++] = run.machine;
+    }
+    add_each(&line, "--set", run.overrides);
+    line.words[line.count++] = "--capture";
+    line.words[line.count++] = "-o";
+    line.words[line.count] = output;
+    WG_TRY(wg_command_run(line.words, &loader->cancelled, error));
     return wg_scene_read_run(&loader->result.scene, output,
-                             entry.shipped_path[0] == '\0' ? NULL : entry.shipped_path, error);
+                             shipped_path[0] == '\0' ? NULL : shipped_path, error);
 }
 
 static int remove_file(const char *path, const struct stat *about, int type, struct FTW *place) {
@@ -76,11 +95,11 @@ static WgStatus run_in_scratch_folder(WgLoader *loader, WgError *error) {
 static void *work(void *context) {
     WgLoader *loader = context;
     WgLoaderResult *result = &loader->result;
-    const WgCatalogEntry *entry = &loader->request.entry;
+    const WgRun *run = &loader->request.run;
     result->status = run_in_scratch_folder(loader, &result->error);
     if (result->status != WG_OK && result->errand == WG_ERRAND_RUN) {
         wg_error_prefix(&result->error, "Could not run %s",
-                        wg_say_target(entry->workload, entry->settings).text);
+                        wg_say_target(run->target, run->settings).text);
     }
     atomic_store(&loader->finished, true);
     return NULL;
@@ -120,9 +139,10 @@ void wg_loader_list(WgLoader *loader) {
     loader->waiting.errand = WG_ERRAND_LIST;
 }
 
-void wg_loader_run(WgLoader *loader, const WgCatalogEntry *entry) {
+void wg_loader_run(WgLoader *loader, const WgRun *run, const char *shipped_path) {
     wg_loader_cancel(loader);
-    loader->waiting = (Request){WG_ERRAND_RUN, *entry};
+    loader->waiting = (Request){.errand = WG_ERRAND_RUN, .run = *run};
+    wg_copy_text(loader->waiting.shipped_path, PATH_MAX, shipped_path);
 }
 
 bool wg_loader_is_busy(const WgLoader *loader) {

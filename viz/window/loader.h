@@ -5,6 +5,7 @@
 
 #include "viz/window/catalog.h"
 #include "viz/window/scene.h"
+#include "viz/window/view_state.h"
 
 typedef struct WgLoader WgLoader;
 
@@ -25,7 +26,8 @@ WgStatus wg_loader_open(WgLoader **opened, const char *program, WgError *error);
 void wg_loader_close(WgLoader *loader);
 
 void wg_loader_list(WgLoader *loader);
-void wg_loader_run(WgLoader *loader, const WgCatalogEntry *entry);
+/* `shipped_path` is empty if the run has no shipped record. */
+void wg_loader_run(WgLoader *loader, const WgRun *run, const char *shipped_path);
 void wg_loader_cancel(WgLoader *loader);
 
 /* Never waits. Call wg_loader_collect from time to time while the loader is busy. */

@@ -4,10 +4,9 @@
 
 #include <libgen.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { SCREENSHOT_WIDTH = 1920, SCREENSHOT_HEIGHT = 1080, POLL_NS = 5 * 1000 * 1000 };
+enum { SCREENSHOT_WIDTH = 1920, SCREENSHOT_HEIGHT = 1080 };
 
 typedef struct {
     WgWindowOptions options;
@@ -16,29 +15,43 @@ typedef struct {
     WgViewer viewer;
 } Program;
 
-/* The `warpglass` beside this program is of the same build. */
-static WgStatus open_loader(WgLoader **loader, const char *invoked_as, WgError *error) {
+/* The `warpglass` beside this program is of the same build, as are the lessons above it. */
+static WgStatus find_neighbours(Program *program, const char *invoked_as, WgError *error) {
     char self[PATH_MAX] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) <= 0) {
         wg_copy_text(self, sizeof self, invoked_as);
     }
-    char sibling[PATH_MAX];
-    snprintf(sibling, sizeof sibling, "%s/warpglass", dirname(self));
-    return wg_loader_open(loader, sibling, error);
+    const char *folder = dirname(self);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/warpglass", folder);
+    WG_TRY(wg_loader_open(&program->loader, path, error));
+    wg_viewer_init(&program->viewer, program->loader);
+    wg_loader_list(program->loader);
+    snprintf(path, sizeof path, "%s/../share/warpglass/workloads", folder);
+    return wg_course_load(&program->viewer.course, path, error);
 }
 
 static WgStatus open_records(WgViewer *viewer, const WgWindowOptions *options, WgError *error) {
     WgScene scene = {0};
     const WgStatus status = wg_scene_read(&scene, options->records[0], options->records[1], error);
-    if (status != WG_OK) {
-        wg_scene_free(&scene);
-        return status;
+    if (status == WG_OK) {
+        wg_viewer_show(viewer, &scene);
     }
-    wg_viewer_show(viewer, &scene);
+    wg_scene_free(&scene);
+    return status;
+}
+
+static WgStatus open_view(WgViewer *viewer, const WgWindowOptions *options, WgError *error) {
     viewer->theme = options->theme;
-    if (options->at >= 0) {
-        wg_viewer_seek(viewer, options->at * viewer->time.limit);
+    viewer->opened_with = options->state.run;
+    if (options->records[0] != NULL) {
+        WG_TRY(open_records(viewer, options, error));
     }
+    if (options->lesson != NULL) {
+        return wg_course_start(viewer, options->lesson, options->step, options->reveal, error);
+    }
+    wg_viewer_open(viewer, &options->state);
+    WG_REQUIRE(viewer->problem[0] == '\0', error, "%s", viewer->problem);
     return WG_OK;
 }
 
@@ -47,10 +60,7 @@ static WgStatus take_screenshot(Program *program, WgError *error) {
     const int32_t width = wanted->width > 0 ? wanted->width : SCREENSHOT_WIDTH;
     const int32_t height = wanted->height > 0 ? wanted->height : SCREENSHOT_HEIGHT;
     WgScreen *screen = &program->screen;
-    while (wg_loader_is_busy(program->loader)) {
-        wg_viewer_tick(&program->viewer, 0);
-        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
-    }
+    WG_TRY(wg_viewer_settle(&program->viewer, error));
     WG_TRY(wg_screen_resize(screen, width, height, error));
     WG_TRY(wg_screen_lay_out(screen, &program->viewer, error));
     if (wanted->description != NULL) {
@@ -70,11 +80,10 @@ static WgStatus run(Program *program, int argc, char **argv, WgError *error) {
         puts(WG_WINDOW_USAGE);
         return WG_OK;
     }
-    WG_TRY(open_loader(&program->loader, argv[0], error));
-    wg_viewer_init(&program->viewer, program->loader);
-    WG_TRY(open_records(&program->viewer, &program->options, error));
+    WG_TRY(find_neighbours(program, argv[0], error));
+    WG_TRY(open_view(&program->viewer, &program->options, error));
     WG_TRY(wg_screen_open(&program->screen, error));
-    wg_loader_list(program->loader);
+    program->screen.zoom = program->options.text_percent / 100.0;
     if (program->options.screenshot != NULL) {
         return take_screenshot(program, error);
     }

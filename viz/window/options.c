@@ -17,13 +17,14 @@ static WgStatus parse_size(WgDisplayOptions *display, const char *text, WgError 
     return WG_OK;
 }
 
-static WgStatus parse_fraction(double *fraction, const char *text, WgError *error) {
+static WgStatus parse_number(uint32_t *number, const char *option, const char *text,
+                             uint32_t lowest, uint32_t highest, WgError *error) {
     char *end = NULL;
-    *fraction = strtod(text, &end);
-    if (end != text && *end == '\0' && *fraction >= 0 && *fraction <= 1) {
-        return WG_OK;
-    }
-    return WG_FAIL(error, WG_BAD_INPUT, "--at takes a fraction from 0 to 1, not \"%s\"", text);
+    const int64_t value = strtoll(text, &end, 10);
+    WG_REQUIRE(*end == '\0' && value >= lowest && value <= highest, error,
+               "%s takes a number from %u to %u, not \"%s\"", option, lowest, highest, text);
+    *number = (uint32_t)value;
+    return WG_OK;
 }
 
 static WgStatus parse_theme(WgTheme *theme, const char *text, WgError *error) {
@@ -51,8 +52,20 @@ static WgStatus parse_option(WgWindowOptions *options, const char *name, const c
     if (strcmp(name, "--size") == 0) {
         return parse_size(&options->display, value, error);
     }
-    if (strcmp(name, "--at") == 0) {
-        return parse_fraction(&options->at, value, error);
+    if (strcmp(name, "--lesson") == 0) {
+        return parse_path(&options->lesson, name, value, error);
+    }
+    if (strcmp(name, "--step") == 0) {
+        return parse_number(&options->step, name, value, 1, UINT16_MAX, error);
+    }
+    if (strcmp(name, "--text") == 0) {
+        return parse_number(&options->text_percent, name, value, 100, 125, error);
+    }
+    if (strcmp(name, "--view") == 0) {
+        return wg_view_state_parse(&options->state, value, error);
+    }
+    if (wg_view_state_takes(name)) {
+        return wg_view_state_set(&options->state, name, value, error);
     }
     if (strcmp(name, "--theme") == 0) {
         return parse_theme(&options->theme, value, error);
@@ -62,22 +75,28 @@ static WgStatus parse_option(WgWindowOptions *options, const char *name, const c
 
 WgStatus wg_window_options_parse(WgWindowOptions *options, int argc, char *const *argv,
                                  WgError *error) {
-    *options = (WgWindowOptions){.at = -1};
+    *options = (WgWindowOptions){.step = 1, .text_percent = 100};
+    wg_view_state_init(&options->state);
     size_t records = 0;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
             options->help = true;
             return WG_OK;
         }
-        if (argv[i][0] == '-') {
+        if (strcmp(argv[i], "--reveal") == 0) {
+            options->reveal = true;
+        } else if (argv[i][0] == '-') {
             WG_TRY(parse_option(options, argv[i], i + 1 < argc ? argv[i + 1] : "", error));
             i++;
         } else if (records++ < WG_SIDES) {
             options->records[records - 1] = argv[i];
         }
     }
-    if (records == 0 || records > WG_SIDES) {
-        return WG_FAIL(error, WG_BAD_INPUT, "give one record or two; " WG_WINDOW_USAGE);
+    WG_REQUIRE(records <= WG_SIDES, error, "give one record or two; " WG_WINDOW_USAGE);
+    WG_REQUIRE(options->lesson != NULL || (options->step == 1 && !options->reveal), error,
+               "--step and --reveal are for a lesson; add --lesson NAME");
+    if (records == 0 && options->state.run.target[0] == '\0') {
+        options->state.page = WG_PAGE_GALLERY;
     }
     return WG_OK;
 }

@@ -4,15 +4,20 @@
 
 #include "viz/window/display.h"
 
-#define WG_WINDOW_USAGE                                                             \
-    "usage: warpglass-window [--screenshot FILE.png] [--size WxH] [--at FRACTION] " \
-    "[--theme dark|light] [--describe FILE] A.wgr [B.wgr]"
+#define WG_WINDOW_USAGE                                                                       \
+    "usage: warpglass-window [--screenshot FILE.png] [--size WxH] [--theme dark|light] "      \
+    "[--text PERCENT] [--describe FILE] [--lesson NAME [--step N] [--reveal]] [--view TEXT] " \
+    "[OPTIONS OF A VIEW] [A.wgr [B.wgr]]"
 
 typedef struct {
-    const char *records[WG_SIDES]; /* the second may be NULL */
+    const char *records[WG_SIDES]; /* either may be NULL */
     const char *screenshot;        /* NULL to open a window */
     WgDisplayOptions display;
-    double at; /* negative if not given */
+    WgViewState state;
+    const char *lesson; /* or NULL */
+    uint32_t step;
+    bool reveal;
+    uint32_t text_percent;
     WgTheme theme;
     bool help;
 } WgWindowOptions;

@@ -128,6 +128,29 @@ static void paint_outline(WgPicture *picture, const WgDraw *draw) {
     shade(picture, draw, wg_cut_right(&rest, rim));
 }
 
+/* Visits only the stretch of each row that the line can touch. */
+static void paint_line(WgPicture *picture, const WgDraw *draw) {
+    const WgRect ends = wg_rect_inset(draw->rect, draw->thickness, draw->thickness);
+    const WgRect part = visible_part(picture, draw->rect);
+    const double squared_length = fmax((double)ends.w * ends.w + (double)ends.h * ends.h, 1);
+    const double slope = (double)ends.w / WG_MAX(ends.h, 1);
+    const double reach = ends.h == 0 ? draw->rect.w : (slope + 1) * (draw->thickness + 1);
+    for (int32_t y = part.y; y < part.y + part.h; y++) {
+        const double down = draw->kind == WG_DRAW_FALLING_LINE ? y - ends.y : ends.y + ends.h - y;
+        const int32_t last = WG_MIN((int32_t)(ends.x + down * slope + reach), part.x + part.w - 1);
+        WgColour *row = row_of(picture, y);
+        for (int32_t x = WG_MAX((int32_t)(ends.x + down * slope - reach), part.x); x <= last; x++) {
+            const double across = x - ends.x;
+            const double along =
+                fmin(1, fmax(0, (across * ends.w + down * ends.h) / squared_length));
+            const double depth =
+                draw->thickness / 2.0 - hypot(across - along * ends.w, down - along * ends.h);
+            row[x] = wg_blend(row[x], draw->colour,
+                              (uint32_t)(WG_OPAQUE * fmin(1, fmax(0, depth + 0.5))));
+        }
+    }
+}
+
 static void paint_text(WgPicture *picture, const WgDraw *draw, const SDL_Surface *image) {
     if (image == NULL) {
         return;
@@ -159,6 +182,10 @@ void wg_paint(WgPicture *picture, const WgCanvas *canvas, WgFonts *fonts) {
         case WG_DRAW_ARROW_RIGHT:
         case WG_DRAW_VEIL:
             shade(picture, draw, draw->rect);
+            break;
+        case WG_DRAW_FALLING_LINE:
+        case WG_DRAW_RISING_LINE:
+            paint_line(picture, draw);
             break;
         case WG_DRAW_TEXT:
             paint_text(picture, draw,

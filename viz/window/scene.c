@@ -18,6 +18,10 @@ WgStatus wg_scene_adopt(WgScene *scene, WgRecord *first, WgRecord *second, WgErr
         seat(&scene->sides[first_goes_right ? 0 : 1], second);
         scene->mismatch = wg_compare_difference(&scene->sides[0].record, &scene->sides[1].record);
     }
+    const char *machine = scene->sides[0].record.machine;
+    WgError ignored;
+    scene->has_machine = machine != NULL && wg_machine_parse(&scene->machine, machine, "the record",
+                                                             &ignored) == WG_OK;
     scene->kernel_count =
         WG_MAX(scene->sides[0].record.kernel_count, scene->sides[1].record.kernel_count);
     return wg_scene_choose_kernel(scene, 0, error);

@@ -2,6 +2,7 @@
 #ifndef WG_WINDOW_SCENE_H
 #define WG_WINDOW_SCENE_H
 
+#include "sim/api/machine.h"
 #include "viz/report/compare.h"
 #include "viz/window/floorplan.h"
 #include "viz/window/tracks.h"
@@ -23,6 +24,8 @@ typedef struct {
     WgSide sides[WG_SIDES];     /* a model's on the left and a GPU's on the right, if they differ */
     const char *mismatch;       /* how the two are not runs of the same work; else NULL */
     char refusal[WG_TEXT_SIZE]; /* why a shipped record is not shown; else empty */
+    bool has_machine;           /* the left side is a run of the model, on `machine` */
+    WgMachine machine;
     size_t kernel, kernel_count;
     double end_ns;      /* of the last block on either side; at least 1 */
     uint32_t wave_size; /* one for both sides, so that a block has one hue */

@@ -4,13 +4,11 @@
 
 #include <math.h>
 
-enum { GAP = 6, SIDEBAR_WIDTH = 194, HEADER_HEIGHT = 42, TRANSPORT_HEIGHT = 34 };
-enum { STATUS_HEIGHT = 20, HINT_WIDTH = 340 };
-
-static const double timeline_share = 0.475;
+enum { GAP = 6, SIDEBAR_WIDTH = 194, HEADER_HEIGHT = 42, TRANSPORT_HEIGHT = 32 };
+enum { LESSON_WIDTH = 290, NAVIGATION_HEIGHT = 24, HINT_WIDTH = 340 };
 
 WgStatus wg_screen_open(WgScreen *screen, WgError *error) {
-    *screen = (WgScreen){.pointer.at = {-1, -1}};
+    *screen = (WgScreen){.pointer.at = {-1, -1}, .zoom = 1};
     return wg_fonts_open(&screen->fonts, error);
 }
 
@@ -22,7 +20,7 @@ void wg_screen_close(WgScreen *screen) {
 WgStatus wg_screen_resize(WgScreen *screen, int32_t width, int32_t height, WgError *error) {
     const double fitting = fmin((double)width / WG_BASE_WIDTH, (double)height / WG_BASE_HEIGHT);
     screen->bounds = (WgRect){0, 0, width, height};
-    screen->scale = fmax(fitting, (double)WG_LEAST_WIDTH / WG_BASE_WIDTH);
+    screen->scale = screen->zoom * fmax(fitting, (double)WG_LEAST_WIDTH / WG_BASE_WIDTH);
     return wg_fonts_set_scale(screen->fonts, screen->scale, error);
 }
 
@@ -39,26 +37,46 @@ static void lay_out_sidebar(WgUi *ui, WgViewer *viewer, WgRect area) {
     wg_cut_left(&buttons, wg_px(ui, GAP));
     wg_button(ui, viewer, buttons, WG_ACTION_HELP, "Keys");
 
-    wg_view_legend(ui, viewer, &area);
-    wg_view_workloads(ui, viewer, area);
+    wg_cut_bottom(&area, wg_px(ui, GAP));
+    (viewer->course.is_open ? wg_view_lesson : wg_view_workloads)(ui, viewer, area);
 }
 
-static void lay_out_comparison(WgUi *ui, WgViewer *viewer, WgRect area) {
-    const int32_t gap = wg_px(ui, GAP);
-    wg_view_header(ui, viewer, wg_cut_top(&area, wg_px(ui, HEADER_HEIGHT)));
-    WgRect lower = wg_cut_bottom(&area, (int32_t)(timeline_share * ui->bounds.h));
-    wg_cut_bottom(&area, gap);
+static void lay_out_page(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const WgPage *page = wg_page(viewer->page);
+    const char *obstacle = wg_page_obstacle(viewer);
+    if (obstacle != NULL) {
+        wg_panel(ui, area, WG_INK_PANEL);
+        wg_message(ui, area, "Nothing to show yet", obstacle);
+        return;
+    }
+    if (page->legend != NULL) {
+        WgLegend legend = {.theme = ui->theme};
+        page->legend(viewer, &legend);
+        wg_legend_draw(ui, &legend, &area);
+    }
+    wg_region(ui, area, "page");
+    page->draw(ui, viewer, area);
+}
+
+static void lay_out_middle(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const int32_t gap = wg_px(ui, GAP / 2.0);
+    const bool is_of_run =
+        viewer->page != WG_PAGE_GALLERY && wg_scene_lead(&viewer->scene)->present;
+    wg_cut_top(&area, gap);
+    wg_view_navigation(ui, viewer, wg_cut_top(&area, wg_px(ui, NAVIGATION_HEIGHT)));
+    if (is_of_run) {
+        wg_view_header(ui, viewer, wg_cut_top(&area, wg_px(ui, HEADER_HEIGHT)));
+    } else {
+        wg_cut_top(&area, gap);
+    }
+    if (is_of_run && viewer->page != WG_PAGE_ANALYSIS) {
+        const WgRect transport = wg_cut_bottom(&area, wg_px(ui, TRANSPORT_HEIGHT));
+        wg_cut_bottom(&area, gap);
+        wg_panel(ui, transport, WG_INK_PANEL);
+        wg_view_transport(ui, viewer, wg_rect_inset(transport, 2 * gap, 0));
+    }
     wg_view_notices(ui, viewer, &area);
-
-    const int32_t die_width = (area.w - gap) / 2;
-    wg_view_die(ui, viewer, 0, wg_cut_left(&area, die_width));
-    wg_view_die(ui, viewer, 1, wg_cut_right(&area, die_width));
-
-    wg_panel(ui, lower, WG_INK_PANEL);
-    lower = wg_rect_inset(lower, wg_px(ui, 10), wg_px(ui, 1));
-    wg_view_transport(ui, viewer, wg_cut_top(&lower, wg_px(ui, TRANSPORT_HEIGHT)));
-    wg_view_status(ui, viewer, wg_cut_bottom(&lower, wg_px(ui, STATUS_HEIGHT)));
-    wg_view_timelines(ui, viewer, lower);
+    lay_out_page(ui, viewer, area);
 }
 
 static void show_hint(WgUi *ui) {
@@ -79,9 +97,11 @@ static void run_pass(const WgScreen *screen, WgViewer *viewer, WgCanvas *canvas)
     const bool help_open = viewer->help_open;
     WgRect area = screen->bounds;
     wg_fill(&ui, area, WG_INK_BACKDROP);
-    lay_out_sidebar(&ui, viewer, wg_cut_left(&area, wg_px(&ui, SIDEBAR_WIDTH)));
+    lay_out_sidebar(
+        &ui, viewer,
+        wg_cut_left(&area, wg_px(&ui, viewer->course.is_open ? LESSON_WIDTH : SIDEBAR_WIDTH)));
     wg_cut_bottom(&area, wg_px(&ui, GAP));
-    lay_out_comparison(&ui, viewer, wg_rect_inset(area, wg_px(&ui, GAP), 0));
+    lay_out_middle(&ui, viewer, wg_rect_inset(area, wg_px(&ui, GAP), 0));
 
     if (help_open) {
         ui.pointer = screen->pointer;

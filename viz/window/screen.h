@@ -13,6 +13,7 @@ typedef struct {
     WgFonts *fonts;
     WgRect bounds;
     double scale;
+    double zoom; /* of the text, and all else with it; 1 or more */
     WgPointer pointer;
     WgCanvas canvas;
 } WgScreen;

@@ -2,7 +2,7 @@
 #ifndef WG_WINDOW_THEME_H
 #define WG_WINDOW_THEME_H
 
-#include <stdint.h>
+#include "sim/api/counters.h"
 
 typedef uint32_t WgColour; /* 0xRRGGBB */
 
@@ -32,25 +32,30 @@ typedef enum { WG_THEME_DARK, WG_THEME_LIGHT, WG_THEME_COUNT } WgTheme;
     X(WAVE_2,        0xe8a426, 0xeca413) \
     X(WAVE_3,        0x1fb48a, 0x0fa57c) \
     X(WAVE_4,        0xd584b3, 0xcf7cab) \
-    X(SHADE,         0x0e1218, 0x10203a)
+    X(SHADE,         0x0e1218, 0x10203a) \
+    X(WORK,          0x3f9be0, 0x1272bd) \
+    X(WAITING,       0xe8703a, 0xd55e00) \
+    X(ON_LIGHT,      0x0b0e13, 0x0b0e13) \
+    X(ON_DARK,       0xffffff, 0xffffff)
 
-/* Role, pixels at 1280x720, bold. */
+/* Role, pixels at 1280x720, face. */
 #define WG_FONTS(X) \
-    X(SMALL,  11, false) \
-    X(BODY,   13, false) \
-    X(STRONG, 13, true) \
-    X(TITLE,  18, true)
+    X(SMALL,  11, REGULAR) \
+    X(BODY,   13, REGULAR) \
+    X(STRONG, 13, BOLD) \
+    X(TITLE,  18, BOLD) \
+    X(CODE,   11, MONO)
 // clang-format on
 
 #define WG_INK_ID(id, dark, light) WG_INK_##id,
 typedef enum { WG_INKS(WG_INK_ID) WG_INK_COUNT } WgInk;
 #undef WG_INK_ID
 
-#define WG_FONT_ID(id, pixels, bold) WG_FONT_##id,
+#define WG_FONT_ID(id, pixels, face) WG_FONT_##id,
 typedef enum { WG_FONTS(WG_FONT_ID) WG_FONT_COUNT } WgFont;
 #undef WG_FONT_ID
 
-enum { WG_WAVE_HUES = 4, WG_BLOCK_SHADES = 3, WG_OPAQUE = 256 };
+enum { WG_WAVE_HUES = 4, WG_BLOCK_SHADES = 3, WG_OWNER_HUES = 8, WG_OPAQUE = 256 };
 
 WgColour wg_ink(WgTheme theme, WgInk ink);
 
@@ -64,6 +69,15 @@ static inline WgColour wg_blend(WgColour under, WgColour over, uint32_t opacity)
 
 /* The hue tells the wave, and the shade tells apart the blocks of one SM. Both repeat. */
 WgColour wg_block_colour(WgTheme theme, uint32_t wave, uint32_t shade);
+
+/* Cool for work and warm for waiting. Reasons of one family share a hue and differ in lightness. */
+WgColour wg_stall_colour(WgTheme theme, WgStall stall);
+
+/* Tells apart blocks, warps, clusters or kernels by their number. The hues repeat. */
+WgColour wg_owner_colour(WgTheme theme, uint64_t owner);
+
+/* Black or white, whichever reads better on the colour. */
+WgInk wg_ink_on(WgColour colour);
 
 /* A block's colour where it stands for less: an exited warp, or an SM that is not full. */
 WgColour wg_faded(WgTheme theme, WgColour colour, double strength);

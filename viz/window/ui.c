@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ELLIPSIS "…"
@@ -54,10 +55,26 @@ void wg_veil(WgUi *ui, WgRect rect, WgInk ink, uint8_t opacity) {
 }
 
 void wg_panel(WgUi *ui, WgRect rect, WgInk ink) {
-    WgDraw draw = shape_of(ui, WG_DRAW_FILL, rect, ink);
+    wg_panel_colour(ui, rect, wg_ink(ui->theme, ink));
+}
+
+void wg_panel_colour(WgUi *ui, WgRect rect, WgColour colour) {
+    WgDraw draw = {.kind = WG_DRAW_FILL, .rect = rect, .colour = colour};
     const int32_t roundest = WG_MIN(rect.w, rect.h) / 2;
     draw.radius = (uint8_t)WG_CLAMP(roundest, 0, wg_px(ui, CORNER));
     add(ui, draw, NULL);
+}
+
+void wg_stroke(WgUi *ui, WgPoint from, WgPoint to, WgColour colour, int32_t thickness) {
+    const WgRect ends = {WG_MIN(from.x, to.x), WG_MIN(from.y, to.y), abs(to.x - from.x),
+                         abs(to.y - from.y)};
+    const bool falls = (from.x < to.x) == (from.y < to.y);
+    add(ui,
+        (WgDraw){.kind = falls ? WG_DRAW_FALLING_LINE : WG_DRAW_RISING_LINE,
+                 .rect = wg_rect_inset(ends, -thickness, -thickness),
+                 .colour = colour,
+                 .thickness = (uint8_t)thickness},
+        NULL);
 }
 
 void wg_outline(WgUi *ui, WgRect rect, WgInk ink, int32_t thickness) {
@@ -177,6 +194,16 @@ int32_t wg_paragraph_height(const WgUi *ui, int32_t width, WgFont font, const ch
     return lines * wg_line_height(ui, font);
 }
 
+WgRect wg_message(WgUi *ui, WgRect area, const char *heading, const char *text) {
+    area = wg_rect_inset(area, wg_px(ui, 16), 0);
+    const int32_t heading_height = 2 * wg_line_height(ui, WG_FONT_STRONG);
+    const int32_t height = heading_height + wg_paragraph_height(ui, area.w, WG_FONT_BODY, text);
+    wg_cut_top(&area, WG_MAX(area.h - height, 0) / 3);
+    wg_label(ui, wg_cut_top(&area, heading_height), WG_STYLE(STRONG, TEXT, CENTRE), "%s", heading);
+    wg_paragraph(ui, &area, WG_STYLE(BODY, FAINT_TEXT, CENTRE), text);
+    return area;
+}
+
 bool wg_hovered(const WgUi *ui, WgRect rect) {
     return wg_rect_contains(rect, ui->pointer.at);
 }
@@ -187,6 +214,12 @@ bool wg_clicked(const WgUi *ui, WgRect rect) {
 
 bool wg_dragged(const WgUi *ui, WgRect rect) {
     return ui->canvas == NULL && ui->pointer.down && wg_rect_contains(rect, ui->pointer.press);
+}
+
+bool wg_push_button(WgUi *ui, WgRect rect, const char *label) {
+    wg_panel(ui, rect, wg_hovered(ui, rect) ? WG_INK_CONTROL_HOVER : WG_INK_CONTROL);
+    wg_label(ui, rect, WG_STYLE(BODY, TEXT, CENTRE), "%s", label);
+    return wg_clicked(ui, rect);
 }
 
 void wg_hint(WgUi *ui, WgRect rect, const char *format, ...) {

@@ -19,6 +19,10 @@ typedef struct {
     bool shift;
 } WgPointer;
 
+typedef struct {
+    const char *key, *help;
+} WgKeyHelp;
+
 enum { WG_MOST_MARKS = 8 };
 
 typedef struct {
@@ -52,6 +56,8 @@ void wg_fill(WgUi *ui, WgRect rect, WgInk ink);
 void wg_shape(WgUi *ui, WgDrawKind kind, WgRect rect, WgInk ink);
 void wg_veil(WgUi *ui, WgRect rect, WgInk ink, uint8_t opacity);
 void wg_panel(WgUi *ui, WgRect rect, WgInk ink);
+void wg_panel_colour(WgUi *ui, WgRect rect, WgColour colour);
+void wg_stroke(WgUi *ui, WgPoint from, WgPoint to, WgColour colour, int32_t thickness);
 void wg_outline(WgUi *ui, WgRect rect, WgInk ink, int32_t thickness);
 /* Rings the rectangle to draw the eye to it. */
 void wg_mark(WgUi *ui, WgRect rect);
@@ -68,10 +74,16 @@ void wg_line(WgUi *ui, WgRect *rest, WgTextStyle style, const char *format, ...)
 void wg_paragraph(WgUi *ui, WgRect *rest, WgTextStyle style, const char *text);
 int32_t wg_paragraph_height(const WgUi *ui, int32_t width, WgFont font, const char *text);
 
+/* A heading over a paragraph, in the upper middle of `area`. Returns the room under them. */
+WgRect wg_message(WgUi *ui, WgRect area, const char *heading, const char *text);
+
 bool wg_hovered(const WgUi *ui, WgRect rect);
 bool wg_clicked(const WgUi *ui, WgRect rect);
 /* The button went down in `rect` and is still down, wherever the pointer is now. */
 bool wg_dragged(const WgUi *ui, WgRect rect);
+
+/* Draws a button, and returns whether it was clicked. */
+bool wg_push_button(WgUi *ui, WgRect rect, const char *label);
 
 /* Sets the tooltip if the pointer is in `rect`. */
 void wg_hint(WgUi *ui, WgRect rect, const char *format, ...) WG_PRINTF(3);

@@ -24,11 +24,14 @@ static void reset_views(WgViewer *viewer) {
     viewer->rows = wg_range_whole(1, (double)FEWEST_ROWS / WG_MAX(rows, 1));
     viewer->hovered_block = WG_NO_BLOCK;
     viewer->held_block = WG_NO_BLOCK;
+    viewer->breakpoint = 0;
+    viewer->pages = (WgPageMemory){0};
     wg_viewer_seek(viewer, opening_time(scene));
+    wg_viewer_select_busy(viewer);
 }
 
 void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {
-    *viewer = (WgViewer){.loader = loader, .loading = WG_NO_ENTRY};
+    *viewer = (WgViewer){.loader = loader, .page = WG_PAGE_DIE};
     wg_catalog_init(&viewer->catalog);
     reset_views(viewer);
 }
@@ -36,6 +39,7 @@ void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {
 void wg_viewer_free(WgViewer *viewer) {
     wg_scene_free(&viewer->scene);
     wg_catalog_free(&viewer->catalog);
+    wg_course_free(&viewer->course);
 }
 
 void wg_viewer_show(WgViewer *viewer, WgScene *scene) {
@@ -57,11 +61,13 @@ static void take_result(WgViewer *viewer, WgLoaderResult *result) {
         wg_catalog_find_shown(&viewer->catalog, &wg_scene_lead(&viewer->scene)->record);
         return;
     }
-    viewer->loading = WG_NO_ENTRY;
+    viewer->is_running = false;
     if (result->status == WG_OK) {
         wg_viewer_show(viewer, &result->scene);
+        viewer->run = viewer->wanted.run;
+        wg_viewer_arrive(viewer);
     } else {
-        wg_copy_text(viewer->problem, sizeof viewer->problem, result->error.message);
+        wg_viewer_complain(viewer, result->error.message);
         wg_scene_free(&result->scene);
     }
 }
@@ -71,11 +77,55 @@ void wg_viewer_tick(WgViewer *viewer, double seconds) {
         wg_viewer_seek(viewer, viewer->cursor_ns + seconds * wg_viewer_play_rate(viewer));
         viewer->playing = viewer->cursor_ns < viewer->time.limit;
     }
-    viewer->loading_seconds += seconds;
+    viewer->running_seconds += seconds;
     WgLoaderResult result;
     if (viewer->loader != NULL && wg_loader_collect(viewer->loader, &result)) {
         take_result(viewer, &result);
     }
+    if (viewer->is_run_queued && !wg_loader_is_busy(viewer->loader)) {
+        const WgRun *run = &viewer->wanted.run;
+        const size_t entry = wg_catalog_find(&viewer->catalog, run->target, run->settings);
+        viewer->is_run_queued = false;
+        wg_loader_run(viewer->loader, run,
+                      entry == WG_NO_ENTRY ? "" : viewer->catalog.entries[entry].shipped_path);
+    }
+}
+
+bool wg_viewer_is_busy(const WgViewer *viewer) {
+    return viewer->is_running || (viewer->loader != NULL && wg_loader_is_busy(viewer->loader));
+}
+
+void wg_viewer_cancel(WgViewer *viewer) {
+    if (viewer->is_running && !viewer->is_run_queued) {
+        wg_loader_cancel(viewer->loader);
+    }
+    viewer->is_running = viewer->is_run_queued = false;
+}
+
+void wg_viewer_complain(WgViewer *viewer, const char *problem) {
+    wg_copy_text(viewer->problem, sizeof viewer->problem, problem);
+}
+
+void wg_viewer_start_run(WgViewer *viewer) {
+    viewer->is_running = viewer->is_run_queued = viewer->loader != NULL;
+    viewer->running_seconds = 0;
+}
+
+static double cycles_per_ns(const WgViewer *viewer) {
+    return WG_MAX(wg_scene_lead(&viewer->scene)->record.clock_mhz, 1) / 1e3;
+}
+
+void wg_viewer_seek_cycle(WgViewer *viewer, uint64_t cycle) {
+    wg_viewer_seek(viewer, (double)cycle / cycles_per_ns(viewer));
+}
+
+uint64_t wg_viewer_cycle(const WgViewer *viewer) {
+    return (uint64_t)llround(viewer->cursor_ns * cycles_per_ns(viewer));
+}
+
+const char *wg_viewer_why_no_moment(const WgViewer *viewer) {
+    (void)viewer;
+    return "The model cannot be stepped yet.";
 }
 
 void wg_viewer_seek(WgViewer *viewer, double time_ns) {
@@ -94,29 +144,38 @@ void wg_viewer_step(WgViewer *viewer, int32_t direction) {
     wg_viewer_seek(viewer, event_ns);
 }
 
-void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
-    WgScene *scene = &viewer->scene;
-    if (scene->kernel_count < 2) {
-        return;
-    }
-    const size_t ahead = direction > 0 ? 1 : scene->kernel_count - 1;
+void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel) {
     WgError error;
-    if (wg_scene_choose_kernel(scene, (scene->kernel + ahead) % scene->kernel_count, &error) !=
-        WG_OK) {
-        wg_copy_text(viewer->problem, sizeof viewer->problem, error.message);
+    if (kernel != viewer->scene.kernel &&
+        wg_scene_choose_kernel(&viewer->scene, kernel, &error) != WG_OK) {
+        wg_viewer_complain(viewer, error.message);
     }
     reset_views(viewer);
 }
 
+void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
+    const WgScene *scene = &viewer->scene;
+    if (scene->kernel_count > 1) {
+        const size_t ahead = direction > 0 ? 1 : scene->kernel_count - 1;
+        wg_viewer_choose_kernel(viewer, (scene->kernel + ahead) % scene->kernel_count);
+    }
+}
+
 void wg_viewer_load(WgViewer *viewer, size_t entry) {
-    if (viewer->loader == NULL || entry >= viewer->catalog.count) {
+    if (entry >= viewer->catalog.count) {
         return;
     }
+    const WgCatalogEntry *chosen = &viewer->catalog.entries[entry];
+    WgViewState state;
+    wg_view_state_init(&state);
+    state.run = viewer->opened_with;
+    wg_copy_text(state.run.target, sizeof state.run.target, chosen->workload);
+    wg_copy_text(state.run.settings, sizeof state.run.settings, chosen->settings);
+    state.page = viewer->page == WG_PAGE_GALLERY ? WG_PAGE_DIE : viewer->page;
+    state.colouring = viewer->colouring;
+    wg_course_leave(viewer);
     wg_catalog_choose(&viewer->catalog, entry);
-    wg_loader_run(viewer->loader, &viewer->catalog.entries[entry]);
-    viewer->loading = entry;
-    viewer->loading_seconds = 0;
-    viewer->problem[0] = '\0';
+    wg_viewer_open(viewer, &state);
 }
 
 double wg_viewer_play_rate(const WgViewer *viewer) {

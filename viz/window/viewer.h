@@ -3,29 +3,52 @@
 #define WG_WINDOW_VIEWER_H
 
 #include "viz/window/catalog.h"
+#include "viz/window/course.h"
 #include "viz/window/loader.h"
+#include "viz/window/moment.h"
 #include "viz/window/range.h"
 #include "viz/window/scene.h"
-#include "viz/window/theme.h"
+#include "viz/window/views/page_memory.h"
 
+/* A warp slot of the left side's GPU, and the SM and GPC that it is in. */
 typedef struct {
+    uint32_t gpc; /* may be WG_GPC_UNKNOWN */
+    uint32_t sm, slot;
+} WgSelection;
+
+struct WgViewer {
     WgScene scene;
+    WgRun run; /* what the scene is a run of; no target if it came from files */
+    const WgMoment
+        *moment; /* the model at the cursor, or on its way there; NULL if there is none */
+
+    WgPageId page;
+    WgSelection selection;
+    uint32_t hovered_block, held_block;
+    uint32_t breakpoint; /* a source line, or 0 */
+    WgColouring colouring;
+    WgHiding hiding;
+    WgPageMemory pages;
+    WgCourse course;
+
     double cursor_ns;
     bool playing;
     int32_t speed; /* doublings of the usual speed */
     WgRange time;  /* in nanoseconds */
     WgRange rows;  /* in fractions of a timeline's SMs */
-    uint32_t hovered_block, held_block;
 
     WgCatalog catalog;
-    WgLoader *loader; /* NULL if there is no way to run workloads */
-    size_t loading;   /* the catalog's entry that is running, or WG_NO_ENTRY */
-    double loading_seconds;
+    WgLoader *loader;   /* NULL if there is no way to run workloads */
+    WgRun opened_with;  /* the machine and overrides that the list's runs take */
+    WgViewState wanted; /* where to go once the run is there */
+    bool is_running;    /* that run has yet to arrive */
+    bool is_run_queued; /* and it waits for the catalog, which names its shipped record */
+    double running_seconds;
     char problem[sizeof(WgError)]; /* what last went wrong; else empty */
 
     WgTheme theme;
     bool help_open;
-} WgViewer;
+};
 
 void wg_viewer_init(WgViewer *viewer, WgLoader *loader);
 void wg_viewer_free(WgViewer *viewer);
@@ -36,8 +59,44 @@ void wg_viewer_show(WgViewer *viewer, WgScene *scene);
 /* Lets time pass: plays on, and takes what the loader has finished. */
 void wg_viewer_tick(WgViewer *viewer, double seconds);
 
-/* Pauses there. */
+/* Something is on its way, so keep ticking. Playing does not count. */
+bool wg_viewer_is_busy(const WgViewer *viewer);
+void wg_viewer_cancel(WgViewer *viewer);
+void wg_viewer_complain(WgViewer *viewer, const char *problem);
+
+/* ---- View states ---- */
+
+/* Runs the state's workload unless it is the one shown, then goes to its page, place and time. */
+void wg_viewer_open(WgViewer *viewer, const WgViewState *state);
+
+/* Blocks until the viewer is no longer busy, and fails with its problem if it then has one. */
+WgStatus wg_viewer_settle(WgViewer *viewer, WgError *error);
+
+/* The two halves of opening `wanted`. */
+void wg_viewer_start_run(WgViewer *viewer);
+void wg_viewer_arrive(WgViewer *viewer);
+
+/* ---- The selection. What does not exist leaves it as it is. ---- */
+
+void wg_viewer_select_gpc(WgViewer *viewer, uint32_t gpc);
+void wg_viewer_select_sm(WgViewer *viewer, uint32_t sm);
+void wg_viewer_select_warp(WgViewer *viewer, uint32_t sm, uint32_t slot);
+bool wg_viewer_select_block(WgViewer *viewer, uint32_t block, uint32_t warp);
+
+/* The first SM that holds a block at the cursor. */
+void wg_viewer_select_busy(WgViewer *viewer);
+
+/* ---- Time ---- */
+
+/* Both pause there. */
 void wg_viewer_seek(WgViewer *viewer, double time_ns);
+void wg_viewer_seek_cycle(WgViewer *viewer, uint64_t cycle);
+
+/* The cursor on the left side's clock. */
+uint64_t wg_viewer_cycle(const WgViewer *viewer);
+
+const char *wg_viewer_why_no_moment(const WgViewer *viewer);
+void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel);
 
 /* To the neighbouring block start or end on either side, or kernel. `direction` is 1 or -1. */
 void wg_viewer_step(WgViewer *viewer, int32_t direction);

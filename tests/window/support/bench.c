@@ -1,22 +1,56 @@
 #include "tests/window/support/bench.h"
 
 #include "tests/support/scratch.h"
+#include "tests/window/support/programs.h"
+#include "viz/report/format.h"
 #include "viz/window/painter.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 
-Bench *bench_open(WgRecord *first, WgRecord *second) {
+static Bench *open_empty(WgLoader *loader) {
     WgError error;
     Bench *bench = calloc(1, sizeof *bench);
     ck_assert_ptr_nonnull(bench);
     bench->description = scratch_path("frame.txt");
-    WgScene scene = {0};
-    ASSERT_OK(wg_scene_adopt(&scene, first, second, &error));
-    wg_viewer_init(&bench->viewer, NULL);
-    wg_viewer_show(&bench->viewer, &scene);
+    wg_viewer_init(&bench->viewer, loader);
     ASSERT_OK(wg_screen_open(&bench->screen, &error));
     bench_resize(bench, WG_BASE_WIDTH, WG_BASE_HEIGHT);
     return bench;
+}
+
+Bench *bench_open(WgRecord *first, WgRecord *second) {
+    WgError error;
+    Bench *bench = open_empty(NULL);
+    WgScene scene = {0};
+    ASSERT_OK(wg_scene_adopt(&scene, first, second, &error));
+    wg_viewer_show(&bench->viewer, &scene);
+    bench_draw(bench);
+    return bench;
+}
+
+Bench *bench_open_view(const char *text) {
+    WgError error;
+    WgText window = wg_format("%s", window_program());
+    const char *folder = dirname(window.text);
+    WgLoader *loader = NULL;
+    ASSERT_OK(wg_loader_open(&loader, wg_format("%s/warpglass", folder).text, &error));
+    wg_loader_list(loader);
+    Bench *bench = open_empty(loader);
+    ASSERT_OK(wg_course_load(&bench->viewer.course,
+                             wg_format("%s/../share/warpglass/workloads", folder).text, &error));
+    WgViewState state;
+    wg_view_state_init(&state);
+    ASSERT_OK(wg_view_state_parse(&state, text, &error));
+    wg_viewer_open(&bench->viewer, &state);
+    bench_settle(bench);
+    return bench;
+}
+
+void bench_settle(Bench *bench) {
+    WgError error;
+    ASSERT_OK(wg_viewer_settle(&bench->viewer, &error));
+    bench_draw(bench);
 }
 
 Bench *bench_open_samples(void) {

@@ -18,6 +18,13 @@ typedef struct {
 /* Takes over the records; `second` may be NULL. The frame is 1280x720. */
 Bench *bench_open(WgRecord *first, WgRecord *second);
 Bench *bench_open_samples(void);
+
+/* Runs a view state such as "reduce n=4096 --page sm" with the real program, and waits for it. The
+ * lessons are loaded, and "" opens nothing. */
+Bench *bench_open_view(const char *text);
+
+/* Waits for runs and for the model. */
+void bench_settle(Bench *bench);
 void bench_close(Bench *bench);
 
 void bench_draw(Bench *bench);

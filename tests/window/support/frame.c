@@ -54,3 +54,24 @@ WgRect frame_region(const Frame *frame, const char *name) {
     ck_assert_msg(item != NULL, "the frame has no region \"%s\"", name);
     return item->rect;
 }
+
+/* A popup may cover what came before it, so each layer is checked by itself. */
+void assert_texts_are_whole(const Frame *frame, WgRect bounds) {
+    size_t layer = 0;
+    for (size_t i = 0; i < frame->count; i++) {
+        const FrameItem *item = &frame->items[i];
+        ck_assert_msg(encloses(bounds, item->rect), "\"%s\" sticks out", item->words);
+        ck_assert_msg(strstr(item->words, "…") == NULL, "\"%s\" is cut short", item->words);
+        if (strcmp(item->words, "popup") == 0) {
+            layer = i;
+            bounds = item->rect;
+        }
+        const bool is_solid = item->is_text || strncmp(item->words, "sm ", 3) == 0;
+        for (const FrameItem *other = &frame->items[layer]; is_solid && other < item; other++) {
+            if ((other->is_text || strncmp(other->words, "sm ", 3) == 0) &&
+                !wg_rect_is_empty(wg_rect_overlap(item->rect, other->rect))) {
+                ck_abort_msg("\"%s\" covers \"%s\"", item->words, other->words);
+            }
+        }
+    }
+}

@@ -27,6 +27,9 @@ const FrameItem *frame_find_region(const Frame *frame, const char *name);
 /* The region must be there. */
 WgRect frame_region(const Frame *frame, const char *name);
 
+/* Fails if a text is cut short, sticks out or covers another. */
+void assert_texts_are_whole(const Frame *frame, WgRect bounds);
+
 static inline bool same_rect(WgRect a, WgRect b) {
     return a.x == b.x && a.y == b.y && a.w == b.w && a.h == b.h;
 }

@@ -22,8 +22,8 @@ static const char stand_in[] =
     "'list --json '*) sed \"s|HERE|$here|g\" \"$here/list.json\" > \"$output\" ;;\n"
     "'run made_up n=2') cp \"$here/model-2.wgr\" \"$output\" ;;\n"
     "'run made_up '*) cp \"$here/model-1.wgr\" \"$output\" ;;\n"
-    "'run broken -o') echo 'warpglass: it fell over' >&2; exit 1 ;;\n"
-    "'run endless -o') : > \"$output.draft\"; echo $$ > \"$here/pid\"; exec sleep 600 ;;\n"
+    "'run broken '*) echo 'warpglass: it fell over' >&2; exit 1 ;;\n"
+    "'run endless '*) : > \"$output.draft\"; echo $$ > \"$here/pid\"; exec sleep 600 ;;\n"
     "esac\n";
 
 static const char catalog[] =

@@ -129,17 +129,6 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     }
 }
 
-/* Returns the room that is left under it. */
-static WgRect show_message(WgUi *ui, WgRect area, const char *heading, const char *text) {
-    area = wg_rect_inset(area, wg_px(ui, 16), 0);
-    const int32_t heading_height = 2 * wg_line_height(ui, WG_FONT_STRONG);
-    const int32_t height = heading_height + wg_paragraph_height(ui, area.w, WG_FONT_BODY, text);
-    wg_cut_top(&area, WG_MAX(area.h - height, 0) / 3);
-    wg_label(ui, wg_cut_top(&area, heading_height), WG_STYLE(STRONG, TEXT, CENTRE), "%s", heading);
-    wg_paragraph(ui, &area, WG_STYLE(BODY, FAINT_TEXT, CENTRE), text);
-    return area;
-}
-
 static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect area) {
     static const struct {
         const char *heading, *advice, *options;
@@ -156,7 +145,7 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
     const WgText command =
         wg_format("warpglass run %s %s", wg_say_target(other->workload, other->parameters).text,
                   absences[side].options);
-    WgRect rest = show_message(ui, area, absences[side].heading, advice.text);
+    WgRect rest = wg_message(ui, area, absences[side].heading, advice.text);
     wg_cut_top(&rest, wg_px(ui, 6));
     wg_paragraph(ui, &rest, WG_STYLE(BODY, ACCENT, CENTRE), command.text);
 }
@@ -184,7 +173,7 @@ static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgR
         .largest_cell = wg_px(ui, LARGEST_CELL)};
     wg_floorplan_fit(&die.plan, &side->order, die.slots, area, spacing);
     if (die.plan.cell_width == 0) {
-        show_message(ui, area, "No room for this die", "Enlarge the window.");
+        wg_message(ui, area, "No room for this die", "Enlarge the window.");
         return;
     }
     for (uint32_t i = 0; i < side->order.group_count; i++) {
@@ -220,7 +209,7 @@ void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
     wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
             wg_format_source(&shown->record).text);
     if (shown->tracks.sms == NULL) {
-        show_message(ui, area, "No placement", why_unplaced(shown));
+        wg_message(ui, area, "No placement", why_unplaced(shown));
     } else {
         draw_chip(ui, viewer, side, area, title);
     }

@@ -4,10 +4,11 @@
 #define WG_WINDOW_VIEWS_H
 
 #include "viz/window/controls.h"
+#include "viz/window/page.h"
 #include "viz/window/wording.h"
 
 void wg_view_workloads(WgUi *ui, WgViewer *viewer, WgRect area);
-void wg_view_legend(WgUi *ui, const WgViewer *viewer, WgRect *rest);
+void wg_view_navigation(WgUi *ui, WgViewer *viewer, WgRect area);
 void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area);
 void wg_view_notices(WgUi *ui, const WgViewer *viewer, WgRect *rest);
 void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area);

@@ -82,10 +82,10 @@ static void draw_progress(WgUi *ui, const WgViewer *viewer, WgRect heading) {
     wg_hint(ui, heading, "Escape cancels the run.");
     WgRect rail = wg_cut_bottom(&heading, wg_px(ui, 3));
     wg_label(ui, heading, WG_STYLE(SMALL, ACCENT, LEFT), "Simulating: %.1f s",
-             viewer->loading_seconds);
+             viewer->running_seconds);
     wg_fill(ui, rail, WG_INK_CONTROL);
     const int32_t width = rail.w / 4;
-    wg_cut_left(&rail, (int32_t)((rail.w - width) * (1 - cos(3 * viewer->loading_seconds)) / 2));
+    wg_cut_left(&rail, (int32_t)((rail.w - width) * (1 - cos(3 * viewer->running_seconds)) / 2));
     wg_fill(ui, wg_cut_left(&rail, width), WG_INK_ACCENT);
 }
 
@@ -93,7 +93,7 @@ void wg_view_workloads(WgUi *ui, WgViewer *viewer, WgRect area) {
     WgCatalog *catalog = &viewer->catalog;
     const WgRect heading =
         wg_rect_inset(wg_cut_top(&area, wg_px(ui, ROW_HEIGHT)), wg_px(ui, MARGIN), 0);
-    if (viewer->loading != WG_NO_ENTRY) {
+    if (viewer->is_running) {
         draw_progress(ui, viewer, heading);
     } else {
         wg_label(ui, heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "WORKLOADS");

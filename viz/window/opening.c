@@ -1,0 +1,100 @@
+/* Takes the viewer to a view state: first the run, then the place, then the time. */
+#include "viz/window/viewer.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { POLL_NS = 500 * 1000 };
+
+static WgStatus choose_kernel(WgViewer *viewer, uint32_t number, WgError *error) {
+    const WgScene *scene = &viewer->scene;
+    WG_REQUIRE(number == WG_ANY || (number >= 1 && number <= scene->kernel_count), error,
+               "--kernel cannot be %u; this run has %zu", number, scene->kernel_count);
+    wg_viewer_choose_kernel(viewer, number == WG_ANY ? 0 : number - 1);
+    return WG_OK;
+}
+
+static WgStatus choose_time(WgViewer *viewer, const WgViewState *state, WgError *error) {
+    const WgSide *side = wg_scene_lead(&viewer->scene);
+    const WgBlockSpan *span = wg_side_block(side, state->block);
+    const bool runs_on =
+        state->line != WG_ANY || state->barriers != WG_ANY || state->instructions != WG_ANY;
+    WG_REQUIRE(state->cycle == WG_THE_END || state->at < 0, error,
+               "give --cycle or --at, not both");
+    if (state->cycle != WG_THE_END) {
+        wg_viewer_seek_cycle(viewer, state->cycle);
+    } else if (state->at >= 0) {
+        wg_viewer_seek(viewer, state->at * side->tracks.end_ns);
+    } else if (span != NULL) {
+        const double start_ns = (double)span->start_ns;
+        wg_viewer_seek(viewer, runs_on ? start_ns : (start_ns + (double)span->end_ns) / 2);
+    } else if (runs_on) {
+        wg_viewer_seek(viewer, 0);
+    }
+    return WG_OK;
+}
+
+static WgStatus choose_place(WgViewer *viewer, const WgViewState *state, WgError *error) {
+    const WgSelection *selection = &viewer->selection;
+    wg_viewer_select_busy(viewer);
+    if (state->block != WG_ANY || state->warp != WG_ANY) {
+        const uint32_t block = state->block == WG_ANY ? 0 : state->block;
+        const uint32_t warp = state->warp == WG_ANY ? 0 : state->warp;
+        WG_REQUIRE(wg_viewer_select_block(viewer, block, warp), error,
+                   "this run placed no warp %u of a block %u", warp, block);
+        viewer->held_block = block;
+    }
+    wg_viewer_select_gpc(viewer, state->gpc);
+    WG_REQUIRE(state->gpc == WG_ANY || selection->gpc == state->gpc, error,
+               "this GPU has no GPC %u", state->gpc);
+    wg_viewer_select_sm(viewer, state->sm);
+    WG_REQUIRE(state->sm == WG_ANY || selection->sm == state->sm, error, "this GPU has no SM %u",
+               state->sm);
+    wg_viewer_select_warp(viewer, selection->sm, state->slot);
+    WG_REQUIRE(state->slot == WG_ANY || selection->slot == state->slot, error,
+               "an SM has no warp slot %u", state->slot);
+    return WG_OK;
+}
+
+static WgStatus arrive(WgViewer *viewer, const WgViewState *state, WgError *error) {
+    viewer->page = state->page;
+    viewer->colouring = state->colouring;
+    viewer->hiding = state->hiding;
+    if (!wg_scene_lead(&viewer->scene)->present) {
+        return WG_OK;
+    }
+    WG_TRY(choose_kernel(viewer, state->kernel, error));
+    WG_TRY(choose_time(viewer, state, error));
+    return choose_place(viewer, state, error);
+}
+
+void wg_viewer_arrive(WgViewer *viewer) {
+    WgError error;
+    if (arrive(viewer, &viewer->wanted, &error) != WG_OK) {
+        wg_viewer_complain(viewer, error.message);
+    }
+}
+
+static bool is_same_run(const WgRun *a, const WgRun *b) {
+    return strcmp(a->target, b->target) == 0 && strcmp(a->settings, b->settings) == 0 &&
+           strcmp(a->machine, b->machine) == 0 && strcmp(a->overrides, b->overrides) == 0;
+}
+
+void wg_viewer_open(WgViewer *viewer, const WgViewState *state) {
+    wg_viewer_cancel(viewer);
+    viewer->wanted = *state;
+    viewer->problem[0] = '\0';
+    if (state->run.target[0] == '\0' || is_same_run(&state->run, &viewer->run)) {
+        wg_viewer_arrive(viewer);
+    } else {
+        wg_viewer_start_run(viewer);
+    }
+}
+
+WgStatus wg_viewer_settle(WgViewer *viewer, WgError *error) {
+    for (wg_viewer_tick(viewer, 0); wg_viewer_is_busy(viewer); wg_viewer_tick(viewer, 0)) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
+    }
+    WG_REQUIRE(viewer->problem[0] == '\0', error, "%s", viewer->problem);
+    return WG_OK;
+}

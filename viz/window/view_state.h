@@ -1,0 +1,76 @@
+/* An exact moment as text, which is how a lesson's step and the command line name one:
+ *
+ *     wave_tail blocks=133 --set scheduler.policy=oldest --page warp --block 3 --line 12
+ *
+ * docs/window.md lists the options. */
+#ifndef WG_WINDOW_VIEW_STATE_H
+#define WG_WINDOW_VIEW_STATE_H
+
+#include "sim/chip/live.h"
+
+#include <limits.h>
+
+/* The first five are levels, each a part of the one before. */
+typedef enum {
+    WG_PAGE_SYSTEM,
+    WG_PAGE_DIE,
+    WG_PAGE_GPC,
+    WG_PAGE_SM,
+    WG_PAGE_WARP,
+    WG_PAGE_ANALYSIS,
+    WG_PAGE_GALLERY,
+    WG_PAGE_COUNT
+} WgPageId;
+
+typedef enum {
+    WG_COLOUR_WAVE,
+    WG_COLOUR_BLOCK,
+    WG_COLOUR_KERNEL,
+    WG_COLOUR_CLUSTER,
+    WG_COLOUR_STALL,
+    WG_COLOUR_DISAGREEMENT,
+    WG_COLOURING_COUNT
+} WgColouring;
+
+/* What is kept from a class while it predicts. Results are durations, the error, timelines, the
+ * right-hand die and the Analysis page. */
+typedef enum { WG_HIDE_NOTHING, WG_HIDE_RESULTS, WG_HIDE_PAGE } WgHiding;
+
+/* What to give `warpglass run`. Settings and overrides are parted by spaces. */
+typedef struct {
+    char target[PATH_MAX];
+    char settings[WG_TEXT_SIZE];
+    char machine[PATH_MAX]; /* empty for the default */
+    char overrides[4 * WG_TEXT_SIZE];
+} WgRun;
+
+/* A number that was not given is WG_ANY. */
+typedef struct {
+    WgRun run; /* with no target, the state is of the records already shown */
+    WgPageId page;
+    WgColouring colouring;
+    WgHiding hiding;
+    uint32_t kernel;        /* from 1 */
+    uint32_t gpc, sm, slot; /* a place, */
+    uint32_t block, warp;   /* or whatever place the model gave this warp of this block */
+    uint64_t cycle;         /* WG_THE_END if not given */
+    double at;              /* a fraction of the model's run; negative if not given */
+    uint32_t line;          /* from there, on until the warp enters this source line, */
+    uint32_t barriers;      /* then until it has arrived at this many barriers, */
+    uint32_t instructions;  /* then until it has issued this many more instructions */
+} WgViewState;
+
+void wg_view_state_init(WgViewState *state);
+
+/* `option` is a word such as "--page". */
+bool wg_view_state_takes(const char *option);
+WgStatus wg_view_state_set(WgViewState *state, const char *option, const char *value,
+                           WgError *error);
+
+/* Adds the words of `text` to the state. The first that is no option or setting is the target. */
+WgStatus wg_view_state_parse(WgViewState *state, const char *text, WgError *error);
+
+/* As --colour spells it. */
+const char *wg_colouring_name(WgColouring colouring);
+
+#endif
