@@ -28,6 +28,11 @@ static inline uint64_t wg_volume(WgDim3 size) {
     return (uint64_t)size.x * size.y * size.z;
 }
 
+/* Counts along x first, then y. */
+static inline uint64_t wg_linear_index(WgDim3 size, WgDim3 index) {
+    return index.x + size.x * (index.y + (uint64_t)size.y * index.z);
+}
+
 static inline uint64_t wg_divide_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit;
 }

@@ -48,6 +48,9 @@ WgStatus wg_capture_run(WgRunner runner, WgProgram program, WgRecord *record, Wg
  * WG_FAILED if anything copied back differs. `capture` must outlive the program. */
 WgProgram wg_capture_program(WgCapture *capture);
 
+/* The launch that a call of that kind makes. */
+WgLaunch wg_call_launch(const WgCall *call);
+
 /* Appends a zeroed call, which stays put until the next one is added. NULL if out of memory. */
 WgCall *wg_capture_add_call(WgCapture *capture);
 

@@ -41,7 +41,7 @@ static WgStatus replay_load_module(WgDevice *device, const WgCall *call, WgError
     return wg_load_module(device, &image, &module, error);
 }
 
-static WgStatus replay_launch(WgDevice *device, const WgCall *call, WgError *error) {
+WgLaunch wg_call_launch(const WgCall *call) {
     WgLaunch launch = {.module = call->module,
                        .kernel = call->name,
                        .grid = call->grid,
@@ -53,6 +53,11 @@ static WgStatus replay_launch(WgDevice *device, const WgCall *call, WgError *err
         memcpy(launch.arguments, call->input.bytes,
                WG_MIN(call->input.size, sizeof launch.arguments));
     }
+    return launch;
+}
+
+static WgStatus replay_launch(WgDevice *device, const WgCall *call, WgError *error) {
+    const WgLaunch launch = wg_call_launch(call);
     return wg_launch(device, &launch, error);
 }
 

@@ -3,6 +3,7 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/sm_memory.h"
 #include "sim/chip/warp_pool.h"
+#include "sim/chip/watch.h"
 
 typedef struct {
     WgChip *chip;
@@ -43,6 +44,9 @@ static uint64_t access_rank(const Delivery *delivery, WgMail *mail, uint32_t ran
     const uint32_t owner = delivery->cluster->sms[rank];
     const bool is_load = access->kind == WG_LOAD;
     sender->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES] += bytes;
+    if (sender->watch != NULL) {
+        sender->watch->remote_bytes[owner] += bytes;
+    }
     return wg_network_carry(&delivery->chip->network, is_load ? owner : sender->id,
                             is_load ? sender->id : owner, bytes, delivery->epoch_start,
                             mail->cycle);

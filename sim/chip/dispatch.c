@@ -61,8 +61,7 @@ static uint64_t nanoseconds(const WgDispatch *dispatch, uint64_t cycle) {
 
 static void record_block(const WgDispatch *dispatch, const WgSm *sm, const WgResidentBlock *block) {
     WgKernelRecord *kernel = dispatch->kernel;
-    const WgDim3 size = dispatch->grid->size, index = block->index;
-    const uint64_t number = index.x + size.x * (index.y + (uint64_t)size.y * index.z);
+    const uint64_t number = wg_linear_index(dispatch->grid->size, block->index);
     if (number >= kernel->placed_blocks) {
         return;
     }

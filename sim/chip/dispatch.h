@@ -2,6 +2,7 @@
 #ifndef WG_CHIP_DISPATCH_H
 #define WG_CHIP_DISPATCH_H
 
+#include "sim/api/record.h"
 #include "sim/chip/chip.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/sm_memory.h"
 #include "sim/chip/warp_pool.h"
+#include "sim/chip/watch.h"
 #include "sim/memory/constant_cache.h"
 
 static void hold_scoreboards(WgResidentWarp *warp, const WgInstruction *in, uint64_t read_at,
@@ -144,8 +145,11 @@ static void execute(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint64_t n
     run->instruction = &sm->grid->code[warp->state.pc];
     run->place = &warp->place;
     run->cycle = now;
-    const uint32_t active = warp->state.active;
+    const uint32_t active = warp->state.active, live = warp->state.live;
     wg_execute(run);
+    if (sm->watch != NULL) {
+        wg_watch_issue(sm->watch, warp, run, active, live);
+    }
     count_work(sm->counters.counts, run->instruction, active, run->lanes);
     charge_issue(sm, warp, run);
     if (run->lanes != 0) {
@@ -154,19 +158,12 @@ static void execute(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint64_t n
     await_next(sm, warp, run);
 }
 
-static WgStall throttle_of(WgPipe pipe) {
-    if (pipe == WG_PIPE_GLOBAL) {
-        return WG_STALL_LG_THROTTLE;
-    }
-    return pipe == WG_PIPE_MEMORY ? WG_STALL_MIO_THROTTLE : WG_STALL_MATH_PIPE_THROTTLE;
-}
-
 static void issue(WgSm *sm, WgSubcore *subcore, WgResidentWarp *warp, WgIssueDelay delay,
                   WgExecution *run, uint64_t now) {
     const WgInstruction *in = &sm->grid->code[warp->state.pc];
     WgScheduler *scheduler = &subcore->scheduler;
     uint64_t *stall_cycles = sm->counters.stall_cycles;
-    stall_cycles[throttle_of(in->pipe)] += delay.pipe_busy;
+    stall_cycles[wg_throttle_of(in->pipe)] += delay.pipe_busy;
     stall_cycles[WG_STALL_DISPATCH_STALL] += delay.dispatcher_busy;
     warp->boards.charged_until += delay.pipe_busy + delay.dispatcher_busy;
     wg_charge(&warp->boards, WG_STALL_NOT_SELECTED, now, &sm->counters);

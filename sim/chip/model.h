@@ -1,4 +1,4 @@
-/* The model, as a device: the one header of sim/chip that other folders include. */
+/* The model, as a device: with live.h, all that other folders include of sim/chip. */
 #ifndef WG_CHIP_MODEL_H
 #define WG_CHIP_MODEL_H
 

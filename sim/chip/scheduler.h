@@ -6,6 +6,7 @@
 #ifndef WG_CHIP_SCHEDULER_H
 #define WG_CHIP_SCHEDULER_H
 
+#include "sim/api/counters.h"
 #include "sim/api/machine.h"
 #include "sim/isa/instruction.h"
 
@@ -35,6 +36,14 @@ typedef struct {
 typedef struct {
     uint64_t pipe_busy, dispatcher_busy;
 } WgIssueDelay;
+
+/* What waiting for a busy pipe is charged to. */
+static inline WgStall wg_throttle_of(WgPipe pipe) {
+    if (pipe == WG_PIPE_GLOBAL) {
+        return WG_STALL_LG_THROTTLE;
+    }
+    return pipe == WG_PIPE_MEMORY ? WG_STALL_MIO_THROTTLE : WG_STALL_MATH_PIPE_THROTTLE;
+}
 
 void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy);
 

@@ -15,6 +15,7 @@ enum { WG_FENCE_SCOREBOARD = WG_SCOREBOARDS, WG_ALL_SCOREBOARDS = 0xff };
 
 typedef struct {
     uint64_t charged_until;
+    uint64_t wait_ends[WG_STALL_COUNT]; /* of the latest charge to each reason */
     uint64_t clear_at[WG_NO_SCOREBOARD + 1];
     uint32_t unanswered[WG_NO_SCOREBOARD + 1]; /* holds whose end is not known yet */
     uint8_t reasons[WG_NO_SCOREBOARD + 1];
@@ -25,7 +26,7 @@ static inline void wg_charge(WgScoreboards *boards, WgStall reason, uint64_t unt
                              WgCounters *counters) {
     if (until > boards->charged_until) {
         counters->stall_cycles[reason] += until - boards->charged_until;
-        boards->charged_until = until;
+        boards->charged_until = boards->wait_ends[reason] = until;
     }
 }
 

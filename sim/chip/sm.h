@@ -62,11 +62,14 @@ typedef struct {
     WgError error;
 } WgFault;
 
+typedef struct WgWatch WgWatch;
+
 typedef struct {
     uint32_t id;
     const WgMachine *machine;
     const WgSpaceMap *global;
     const WgGrid *grid;
+    WgWatch *watch; /* NULL unless a live session looks on */
     bool is_timed;
     uint32_t pipe_intervals[WG_PIPE_COUNT];
 

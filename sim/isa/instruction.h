@@ -69,18 +69,22 @@ typedef struct {
 } WgAddressOperand;
 
 /* Where an instruction issues. MEMORY and GLOBAL share one queue to the load/store unit. */
-typedef enum {
-    WG_PIPE_INT32,
-    WG_PIPE_IMAD,
-    WG_PIPE_FP32,
-    WG_PIPE_FP64,
-    WG_PIPE_SFU,
-    WG_PIPE_UNIFORM,
-    WG_PIPE_CONTROL,
-    WG_PIPE_MEMORY,
-    WG_PIPE_GLOBAL,
-    WG_PIPE_COUNT,
-} WgPipe;
+// clang-format off
+#define WG_PIPES(X) \
+    X(INT32, "INT32") \
+    X(IMAD, "IMAD") \
+    X(FP32, "FP32") \
+    X(FP64, "FP64") \
+    X(SFU, "SFU") \
+    X(UNIFORM, "uniform") \
+    X(CONTROL, "control") \
+    X(MEMORY, "shared") \
+    X(GLOBAL, "global")
+// clang-format on
+
+#define WG_PIPE_ID(id, name) WG_PIPE_##id,
+typedef enum { WG_PIPES(WG_PIPE_ID) WG_PIPE_COUNT } WgPipe;
+#undef WG_PIPE_ID
 
 /* What the chip must do once an instruction's handler has run. */
 typedef enum {

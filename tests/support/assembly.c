@@ -1,5 +1,6 @@
 #include "tests/support/assembly.h"
 
+#include "sim/api/capture.h"
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
@@ -67,11 +68,10 @@ static WgStatus launch_kernel(WgDevice *device, void *context, WgError *error) {
 
 WgStatus run_kernel(Kernel *kernel, WgError *error) {
     static WgRecord latest;
-    const WgModel model = {h100_with(kernel->settings != NULL ? kernel->settings : ""),
-                           kernel->options};
+    WgModel model = {h100_with(kernel->settings != NULL ? kernel->settings : ""), kernel->options};
     wg_record_free(&latest);
     const WgStatus status =
-        wg_model_run(&model, (WgProgram){launch_kernel, kernel}, &latest, error);
+        wg_capture_run(wg_model_runner(&model), (WgProgram){launch_kernel, kernel}, &latest, error);
     kernel->record = latest;
     return status;
 }

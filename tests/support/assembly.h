@@ -35,7 +35,7 @@ typedef struct {
     WgModelOptions options;
 
     uint32_t data[DATA_WORDS]; /* copied in, and back out */
-    WgRecord record;           /* lasts until the next run of any kernel */
+    WgRecord record;           /* with its capture; lasts until the next run of any kernel */
 } Kernel;
 
 /* Lasts until the next call. */

@@ -1,0 +1,36 @@
+#include "sim/chip/watch.h"
+
+static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc, uint64_t cycle) {
+    const bool is_shared =
+        access->space == WG_SPACE_SHARED ||
+        access->addresses[wg_first_lane(access->lanes)] >> 32 == WG_SHARED_WINDOW;
+    view->lanes = access->lanes;
+    view->pc = pc;
+    view->cycle = cycle;
+    view->is_shared = is_shared;
+    view->is_write = access->kind != WG_LOAD;
+    view->bytes = wg_type_bytes(access->type);
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        const uint64_t address = (access->lanes >> lane & 1) != 0 ? access->addresses[lane] : 0;
+        view->addresses[lane] = is_shared ? (uint32_t)address : address;
+    }
+}
+
+void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecution *run,
+                    uint32_t active, uint32_t live) {
+    WgSlotNotes *notes = &watch->slots[warp->place.slot];
+    const bool is_first = notes->issued_until <= warp->started_at;
+    if (run->cycle >= watch->profile->counted_until) {
+        WgInstructionCost *cost = &watch->profile->costs[warp->issued_pc];
+        cost->issues++;
+        cost->warp_cycles += run->cycle + 1 - (is_first ? warp->started_at : notes->issued_until);
+    }
+    notes->previous_pc = is_first ? WG_ANY : notes->pc;
+    notes->pc = warp->issued_pc;
+    notes->issued_until = run->cycle + 1;
+    notes->active = active;
+    notes->live = live;
+    if (run->instruction->effect == WG_EFFECT_ACCESS && run->lanes != 0) {
+        note_access(&notes->access, &run->access, warp->issued_pc, run->cycle);
+    }
+}

@@ -1,0 +1,32 @@
+/* What a live session notes about an SM, beyond the state that the model needs for itself. */
+#ifndef WG_CHIP_WATCH_H
+#define WG_CHIP_WATCH_H
+
+#include "sim/chip/live.h"
+#include "sim/chip/sm.h"
+
+/* All SMs share it, and a rewind leaves it alone, so each cycle is counted once. */
+typedef struct {
+    WgInstructionCost *costs;
+    uint64_t counted_until;
+} WgProfile;
+
+/* Whatever is older than the slot's warp belongs to an earlier one. */
+typedef struct {
+    uint64_t issued_until;    /* the cycle after its latest issue */
+    uint32_t pc, previous_pc; /* WG_ANY for none */
+    uint32_t active, live;
+    WgAccessView access;
+} WgSlotNotes;
+
+struct WgWatch {
+    WgProfile *profile;
+    WgSlotNotes slots[WG_MAX_SM_WARPS];
+    uint64_t remote_bytes[WG_MAX_SMS];
+};
+
+/* Notes an instruction that has just executed, with the lanes that the warp had before it. */
+void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecution *run,
+                    uint32_t active, uint32_t live);
+
+#endif
