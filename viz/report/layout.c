@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum { ROW_WIDTH = 87 }; /* what 100 columns leave beside the label */
+
 void wg_print_row(FILE *stream, const char *label, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -10,6 +12,19 @@ void wg_print_row(FILE *stream, const char *label, const char *format, ...) {
     vfprintf(stream, format, arguments);
     fputc('\n', stream);
     va_end(arguments);
+}
+
+void wg_print_paragraph(FILE *stream, const char *label, const char *text) {
+    for (; *text != '\0'; label = "") {
+        size_t length = strlen(text);
+        if (length > ROW_WIDTH) {
+            for (length = ROW_WIDTH; length > 1 && text[length] != ' ';) {
+                length--;
+            }
+        }
+        wg_print_row(stream, label, "%.*s", (int)length, text);
+        text += length + strspn(text + length, " ");
+    }
 }
 
 void wg_print_title(FILE *stream, const WgRecord *record) {

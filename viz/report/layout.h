@@ -10,6 +10,9 @@
 void wg_print_row(FILE *stream, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* As many rows as the text needs. */
+void wg_print_paragraph(FILE *stream, const char *label, const char *text);
+
 /* The workload and its parameters. */
 void wg_print_title(FILE *stream, const WgRecord *record);
 

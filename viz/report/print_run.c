@@ -1,9 +1,10 @@
+#include "viz/report/findings.h"
 #include "viz/report/layout.h"
 #include "viz/report/terminal.h"
 
 #include <math.h>
 
-enum { TOP_STALLS = 4, LISTED_KERNELS = 8 };
+enum { TOP_STALLS = 3, LISTED_KERNELS = 8 };
 
 static void print_time(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
     if (kernel->duration_ns <= 0) {
@@ -27,10 +28,6 @@ static void print_work(FILE *stream, const WgCounters *counters) {
     wg_print_row(stream, "work", "%s, with %.1f of %d lanes active",
                  wg_format_plural(instructions, "warp instruction").text,
                  wg_ratio(counts[WG_COUNTER_THREAD_INSTRUCTIONS], instructions), WG_LANES);
-    if (counts[WG_COUNTER_SM_ACTIVE_CYCLES] > 0) {
-        wg_print_row(stream, "", "a busy SM issued %.2f a cycle, of at most %d",
-                     wg_ratio(instructions, counts[WG_COUNTER_SM_ACTIVE_CYCLES]), WG_SUBCORES);
-    }
 }
 
 static void print_occupancy(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
@@ -46,32 +43,25 @@ static void print_occupancy(FILE *stream, const WgRecord *record, const WgKernel
                           (uint64_t)kernel->blocks_per_sm * record->topology.sm_count));
     const uint64_t *counts = kernel->counters.counts;
     if (counts[WG_COUNTER_SM_ACTIVE_CYCLES] > 0) {
-        wg_print_row(stream, "", "a busy SM held %.1f warps on average",
-                     wg_ratio(counts[WG_COUNTER_WARP_CYCLES], counts[WG_COUNTER_SM_ACTIVE_CYCLES]));
+        wg_print_row(
+            stream, "",
+            "a busy SM held %.1f warps on average, and issued %.2f a cycle of at most %d",
+            wg_ratio(counts[WG_COUNTER_WARP_CYCLES], counts[WG_COUNTER_SM_ACTIVE_CYCLES]),
+            wg_ratio(counts[WG_COUNTER_WARP_INSTRUCTIONS], counts[WG_COUNTER_SM_ACTIVE_CYCLES]),
+            WG_SUBCORES);
     }
 }
 
-static void print_stalls(FILE *stream, WgCounters counters) {
+static void print_stalls(FILE *stream, const WgCounters *counters) {
     static const char bar[] = "############";
     const int bar_width = (int)sizeof bar - 1;
-    uint64_t *cycles = counters.stall_cycles;
-    uint64_t total = 0;
-    for (uint32_t reason = 0; reason < WG_STALL_COUNT; reason++) {
-        total += cycles[reason];
-    }
-    for (uint32_t rank = 0; rank < TOP_STALLS; rank++) {
-        uint32_t top = 0;
-        for (uint32_t reason = 1; reason < WG_STALL_COUNT; reason++) {
-            top = cycles[reason] > cycles[top] ? reason : top;
-        }
-        if (cycles[top] == 0) {
-            return;
-        }
-        const double share = wg_ratio(cycles[top], total);
+    WgStall ranked[WG_STALL_COUNT];
+    wg_rank_stalls(counters, ranked);
+    for (uint32_t rank = 0; rank < TOP_STALLS && counters->stall_cycles[ranked[rank]] > 0; rank++) {
+        const WgCounterInfo *reason = &wg_stall_info[ranked[rank]];
+        const double share = wg_stall_share(counters, ranked[rank]);
         wg_print_row(stream, rank == 0 ? "stalls" : "", "%3.0f%% %-*.*s %-18s %s", 100 * share,
-                     bar_width, (int)ceil(share * bar_width), bar, wg_stall_info[top].name,
-                     wg_stall_info[top].help);
-        cycles[top] = 0;
+                     bar_width, (int)ceil(share * bar_width), bar, reason->name, reason->help);
     }
 }
 
@@ -85,13 +75,11 @@ static void print_global_traffic(FILE *stream, const char *label, const char *ki
 static void print_caches(FILE *stream, const WgKernelRecord *kernel) {
     const uint64_t *counts = kernel->counters.counts;
     wg_print_row(
-        stream, "", "L1      %.0f%% of the loads' sectors hit",
-        100 * wg_ratio(counts[WG_COUNTER_LOAD_SECTOR_HITS], counts[WG_COUNTER_LOAD_SECTORS]));
-    wg_print_row(stream, "", "L2      %s read (%.0f%% hit), %s written",
-                 wg_format_bytes(counts[WG_COUNTER_L2_READ_SECTORS] * WG_SECTOR_BYTES).text,
-                 100 *
-                     wg_ratio(counts[WG_COUNTER_L2_READ_HITS], counts[WG_COUNTER_L2_READ_SECTORS]),
-                 wg_format_bytes(counts[WG_COUNTER_L2_WRITE_SECTORS] * WG_SECTOR_BYTES).text);
+        stream, "", "caches  L1 hit %.0f%%; L2 hit %.0f%% of %s read; %s written",
+        100 * wg_ratio(counts[WG_COUNTER_LOAD_SECTOR_HITS], counts[WG_COUNTER_LOAD_SECTORS]),
+        100 * wg_ratio(counts[WG_COUNTER_L2_READ_HITS], counts[WG_COUNTER_L2_READ_SECTORS]),
+        wg_format_bytes(counts[WG_COUNTER_L2_READ_SECTORS] * WG_SECTOR_BYTES).text,
+        wg_format_bytes(counts[WG_COUNTER_L2_WRITE_SECTORS] * WG_SECTOR_BYTES).text);
     const uint64_t read = counts[WG_COUNTER_DRAM_READ_BYTES];
     const uint64_t written = counts[WG_COUNTER_DRAM_WRITE_BYTES];
     wg_print_row(stream, "", "DRAM    %s read, %s written, %.0f GB/s", wg_format_bytes(read).text,
@@ -121,6 +109,16 @@ static void print_memory(FILE *stream, const WgKernelRecord *kernel) {
     print_caches(stream, kernel);
 }
 
+static void print_findings(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
+    WgAnalysis analysis;
+    WgError error;
+    if (wg_analyse(record, (size_t)(kernel - record->kernels), &analysis, &error) == WG_OK) {
+        const WgFindings findings = wg_findings(&analysis);
+        wg_print_paragraph(stream, "limit", findings.limit.text);
+        wg_print_paragraph(stream, "try", findings.advice.text);
+    }
+}
+
 static void print_placement(FILE *stream, const WgKernelRecord *kernel) {
     if (kernel->probed_duration_ns > 0) {
         wg_print_row(stream, "placement", "%s, from a run with a probe that took %s",
@@ -143,8 +141,9 @@ static void print_kernel(FILE *stream, const WgRecord *record, const WgKernelRec
     if (!kernel->has_counters) {
         wg_print_row(stream, "stalls", "only the model counts stalls and memory traffic");
     } else if (kernel->duration_ns > 0) {
-        print_stalls(stream, kernel->counters);
+        print_stalls(stream, &kernel->counters);
         print_memory(stream, kernel);
+        print_findings(stream, record, kernel);
     }
     print_placement(stream, kernel);
 }
