@@ -33,6 +33,12 @@ static inline uint64_t wg_linear_index(WgDim3 size, WgDim3 index) {
     return index.x + size.x * (index.y + (uint64_t)size.y * index.z);
 }
 
+/* The number in the grid of the cluster that a block belongs to. */
+static inline uint64_t wg_cluster_number(WgDim3 grid, WgDim3 cluster, WgDim3 block) {
+    return wg_linear_index((WgDim3){grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z},
+                           (WgDim3){block.x / cluster.x, block.y / cluster.y, block.z / cluster.z});
+}
+
 static inline uint64_t wg_divide_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit;
 }

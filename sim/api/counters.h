@@ -27,6 +27,9 @@ enum { WG_SECTOR_BYTES = 32 };
     X(LOAD_SECTOR_HITS, "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum", "Sectors of global loads that L1 had") \
     X(STORE_REQUESTS, "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", "Global store instructions") \
     X(STORE_SECTORS, "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "Sectors that global stores wrote") \
+    X(LOAD_BYTES, "global_load_bytes", "Bytes that the lanes of global loads asked for") \
+    X(STORE_BYTES, "global_store_bytes", "Bytes that the lanes of global stores wrote") \
+    X(GLOBAL_WAVEFRONTS, "global_wavefronts", "Passes that global accesses made through L1") \
     X(ATOMIC_REQUESTS, "global_atomic_requests", "Global atomic and reduction instructions") \
     X(SHARED_REQUESTS, "shared_requests", "Shared-memory instructions within an SM") \
     X(SHARED_WAVEFRONTS, "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", "Passes through the shared-memory banks") \

@@ -162,12 +162,14 @@ typedef struct {
     uint64_t addresses[WG_LANES]; /* shared: the block's rank << 24, plus an offset */
     uint32_t sectors, lines;      /* of a global access */
     uint32_t passes;              /* through the banks, of a shared one */
+    uint8_t pass_of[WG_LANES];    /* the pass that serves each lane, from 0 */
 } WgAccessView;
 
 typedef struct {
     bool is_set;
     uint64_t clear_at; /* WG_THE_END while the answer is unknown */
     WgStall reason;
+    uint32_t set_by; /* the latest instruction that set it */
 } WgScoreboardView;
 
 typedef struct {
@@ -175,8 +177,10 @@ typedef struct {
     uint32_t lane_pcs[WG_LANES];                           /* of live lanes */
     uint32_t registers[WG_MAX_THREAD_REGISTERS][WG_LANES]; /* a load's value may come early */
     uint32_t uniforms[63];
-    uint32_t predicates[7];    /* P0 to P6, each a set of lanes */
-    uint32_t written_register; /* by its latest instruction; WG_ANY for none */
+    uint32_t predicates[7];        /* P0 to P6, each a set of lanes */
+    uint32_t written_register;     /* by its latest instruction; WG_ANY for none */
+    uint32_t written_count;        /* from that register on */
+    uint64_t pending_registers[4]; /* a set: those whose scoreboard has not cleared */
     WgScoreboardView scoreboards[WG_VIEW_SCOREBOARDS];
     WgAccessView last_access;
 } WgWarpView;

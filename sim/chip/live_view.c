@@ -128,7 +128,7 @@ static void view_slot(const WgSm *sm, uint32_t slot, uint64_t now, WgSlotView *v
 
 static void view_block(const WgLive *live, const WgSm *sm, uint32_t place, WgBlockView *view) {
     const WgResidentBlock *block = &sm->blocks[place];
-    const WgDim3 grid = live->grid.size, cluster = live->grid.cluster, index = block->index;
+    const WgDim3 grid = live->grid.size, index = block->index;
     view->is_resident = true;
     view->index = index;
     view->number = wg_linear_index(grid, index);
@@ -140,9 +140,7 @@ static void view_block(const WgLive *live, const WgSm *sm, uint32_t place, WgBlo
             (WgBarrierView){barrier->arrived, barrier->expected != 0 ? barrier->expected
                                                                      : block->barriers.live_warps};
     }
-    view->cluster =
-        wg_linear_index((WgDim3){grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z},
-                        (WgDim3){index.x / cluster.x, index.y / cluster.y, index.z / cluster.z});
+    view->cluster = wg_cluster_number(grid, live->grid.cluster, index);
     view->rank = block->rank;
     /* A block hears of a release before it takes effect. */
     view->cluster_phases = block->cluster_phases - (block->cluster_released_at > wg_live_now(live));
@@ -194,9 +192,9 @@ static void view_access(const WgLive *live, const WgAccessView *noted, WgAccessV
     memcpy(view, noted, sizeof *view);
     view->cycle -= live->run.dispatch.origin;
     if (view->is_shared) {
-        view->passes =
-            wg_bank_cost(view->addresses, view->lanes, view->bytes, live->machine.shared_banks)
-                .passes;
+        view->passes = wg_bank_schedule(view->addresses, view->lanes, view->bytes,
+                                        live->machine.shared_banks, view->pass_of)
+                           .passes;
         return;
     }
     WgFootprint footprint;
@@ -205,15 +203,21 @@ static void view_access(const WgLive *live, const WgAccessView *noted, WgAccessV
     view->lines = footprint.line_count;
 }
 
-static void view_scoreboards(const WgLive *live, const WgScoreboards *boards, WgWarpView *view) {
+static void view_scoreboards(const WgLive *live, const WgScoreboards *boards,
+                             const WgSlotNotes *notes, WgWarpView *view) {
     for (uint32_t board = 0; board < WG_SCOREBOARDS; board++) {
+        if (!wg_scoreboard_is_set(boards, board, wg_live_now(live))) {
+            continue;
+        }
         WgScoreboardView *seen = &view->scoreboards[board];
-        const bool is_unanswered = boards->unanswered[board] != 0;
-        if (is_unanswered || boards->clear_at[board] > wg_live_now(live)) {
-            seen->is_set = true;
-            seen->clear_at =
-                is_unanswered ? WG_THE_END : boards->clear_at[board] - live->run.dispatch.origin;
-            seen->reason = boards->reasons[board];
+        seen->is_set = true;
+        seen->clear_at = boards->unanswered[board] != 0
+                             ? WG_THE_END
+                             : boards->clear_at[board] - live->run.dispatch.origin;
+        seen->reason = boards->reasons[board];
+        seen->set_by = notes->set_by[board];
+        for (size_t i = 0; i < WG_COUNT(view->pending_registers); i++) {
+            view->pending_registers[i] |= notes->guarded[board][i];
         }
     }
 }
@@ -239,10 +243,12 @@ void wg_live_warp(const WgLive *live, uint32_t sm, uint32_t slot, WgWarpView *vi
     memcpy(view->registers, state->registers, live->code.registers * sizeof(WgRow));
     memcpy(view->uniforms, state->uniforms, sizeof view->uniforms);
     memcpy(view->predicates, state->predicates, sizeof view->predicates);
-    const WgOperand *written = &live->grid.code[warp->issued_pc].destination;
-    const bool has_issued = notes->issued_until > warp->started_at;
-    view->written_register = has_issued && written->kind == WG_REGISTER ? written->index : WG_ANY;
-    view_scoreboards(live, &warp->boards, view);
+    const WgInstruction *latest = &live->grid.code[warp->issued_pc];
+    const bool has_written =
+        notes->issued_until > warp->started_at && latest->destination.kind == WG_REGISTER;
+    view->written_register = has_written ? latest->destination.index : WG_ANY;
+    view->written_count = has_written ? wg_result_words(latest) : 0;
+    view_scoreboards(live, &warp->boards, notes, view);
     if (notes->access.lanes != 0 && notes->access.cycle >= warp->started_at) {
         view_access(live, &notes->access, &view->last_access);
     }

@@ -30,6 +30,10 @@ static inline void wg_charge(WgScoreboards *boards, WgStall reason, uint64_t unt
     }
 }
 
+static inline bool wg_scoreboard_is_set(const WgScoreboards *boards, uint32_t board, uint64_t now) {
+    return boards->unanswered[board] != 0 || boards->clear_at[board] > now;
+}
+
 void wg_scoreboard_hold(WgScoreboards *boards, uint32_t board, WgStall reason, uint64_t until);
 
 /* Holds until wg_scoreboard_answer says when. */

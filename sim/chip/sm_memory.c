@@ -157,7 +157,14 @@ static uint32_t global_passes(const Job *job, const WgFootprint *footprint) {
 static void time_global(const Job *job, const WgFootprint *footprint, bool is_mailed) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
-    const uint64_t cycle = use_lsu(job, global_passes(job, footprint));
+    const uint32_t passes = global_passes(job, footprint);
+    const uint64_t cycle = use_lsu(job, passes);
+    sm->counters.counts[WG_COUNTER_GLOBAL_WAVEFRONTS] += passes;
+    if (access->kind != WG_ATOMIC) {
+        sm->counters
+            .counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
+            (uint64_t)wg_count_lanes(access->lanes) * wg_type_bytes(access->type);
+    }
     const uint16_t ticket = has_result(job) ? wg_ticket(job->warp->place.slot,
                                                         job->instruction->control.write_scoreboard)
                                             : WG_NO_TICKET;

@@ -1,5 +1,7 @@
 #include "sim/chip/watch.h"
 
+#include <string.h>
+
 static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc, uint64_t cycle) {
     const bool is_shared =
         access->space == WG_SPACE_SHARED ||
@@ -13,6 +15,26 @@ static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc,
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
         const uint64_t address = (access->lanes >> lane & 1) != 0 ? access->addresses[lane] : 0;
         view->addresses[lane] = is_shared ? (uint32_t)address : address;
+    }
+}
+
+static void note_scoreboards(WgSlotNotes *notes, const WgResidentWarp *warp,
+                             const WgInstruction *in, uint64_t now) {
+    const uint8_t boards[] = {in->control.read_scoreboard, in->control.write_scoreboard};
+    for (size_t i = 0; i < WG_COUNT(boards); i++) {
+        if (boards[i] != WG_NO_SCOREBOARD) {
+            if (!wg_scoreboard_is_set(&warp->boards, boards[i], now)) {
+                memset(notes->guarded[boards[i]], 0, sizeof notes->guarded[0]);
+            }
+            notes->set_by[boards[i]] = warp->issued_pc;
+        }
+    }
+    if (in->control.write_scoreboard != WG_NO_SCOREBOARD && in->destination.kind == WG_REGISTER) {
+        const uint32_t first = in->destination.index;
+        for (uint32_t i = first; i < first + wg_result_words(in) && i < WG_MAX_THREAD_REGISTERS;
+             i++) {
+            notes->guarded[in->control.write_scoreboard][i / 64] |= UINT64_C(1) << i % 64;
+        }
     }
 }
 
@@ -30,6 +52,9 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     notes->issued_until = run->cycle + 1;
     notes->active = active;
     notes->live = live;
+    if (run->lanes != 0) {
+        note_scoreboards(notes, warp, run->instruction, run->cycle);
+    }
     if (run->instruction->effect == WG_EFFECT_ACCESS && run->lanes != 0) {
         note_access(&notes->access, &run->access, warp->issued_pc, run->cycle);
     }

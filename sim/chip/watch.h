@@ -17,6 +17,8 @@ typedef struct {
     uint32_t pc, previous_pc; /* WG_ANY for none */
     uint32_t active, live;
     WgAccessView access;
+    uint32_t set_by[WG_SCOREBOARDS];
+    uint64_t guarded[WG_SCOREBOARDS][4]; /* the registers written behind each since it was clear */
 } WgSlotNotes;
 
 struct WgWatch {

@@ -166,6 +166,15 @@ static uint32_t source_words(const WgInstruction *in, uint32_t source) {
     return in->pipe == WG_PIPE_FP64 || adds_pair ? 2 : 1;
 }
 
+uint32_t wg_result_words(const WgInstruction *in) {
+    if (in->effect == WG_EFFECT_ACCESS || in->opcode == WG_OP_LDC || in->opcode == WG_OP_ULDC) {
+        return (uint32_t)wg_divide_up(wg_type_bytes(in->modifiers.types[0]), 4);
+    }
+    const bool is_pair = in->pipe == WG_PIPE_FP64 || (in->modifiers.flags & WG_FLAG_WIDE) != 0 ||
+                         (in->opcode == WG_OP_CS2R && in->modifiers.types[0] != WG_TYPE_U32);
+    return is_pair ? 2 : 1;
+}
+
 /* Only fixed-latency arithmetic competes for the banks; other units read when a port is idle. */
 static void list_banked_reads(WgInstruction *in) {
     for (uint8_t position = 0; in->pipe <= WG_PIPE_FP64 && position < 3; position++) {

@@ -10,4 +10,7 @@
 WgStatus wg_decode(const WgKernelListing *kernel, WgVectors vectors, WgInstruction *code,
                    WgError *error);
 
+/* The registers that an instruction writes, from its destination on. */
+uint32_t wg_result_words(const WgInstruction *in);
+
 #endif

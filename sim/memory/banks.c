@@ -2,7 +2,8 @@
 
 /* An aligned wide access covers neighbouring banks together, so it counts as one wider bank. */
 static uint32_t passes_for_group(const uint64_t addresses[WG_LANES], uint32_t lanes,
-                                 uint32_t width_shift, uint32_t banks) {
+                                 uint32_t width_shift, uint32_t banks, uint32_t first_pass,
+                                 uint8_t pass_of[WG_LANES]) {
     const bool is_power_of_two = (banks & (banks - 1)) == 0;
     uint8_t depth[WG_MAX_BANKS] = {0};
     uint32_t words[WG_MAX_BANKS][WG_LANES];
@@ -14,6 +15,7 @@ static uint32_t passes_for_group(const uint64_t addresses[WG_LANES], uint32_t la
         while (level < depth[bank] && words[bank][level] != word) {
             level++;
         }
+        pass_of[lane] = (uint8_t)(first_pass + level);
         if (level == depth[bank]) {
             words[bank][depth[bank]++] = word;
             deepest = WG_MAX(deepest, level + 1);
@@ -41,14 +43,14 @@ static bool lie_within(const uint64_t addresses[WG_LANES], uint32_t bytes) {
     return differing < bytes;
 }
 
-WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
-                        uint32_t banks) {
+static WgBankCost find_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                            uint32_t access_bytes, uint32_t banks, bool is_compact,
+                            uint8_t pass_of[WG_LANES]) {
     const uint32_t width = WG_MAX(access_bytes, 4), words = width / 4;
     uint32_t group_size = WG_LANES / words;
     if (words > 1 && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2))) {
         group_size *= 2;
     }
-    const bool is_compact = lie_within(addresses, 4 * banks);
     WgBankCost cost = {0};
     for (uint32_t first = 0; first < WG_LANES; first += group_size) {
         const uint32_t group = lanes & UINT32_MAX >> (WG_LANES - group_size) << first;
@@ -56,10 +58,22 @@ WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint
             const uint32_t passes =
                 is_compact ? 1
                            : passes_for_group(addresses, group, (uint32_t)__builtin_ctz(width),
-                                              WG_MAX(banks / words, 1));
+                                              WG_MAX(banks / words, 1), cost.passes, pass_of);
             cost.passes += passes;
             cost.conflicts += passes - 1;
         }
     }
     return cost;
+}
+
+WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
+                        uint32_t banks) {
+    uint8_t unused[WG_LANES];
+    return find_cost(addresses, lanes, access_bytes, banks, lie_within(addresses, 4 * banks),
+                     unused);
+}
+
+WgBankCost wg_bank_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                            uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES]) {
+    return find_cost(addresses, lanes, access_bytes, banks, false, pass_of);
 }

@@ -17,4 +17,8 @@ typedef struct {
 WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
                         uint32_t banks);
 
+/* The same, with the pass that serves each of those lanes. */
+WgBankCost wg_bank_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                            uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES]);
+
 #endif

@@ -168,6 +168,8 @@ START_TEST(a_warp_can_be_followed_by_instruction_line_and_barrier) {
 
     warp = run_to((WgLiveEvent){WG_EVENT_INSTRUCTION, 0, 1, 0});
     ck_assert(warp->last_access.is_shared && warp->last_access.passes == 2);
+    ck_assert(warp->last_access.pass_of[15] == 0 && warp->last_access.pass_of[16] == 1);
+    ck_assert(warp->pending_registers[0] == 1U << 9 && warp->scoreboards[1].set_by == 5);
     ck_assert(warp->scoreboards[1].is_set && !warp->scoreboards[0].is_set);
     ck_assert_uint_eq(run_to((WgLiveEvent){WG_EVENT_BARRIER, WG_ANY, 1, 0})->slot.pc, 6);
 
