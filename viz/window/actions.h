@@ -35,7 +35,8 @@
     X(SM, "4", show_page, WG_PAGE_SM, "The selected SM") \
     X(WARP, "5", show_page, WG_PAGE_WARP, "The selected warp") \
     X(ANALYSIS, "6", show_page, WG_PAGE_ANALYSIS, "What limits this kernel") \
-    X(GALLERY, "7", show_page, WG_PAGE_GALLERY, "The gallery of lessons") \
+    X(CODE, "7", show_page, WG_PAGE_CODE, "The source, its PTX and its SASS") \
+    X(GALLERY, "8", show_page, WG_PAGE_GALLERY, "The gallery of lessons") \
     X(THEME, "T", next_theme, 0, "Switch between dark and light") \
     X(HELP, "?", toggle_help, 0, "List the keys")
 // clang-format on

@@ -198,8 +198,10 @@ static void on_event(Display *display, const SDL_Event *event) {
 /* Sleeps until an event unless something moves. Returns the seconds for which it did. */
 static double wait_for_change(Display *display, double frame_start) {
     const WgViewer *viewer = display->viewer;
-    const bool moving = viewer->playing || wg_viewer_is_busy(viewer);
-    const double period_ms = viewer->playing ? PLAYING_FRAME_MS : LOADING_FRAME_MS;
+    const bool is_playing = viewer->playing || viewer->is_page_moving;
+    const bool moving = is_playing || wg_viewer_is_busy(viewer);
+    const bool is_brief = is_playing || (!viewer->is_running && wg_tracking_progress(viewer) < 0);
+    const double period_ms = is_brief ? PLAYING_FRAME_MS : LOADING_FRAME_MS;
     const double left_ms = period_ms - (wg_wall_seconds() - frame_start) * 1e3;
     SDL_WaitEventTimeout(NULL, moving ? (int)fmax(left_ms, 1) : -1);
     return moving ? wg_wall_seconds() - frame_start : 0;
@@ -215,6 +217,7 @@ static WgStatus run_loop(Display *display, const char *description, WgError *err
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
             on_event(display, &event);
         }
+        wg_viewer_tick(display->viewer, 0);
     }
     return WG_OK;
 }

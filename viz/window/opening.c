@@ -17,8 +17,8 @@ static WgStatus choose_kernel(WgViewer *viewer, uint32_t number, WgError *error)
 static WgStatus choose_time(WgViewer *viewer, const WgViewState *state, WgError *error) {
     const WgSide *side = wg_scene_lead(&viewer->scene);
     const WgBlockSpan *span = wg_side_block(side, state->block);
-    const bool runs_on =
-        state->line != WG_ANY || state->barriers != WG_ANY || state->instructions != WG_ANY;
+    const bool runs_on = state->dispatches != WG_ANY || state->line != WG_ANY ||
+                         state->barriers != WG_ANY || state->instructions != WG_ANY;
     WG_REQUIRE(state->cycle == WG_THE_END || state->at < 0, error,
                "give --cycle or --at, not both");
     if (state->cycle != WG_THE_END) {
@@ -27,7 +27,7 @@ static WgStatus choose_time(WgViewer *viewer, const WgViewState *state, WgError 
         wg_viewer_seek(viewer, state->at * side->tracks.end_ns);
     } else if (span != NULL) {
         const double start_ns = (double)span->start_ns;
-        wg_viewer_seek(viewer, runs_on ? start_ns : (start_ns + (double)span->end_ns) / 2);
+        wg_viewer_seek(viewer, runs_on ? start_ns - 1 : (start_ns + (double)span->end_ns) / 2);
     } else if (runs_on) {
         wg_viewer_seek(viewer, 0);
     }
@@ -56,6 +56,21 @@ static WgStatus choose_place(WgViewer *viewer, const WgViewState *state, WgError
     return WG_OK;
 }
 
+static void send_on(WgViewer *viewer, const WgViewState *state) {
+    const WgLeg legs[] = {
+        {WG_EVENT_DISPATCH, 0, state->dispatches, false},
+        {WG_EVENT_LINE, state->line, state->line == WG_ANY ? WG_ANY : 1, false},
+        {WG_EVENT_BARRIER, 0, state->barriers, false},
+        {WG_EVENT_INSTRUCTION, 0, state->instructions, false},
+    };
+    for (size_t i = 0; i < WG_COUNT(legs); i++) {
+        if (legs[i].times != WG_ANY) {
+            wg_tracking_send(viewer, legs[i]);
+        }
+    }
+    viewer->tracking.must_arrive = true;
+}
+
 static WgStatus arrive(WgViewer *viewer, const WgViewState *state, WgError *error) {
     viewer->page = state->page;
     viewer->colouring = state->colouring;
@@ -65,7 +80,9 @@ static WgStatus arrive(WgViewer *viewer, const WgViewState *state, WgError *erro
     }
     WG_TRY(choose_kernel(viewer, state->kernel, error));
     WG_TRY(choose_time(viewer, state, error));
-    return choose_place(viewer, state, error);
+    WG_TRY(choose_place(viewer, state, error));
+    send_on(viewer, state);
+    return WG_OK;
 }
 
 void wg_viewer_arrive(WgViewer *viewer) {

@@ -2,8 +2,8 @@
 
 const WgPage *wg_page(WgPageId page) {
     static const WgPage *const pages[WG_PAGE_COUNT] = {
-        &wg_system_page, &wg_die_page,      &wg_gpc_page,    &wg_sm_page,
-        &wg_warp_page,   &wg_analysis_page, &wg_gallery_page};
+        &wg_system_page, &wg_die_page,      &wg_gpc_page,  &wg_sm_page,
+        &wg_warp_page,   &wg_analysis_page, &wg_code_page, &wg_gallery_page};
     return pages[page];
 }
 

@@ -12,13 +12,15 @@ typedef struct {
     void (*legend)(const WgViewer *viewer, WgLegend *legend);
     /* Sees each key before the window's own table does, and returns whether it took it. */
     bool (*key)(WgViewer *viewer, const char *key);
+    /* For a page that moves by itself. It returns whether it wants to be called again soon. */
+    bool (*tick)(WgViewer *viewer, double seconds);
     const WgKeyHelp *keys; /* for the help; ends with a NULL key */
     /* With no viewer->moment, the window says why in place of calling any of these. */
     bool needs_moment;
 } WgPage;
 
 extern const WgPage wg_system_page, wg_die_page, wg_gpc_page, wg_sm_page, wg_warp_page,
-    wg_analysis_page, wg_gallery_page;
+    wg_analysis_page, wg_code_page, wg_gallery_page;
 
 const WgPage *wg_page(WgPageId page);
 

@@ -142,6 +142,30 @@ const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block) {
     return placed ? &side->kernel->blocks[block] : NULL;
 }
 
+uint32_t wg_side_occupants(const WgSide *side, uint32_t sm, double time_ns,
+                           WgOccupant occupants[WG_MOST_SLOTS]) {
+    const WgTracks *tracks = &side->tracks;
+    const WgKernelRecord *kernel = side->kernel;
+    for (uint32_t slot = 0; slot < WG_MOST_SLOTS; slot++) {
+        occupants[slot] = (WgOccupant){.block = WG_NO_BLOCK};
+    }
+    uint32_t resident = 0;
+    const uint32_t lanes = tracks->sms != NULL && sm < tracks->sm_count ? tracks->lane_count : 0;
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        const WgBar *bar = wg_track_at(&tracks->sms[sm].lanes[lane], time_ns);
+        resident += bar != NULL ? 1 : 0;
+        for (uint32_t i = 0; bar != NULL && i < kernel->warps_per_block; i++) {
+            const WgWarpSpan *warp = &wg_block_warps(kernel, bar->block)[i];
+            const bool running = time_ns >= (double)warp->start_ns &&
+                                 time_ns < wg_span_end(warp->start_ns, warp->end_ns);
+            if (warp->slot < WG_MOST_SLOTS && !occupants[warp->slot].running) {
+                occupants[warp->slot] = (WgOccupant){bar->block, lane, running};
+            }
+        }
+    }
+    return resident;
+}
+
 bool wg_scene_is_placed(const WgScene *scene) {
     return scene->sides[0].tracks.sms != NULL || scene->sides[1].tracks.sms != NULL;
 }

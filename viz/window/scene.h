@@ -59,6 +59,15 @@ const char *wg_scene_side_name(const WgScene *scene, size_t side);
 /* NULL if the side has no place for the block. */
 const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block);
 
+typedef struct {
+    uint32_t block, lane; /* WG_NO_BLOCK in a free slot */
+    bool running;         /* false once the warp has exited, while its block goes on */
+} WgOccupant;
+
+/* Who is in each slot of an SM at that time. Returns the number of resident blocks. */
+uint32_t wg_side_occupants(const WgSide *side, uint32_t sm, double time_ns,
+                           WgOccupant occupants[WG_MOST_SLOTS]);
+
 /* Some side has blocks to show. */
 bool wg_scene_is_placed(const WgScene *scene);
 

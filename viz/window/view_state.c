@@ -6,8 +6,8 @@
 
 #define SPACES " \t\r\n"
 
-static const char *const pages[] = {"system", "die",      "gpc",     "sm",
-                                    "warp",   "analysis", "gallery", NULL};
+static const char *const pages[] = {"system",   "die",  "gpc",     "sm", "warp",
+                                    "analysis", "code", "gallery", NULL};
 static const char *const colourings[] = {"wave",  "block",        "kernel", "cluster",
                                          "stall", "disagreement", NULL};
 static const char *const hidings[] = {"nothing", "results", "page", NULL};
@@ -35,6 +35,7 @@ static const Option options[] = {
     {"--cycle", CYCLE, 0, NULL},
     {"--at", FRACTION, 0, NULL},
     {"--line", NUMBER, AT(line), NULL},
+    {"--dispatches", NUMBER, AT(dispatches), NULL},
     {"--arrivals", NUMBER, AT(barriers), NULL},
     {"--instructions", NUMBER, AT(instructions), NULL},
     {"--machine", MACHINE, 0, NULL},
@@ -46,7 +47,7 @@ _Static_assert(sizeof(WgPageId) == sizeof(uint32_t), "choices are stored as numb
 void wg_view_state_init(WgViewState *state) {
     *state = (WgViewState){.page = WG_PAGE_DIE, .cycle = WG_THE_END, .at = -1};
     state->kernel = state->gpc = state->sm = state->slot = state->block = state->warp = WG_ANY;
-    state->line = state->barriers = state->instructions = WG_ANY;
+    state->dispatches = state->line = state->barriers = state->instructions = WG_ANY;
 }
 
 static const Option *find_option(const char *name) {

@@ -18,6 +18,7 @@ typedef enum {
     WG_PAGE_SM,
     WG_PAGE_WARP,
     WG_PAGE_ANALYSIS,
+    WG_PAGE_CODE,
     WG_PAGE_GALLERY,
     WG_PAGE_COUNT
 } WgPageId;
@@ -55,7 +56,8 @@ typedef struct {
     uint32_t block, warp;   /* or whatever place the model gave this warp of this block */
     uint64_t cycle;         /* WG_THE_END if not given */
     double at;              /* a fraction of the model's run; negative if not given */
-    uint32_t line;          /* from there, on until the warp enters this source line, */
+    uint32_t dispatches;    /* from there, on until this many blocks have started, */
+    uint32_t line;          /* then until the warp enters this source line, */
     uint32_t barriers;      /* then until it has arrived at this many barriers, */
     uint32_t instructions;  /* then until it has issued this many more instructions */
 } WgViewState;

@@ -1,8 +1,10 @@
 #include "viz/window/viewer.h"
 
+#include "viz/window/page.h"
+
 #include <math.h>
 
-enum { PLAY_SECONDS = 8, SHORTEST_VIEW_NS = 16, FEWEST_ROWS = 4 };
+enum { SHORTEST_VIEW_NS = 16, FEWEST_ROWS = 4 };
 
 static const double opening_fraction = 0.45;
 
@@ -26,6 +28,10 @@ static void reset_views(WgViewer *viewer) {
     viewer->held_block = WG_NO_BLOCK;
     viewer->breakpoint = 0;
     viewer->pages = (WgPageMemory){0};
+    wg_tracking_forget_moves(viewer);
+    if (viewer->moment != NULL) {
+        wg_viewer_reach(viewer, viewer->moment->last_cycle);
+    }
     wg_viewer_seek(viewer, opening_time(scene));
     wg_viewer_select_busy(viewer);
 }
@@ -37,12 +43,14 @@ void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {
 }
 
 void wg_viewer_free(WgViewer *viewer) {
+    wg_tracking_end(viewer);
     wg_scene_free(&viewer->scene);
     wg_catalog_free(&viewer->catalog);
     wg_course_free(&viewer->course);
 }
 
 void wg_viewer_show(WgViewer *viewer, WgScene *scene) {
+    wg_tracking_end(viewer);
     wg_scene_free(&viewer->scene);
     viewer->scene = *scene;
     *scene = (WgScene){0};
@@ -73,10 +81,14 @@ static void take_result(WgViewer *viewer, WgLoaderResult *result) {
 }
 
 void wg_viewer_tick(WgViewer *viewer, double seconds) {
+    wg_tracking_tick(viewer, seconds);
     if (viewer->playing) {
-        wg_viewer_seek(viewer, viewer->cursor_ns + seconds * wg_viewer_play_rate(viewer));
-        viewer->playing = viewer->cursor_ns < viewer->time.limit;
+        wg_viewer_play(viewer, seconds);
     }
+    wg_tracking_tick(viewer, 0);
+    const WgPage *page = wg_page(viewer->page);
+    viewer->is_page_moving =
+        page->tick != NULL && wg_page_obstacle(viewer) == NULL && page->tick(viewer, seconds);
     viewer->running_seconds += seconds;
     WgLoaderResult result;
     if (viewer->loader != NULL && wg_loader_collect(viewer->loader, &result)) {
@@ -92,7 +104,8 @@ void wg_viewer_tick(WgViewer *viewer, double seconds) {
 }
 
 bool wg_viewer_is_busy(const WgViewer *viewer) {
-    return viewer->is_running || (viewer->loader != NULL && wg_loader_is_busy(viewer->loader));
+    return viewer->is_running || wg_tracking_is_behind(viewer) ||
+           (viewer->loader != NULL && wg_loader_is_busy(viewer->loader));
 }
 
 void wg_viewer_cancel(WgViewer *viewer) {
@@ -106,49 +119,22 @@ void wg_viewer_complain(WgViewer *viewer, const char *problem) {
     wg_copy_text(viewer->problem, sizeof viewer->problem, problem);
 }
 
+void wg_viewer_remark(WgViewer *viewer, const char *remark) {
+    wg_copy_text(viewer->remark, sizeof viewer->remark, remark);
+}
+
 void wg_viewer_start_run(WgViewer *viewer) {
     viewer->is_running = viewer->is_run_queued = viewer->loader != NULL;
     viewer->running_seconds = 0;
 }
 
-static double cycles_per_ns(const WgViewer *viewer) {
-    return WG_MAX(wg_scene_lead(&viewer->scene)->record.clock_mhz, 1) / 1e3;
-}
-
-void wg_viewer_seek_cycle(WgViewer *viewer, uint64_t cycle) {
-    wg_viewer_seek(viewer, (double)cycle / cycles_per_ns(viewer));
-}
-
-uint64_t wg_viewer_cycle(const WgViewer *viewer) {
-    return (uint64_t)llround(viewer->cursor_ns * cycles_per_ns(viewer));
-}
-
-const char *wg_viewer_why_no_moment(const WgViewer *viewer) {
-    (void)viewer;
-    return "The model cannot be stepped yet.";
-}
-
-void wg_viewer_seek(WgViewer *viewer, double time_ns) {
-    viewer->playing = false;
-    viewer->cursor_ns = WG_CLAMP(time_ns, 0, viewer->time.limit);
-    wg_range_reveal(&viewer->time, viewer->cursor_ns);
-}
-
-void wg_viewer_step(WgViewer *viewer, int32_t direction) {
-    double event_ns = direction > 0 ? viewer->time.limit : 0;
-    for (size_t i = 0; i < WG_SIDES; i++) {
-        const WgTracks *tracks = &viewer->scene.sides[i].tracks;
-        event_ns = direction > 0 ? wg_tracks_next_event(tracks, viewer->cursor_ns, event_ns)
-                                 : wg_tracks_previous_event(tracks, viewer->cursor_ns, event_ns);
-    }
-    wg_viewer_seek(viewer, event_ns);
-}
-
 void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel) {
     WgError error;
-    if (kernel != viewer->scene.kernel &&
-        wg_scene_choose_kernel(&viewer->scene, kernel, &error) != WG_OK) {
-        wg_viewer_complain(viewer, error.message);
+    if (kernel != viewer->scene.kernel) {
+        wg_tracking_end(viewer);
+        if (wg_scene_choose_kernel(&viewer->scene, kernel, &error) != WG_OK) {
+            wg_viewer_complain(viewer, error.message);
+        }
     }
     reset_views(viewer);
 }
@@ -176,10 +162,6 @@ void wg_viewer_load(WgViewer *viewer, size_t entry) {
     wg_course_leave(viewer);
     wg_catalog_choose(&viewer->catalog, entry);
     wg_viewer_open(viewer, &state);
-}
-
-double wg_viewer_play_rate(const WgViewer *viewer) {
-    return ldexp(viewer->time.limit / PLAY_SECONDS, viewer->speed);
 }
 
 uint32_t wg_viewer_marked_block(const WgViewer *viewer) {

@@ -5,9 +5,9 @@
 #include "viz/window/catalog.h"
 #include "viz/window/course.h"
 #include "viz/window/loader.h"
-#include "viz/window/moment.h"
 #include "viz/window/range.h"
 #include "viz/window/scene.h"
+#include "viz/window/tracking.h"
 #include "viz/window/views/page_memory.h"
 
 /* A warp slot of the left side's GPU, and the SM and GPC that it is in. */
@@ -22,6 +22,8 @@ struct WgViewer {
     const WgMoment
         *moment; /* the model at the cursor, or on its way there; NULL if there is none */
 
+    WgTracking tracking;
+
     WgPageId page;
     WgSelection selection;
     uint32_t hovered_block, held_block;
@@ -33,9 +35,12 @@ struct WgViewer {
 
     double cursor_ns;
     bool playing;
-    int32_t speed; /* doublings of the usual speed */
-    WgRange time;  /* in nanoseconds */
-    WgRange rows;  /* in fractions of a timeline's SMs */
+    bool is_page_moving; /* what its tick last returned */
+    int32_t speed;       /* doublings of the usual speed */
+    int32_t cycle_speed; /* the same, where the page counts cycles */
+    double owed_seconds; /* of play, spent waiting for the model */
+    WgRange time;        /* in nanoseconds */
+    WgRange rows;        /* in fractions of a timeline's SMs */
 
     WgCatalog catalog;
     WgLoader *loader;   /* NULL if there is no way to run workloads */
@@ -45,6 +50,7 @@ struct WgViewer {
     bool is_run_queued; /* and it waits for the catalog, which names its shipped record */
     double running_seconds;
     char problem[sizeof(WgError)]; /* what last went wrong; else empty */
+    char remark[WG_TEXT_SIZE];     /* an answer to the last key, until the next; else empty */
 
     WgTheme theme;
     bool help_open;
@@ -63,6 +69,7 @@ void wg_viewer_tick(WgViewer *viewer, double seconds);
 bool wg_viewer_is_busy(const WgViewer *viewer);
 void wg_viewer_cancel(WgViewer *viewer);
 void wg_viewer_complain(WgViewer *viewer, const char *problem);
+void wg_viewer_remark(WgViewer *viewer, const char *remark);
 
 /* ---- View states ---- */
 
@@ -94,6 +101,15 @@ void wg_viewer_seek_cycle(WgViewer *viewer, uint64_t cycle);
 
 /* The cursor on the left side's clock. */
 uint64_t wg_viewer_cycle(const WgViewer *viewer);
+double wg_viewer_time_of(const WgViewer *viewer, uint64_t cycle);
+
+/* Lengthens the time axis if it ends before this cycle. */
+void wg_viewer_reach(WgViewer *viewer, uint64_t cycle);
+
+/* On this page a step is a cycle, and play goes a few cycles a second. */
+bool wg_viewer_counts_cycles(const WgViewer *viewer);
+void wg_viewer_play(WgViewer *viewer, double seconds);
+void wg_viewer_step_cycle(WgViewer *viewer, int32_t direction);
 
 const char *wg_viewer_why_no_moment(const WgViewer *viewer);
 void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel);

@@ -12,34 +12,6 @@ typedef struct {
     WgFloorplan plan;
 } Die;
 
-typedef struct {
-    uint32_t block, lane;
-    bool running; /* false once the warp has exited, while its block goes on */
-} Occupant;
-
-/* Who is in each slot of an SM at that time. Returns the number of resident blocks. */
-static uint32_t find_occupants(const Die *die, uint32_t sm, double time_ns, Occupant *occupants) {
-    const WgTracks *tracks = &die->side->tracks;
-    const WgKernelRecord *kernel = die->side->kernel;
-    for (uint32_t slot = 0; slot < WG_MOST_SLOTS; slot++) {
-        occupants[slot] = (Occupant){.block = WG_NO_BLOCK};
-    }
-    uint32_t resident = 0;
-    for (uint32_t lane = 0; lane < tracks->lane_count; lane++) {
-        const WgBar *bar = wg_track_at(&tracks->sms[sm].lanes[lane], time_ns);
-        resident += bar != NULL ? 1 : 0;
-        for (uint32_t i = 0; bar != NULL && i < kernel->warps_per_block; i++) {
-            const WgWarpSpan *warp = &wg_block_warps(kernel, bar->block)[i];
-            const bool running = time_ns >= (double)warp->start_ns &&
-                                 time_ns < wg_span_end(warp->start_ns, warp->end_ns);
-            if (warp->slot < die->slots && !occupants[warp->slot].running) {
-                occupants[warp->slot] = (Occupant){bar->block, lane, running};
-            }
-        }
-    }
-    return resident;
-}
-
 /* Faint lines between the cells, which would leave little of a small cell if they were gaps. */
 static void draw_grid(WgUi *ui, const Die *die, WgRect sm) {
     const int32_t width = die->plan.cell_width;
@@ -54,7 +26,7 @@ static void draw_grid(WgUi *ui, const Die *die, WgRect sm) {
     }
 }
 
-static WgColour colour_of(const WgUi *ui, const WgScene *scene, Occupant occupant) {
+static WgColour colour_of(const WgUi *ui, const WgScene *scene, WgOccupant occupant) {
     if (occupant.block == WG_NO_BLOCK) {
         return wg_ink(ui->theme, WG_INK_FREE_SLOT);
     }
@@ -64,8 +36,8 @@ static WgColour colour_of(const WgUi *ui, const WgScene *scene, Occupant occupan
 }
 
 static void point_at_sm(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t sm) {
-    Occupant occupants[WG_MOST_SLOTS];
-    const uint32_t resident = find_occupants(die, sm, viewer->cursor_ns, occupants);
+    WgOccupant occupants[WG_MOST_SLOTS];
+    const uint32_t resident = wg_side_occupants(die->side, sm, viewer->cursor_ns, occupants);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
         const WgRect cell = wg_floorplan_slot(&die->plan, sm, slot);
         if (wg_hovered(ui, cell)) {
@@ -79,8 +51,8 @@ static void point_at_sm(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t sm)
 
 /* Returns the number of resident blocks. */
 static uint32_t draw_sm(WgUi *ui, const WgViewer *viewer, const Die *die, uint32_t sm) {
-    Occupant occupants[WG_MOST_SLOTS];
-    const uint32_t resident = find_occupants(die, sm, viewer->cursor_ns, occupants);
+    WgOccupant occupants[WG_MOST_SLOTS];
+    const uint32_t resident = wg_side_occupants(die->side, sm, viewer->cursor_ns, occupants);
     wg_region(ui, die->plan.sms[sm], "sm %zu %u", die->index, sm);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
         wg_fill_colour(ui, wg_floorplan_slot(&die->plan, sm, slot),
@@ -120,8 +92,8 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     const WgRect sm = die->plan.sms[span->sm];
     wg_region(ui, sm, "die mark %zu", die->index);
     wg_mark(ui, sm);
-    Occupant occupants[WG_MOST_SLOTS];
-    find_occupants(die, span->sm, viewer->cursor_ns, occupants);
+    WgOccupant occupants[WG_MOST_SLOTS];
+    wg_side_occupants(die->side, span->sm, viewer->cursor_ns, occupants);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
         if (occupants[slot].block == block) {
             wg_fill(ui, wg_floorplan_slot(&die->plan, span->sm, slot), WG_INK_MARK);

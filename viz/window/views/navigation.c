@@ -4,8 +4,8 @@
 enum { PADDING = 8, ARROW_WIDTH = 12, GAP = 4 };
 
 static WgText name_of(const WgViewer *viewer, WgPageId page) {
-    static const char *const names[WG_PAGE_COUNT] = {"System", "Die",      "",       "",
-                                                     "",       "Analysis", "Lessons"};
+    static const char *const names[WG_PAGE_COUNT] = {"System", "Die",      "",     "",
+                                                     "",       "Analysis", "Code", "Lessons"};
     const WgSelection *selection = &viewer->selection;
     switch (page) {
     case WG_PAGE_GPC:
