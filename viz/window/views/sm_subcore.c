@@ -1,0 +1,142 @@
+/* One sub-core: who issues, why its other warps wait, and its pipes. */
+#include "viz/window/views/scroll.h"
+#include "viz/window/views/sm.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { PIPE_COLUMNS = 3, PIPE_ROWS = 3, TALLEST_SLOT = 22, REGISTERS_PERCENT = 21 };
+
+static void draw_issue(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRect line) {
+    const WgSmView *sm = wg_selected_sm(viewer);
+    const uint32_t slot = sm->subcores[subcore].issuing_slot;
+    if (slot >= WG_VIEW_SLOTS) {
+        wg_fitting(ui, line, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "No warp issues", NULL);
+        wg_hint(ui, line, "None of this sub-core's warps can issue in this cycle, so it is lost.");
+        return;
+    }
+    const WgText opcode = wg_say_opcode(wg_instruction_text(viewer->moment, sm->slots[slot].pc));
+    wg_fitting(ui, line, WG_STYLE(SMALL, ACCENT, LEFT),
+               wg_format("Slot %u issues %s", slot, opcode.text).text, opcode.text);
+    wg_hint(ui, line, "%s", wg_say_slot(viewer->moment, viewer->selection.sm, slot).text);
+}
+
+static void draw_warp(WgUi *ui, const WgSmView *sm, const WgSlotView *slot, WgRect row) {
+    const uint64_t block = sm->blocks[slot->block].number;
+    wg_chip(ui, wg_cut_left(&row, row.w * 9 / 25), wg_owner_colour(ui->theme, slot->block),
+            wg_format("%" PRIu64 ".%u", block, slot->number).text,
+            wg_format(".%u", slot->number).text);
+    wg_cut_left(&row, wg_px(ui, 3));
+    if (slot->has_ended) {
+        wg_chip(ui, row, wg_ink(ui->theme, WG_INK_GROUP), "exited", NULL);
+        return;
+    }
+    wg_chip(ui, row, wg_stall_colour(ui->theme, slot->stall),
+            slot->stall == WG_STALL_SELECTED
+                ? "selected: issues"
+                : wg_format_words(wg_stall_info[slot->stall].name).text,
+            wg_stall_word(slot->stall));
+}
+
+static void draw_slot(WgUi *ui, WgViewer *viewer, uint32_t number, WgRect whole) {
+    const WgSmView *sm = wg_selected_sm(viewer);
+    const WgSlotView *slot = &sm->slots[number];
+    WgRect row = {whole.x, whole.y, whole.w, whole.h - wg_px(ui, 1)};
+    const WgRect label = wg_cut_left(&row, wg_text_width(ui->fonts, WG_FONT_SMALL, "63 "));
+    wg_region(ui, whole, "slot %u", number);
+    if (wg_is_running(slot) && slot->stall == WG_STALL_SELECTED) {
+        wg_shape(ui, WG_DRAW_ARROW_RIGHT, wg_rect_centred(label, wg_px(ui, 11), wg_px(ui, 11)),
+                 WG_INK_CURSOR);
+    } else {
+        wg_label(ui, label, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%u", number);
+    }
+    if (slot->is_resident) {
+        draw_warp(ui, sm, slot, row);
+        wg_offer_warp(ui, viewer, whole, number);
+    } else {
+        wg_fill(ui, row, WG_INK_FREE_SLOT);
+        wg_outline(ui, row, WG_INK_GROUP, 1);
+    }
+    if (number == viewer->selection.slot) {
+        wg_outline(ui, wg_rect_inset(row, -1, -1), WG_INK_MARK, wg_px(ui, 2));
+    }
+    if (wg_hovered(ui, whole)) {
+        wg_hint(ui, whole, "%s", wg_say_slot(viewer->moment, viewer->selection.sm, number).text);
+    }
+}
+
+/* The four sub-cores scroll together. */
+static void draw_slots(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect area) {
+    const uint32_t slots = viewer->scene.machine.sm_max_warps;
+    const uint32_t count = (uint32_t)wg_divide_up(slots, WG_SUBCORES);
+    const int32_t pitch =
+        WG_CLAMP(area.h / (int32_t)count, wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 1),
+                 wg_px(ui, TALLEST_SLOT));
+    const WgList list = {count, pitch, viewer->selection.slot / WG_SUBCORES, false};
+    const WgRows rows = wg_scroll(ui, &viewer->pages.slots, list, area);
+    for (uint32_t row = rows.first; row < rows.end && row * WG_SUBCORES + subcore < slots; row++) {
+        draw_slot(ui, viewer, row * WG_SUBCORES + subcore, wg_row(&rows, row));
+    }
+}
+
+static const char *work_of_pipe(const char *name) {
+    static const char *const works[][2] = {{"INT32", "integer arithmetic, logic and comparisons"},
+                                           {"IMAD", "integer multiplications"},
+                                           {"FP32", "single-precision arithmetic"},
+                                           {"FP64", "double-precision arithmetic"},
+                                           {"SFU", "special functions and conversions"},
+                                           {"uniform", "work on values that all lanes share"},
+                                           {"control", "branches and barriers"},
+                                           {"shared", "shared-memory accesses and shuffles"},
+                                           {"global", "global-memory accesses"}};
+    for (size_t i = 0; i < WG_COUNT(works); i++) {
+        if (strcmp(works[i][0], name) == 0) {
+            return works[i][1];
+        }
+    }
+    return "its instructions";
+}
+
+static void draw_pipes(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRect area) {
+    const WgSubcoreView *view = &wg_selected_sm(viewer)->subcores[subcore];
+    const uint32_t capacity = viewer->scene.machine.lsu_queue;
+    WgRect line = wg_cut_top(&area, wg_line_height(ui, WG_FONT_SMALL));
+    wg_hint(ui, line,
+            "%u of the %u places in this sub-core's queue to the load/store unit are taken; when "
+            "it is full, memory instructions stall.",
+            view->queued_accesses, capacity);
+    wg_take_left(ui, &line, wg_label(ui, line, WG_STYLE(SMALL, TEXT, LEFT), "Pipes"));
+    wg_fitting(ui, line, WG_STYLE(SMALL, FAINT_TEXT, RIGHT),
+               wg_format("memory queue %u of %u", view->queued_accesses, capacity).text,
+               wg_format("queue %u/%u", view->queued_accesses, capacity).text);
+    for (uint32_t pipe = 0; pipe < WG_VIEW_PIPES; pipe++) {
+        const WgRect cell = wg_cell(area, PIPE_COLUMNS, PIPE_ROWS, pipe, wg_px(ui, 1));
+        const char *name = wg_live_pipe_name(pipe);
+        const WgText brief = wg_format("%.4s", name);
+        if (view->is_pipe_busy[pipe]) {
+            wg_region(ui, cell, "busy %s %u", name, subcore);
+            wg_chip(ui, cell, wg_ink(ui->theme, WG_INK_WORK), name, brief.text);
+        } else {
+            wg_outline(ui, cell, WG_INK_GROUP, 1);
+            wg_fitting(ui, cell, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), name, brief.text);
+        }
+        wg_hint(ui, cell, "The %s pipe, which takes %s, is %s in this cycle.", name,
+                work_of_pipe(name), view->is_pipe_busy[pipe] ? "busy" : "free");
+    }
+}
+
+void wg_sm_subcore(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect area) {
+    const WgText name = wg_format("Sub-core %u", subcore);
+    const int32_t line_height = wg_line_height(ui, WG_FONT_SMALL);
+    const int32_t pipe_height = wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 2);
+    area = wg_card(ui, area, name.text);
+    wg_sm_register_file(ui, viewer, subcore,
+                        wg_cut_bottom(&area, area.h * REGISTERS_PERCENT / 100));
+    wg_cut_bottom(&area, wg_px(ui, 3));
+    draw_pipes(ui, viewer, subcore, wg_cut_bottom(&area, line_height + PIPE_ROWS * pipe_height));
+    wg_heading(ui, &area, name.text,
+               "A quarter of the SM. Its scheduler issues at most one instruction a cycle, from "
+               "one of the warps in its slots.");
+    draw_issue(ui, viewer, subcore, wg_cut_top(&area, line_height));
+    draw_slots(ui, viewer, subcore, wg_rect_inset(area, 0, wg_px(ui, 2)));
+}
