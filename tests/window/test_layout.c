@@ -147,9 +147,10 @@ START_TEST(a_failed_run_shows_why_and_takes_every_key) {
     Bench *bench = bench_open(&failed, NULL);
     for (WgAction action = 0; action < WG_ACTION_COUNT; action++) {
         bench_press(bench, wg_action_key(action));
+        bench_press(bench, "Escape");
+        bench_press(bench, "2");
         ASSERT_SHOWS(bench, "the run failed: block 3 read out of bounds");
     }
-    bench_press(bench, "2");
     assert_whole_at_every_size(bench);
     bench_close(bench);
 }

@@ -9,7 +9,7 @@ typedef struct {
     const char *usage; /* after the name */
     const char *summary;
     const char *examples; /* whole lines */
-    uint32_t options;
+    uint64_t options;
     bool takes_target;
     /* A failure whose message is empty has already been reported. */
     WgStatus (*run)(const Arguments *arguments, WgError *error);

@@ -14,11 +14,11 @@ static const struct {
     const char *help;
 } table[OPTION_COUNT] = {OPTIONS(OPTION_ROW)};
 
-static bool holds(uint32_t options, uint32_t option) {
+static bool holds(uint64_t options, uint32_t option) {
     return (options >> option & 1) != 0;
 }
 
-static WgStatus find_option(const char *word, const char *command, uint32_t allowed,
+static WgStatus find_option(const char *word, const char *command, uint64_t allowed,
                             uint32_t *option, WgError *error) {
     const size_t length = strcspn(word, "=");
     for (*option = 0; *option < OPTION_COUNT; ++*option) {
@@ -68,7 +68,7 @@ static WgStatus take_option(Arguments *arguments, uint32_t option, const char *v
                "%s is given twice; keep one", table[option].spelling);
     WG_REQUIRE(option != OPTION_ON || strcmp(value, "sim") == 0 || strcmp(value, "gpu") == 0, error,
                "--on cannot be '%s'; use sim or gpu", value);
-    arguments->given |= UINT32_C(1) << option;
+    arguments->given |= UINT64_C(1) << option;
     arguments->text[option] = value;
     if (option == OPTION_SET) {
         arguments->overrides[arguments->override_count++] = value;
@@ -78,7 +78,7 @@ static WgStatus take_option(Arguments *arguments, uint32_t option, const char *v
                : parse_number(option, value, &arguments->number[option], error);
 }
 
-WgStatus parse_arguments(Arguments *arguments, const char *command, uint32_t allowed,
+WgStatus parse_arguments(Arguments *arguments, const char *command, uint64_t allowed,
                          char *const *list, WgError *error) {
     *arguments = (Arguments){0};
     for (; *list != NULL; list++) {
@@ -100,13 +100,17 @@ WgStatus parse_arguments(Arguments *arguments, const char *command, uint32_t all
     return WG_OK;
 }
 
-WgStatus refuse_options(const Arguments *arguments, uint32_t options, const char *reason,
+WgStatus refuse_options(const Arguments *arguments, uint64_t options, const char *reason,
                         WgError *error) {
     for (uint32_t option = 0; option < OPTION_COUNT; option++) {
         WG_REQUIRE(!holds(arguments->given & options, option), error, "%s %s",
                    table[option].spelling, reason);
     }
     return WG_OK;
+}
+
+const char *option_spelling(Option option) {
+    return table[option].spelling;
 }
 
 bool is_on_gpu(const Arguments *arguments) {
@@ -127,7 +131,7 @@ WgStatus load_machine(const Arguments *arguments, WgMachine *machine, WgError *e
     return status;
 }
 
-void print_options(FILE *stream, uint32_t options) {
+void print_options(FILE *stream, uint64_t options) {
     for (uint32_t option = 0; option < OPTION_COUNT; option++) {
         if (holds(options, option)) {
             const char *spelling = table[option].spelling;

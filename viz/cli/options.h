@@ -22,6 +22,25 @@
     X(JSON, "--json", "FILE", 0, "Write the results as JSON; - for standard output") \
     X(SCREENSHOT, "--screenshot", "FILE.png", 0, "Write a picture instead of opening a window") \
     X(SIZE, "--size", "WxH", 0, "The window's or picture's size in pixels") \
+    X(THEME, "--theme", "dark|light", 0, "The window's colours") \
+    X(TEXT, "--text", "PERCENT", 0, "The size of the window's text, from 75 to 125") \
+    X(PAGE, "--page", "NAME", 0, "system, die, gpc, sm, warp, analysis or code") \
+    X(COLOUR, "--colour", "NAME", 0, "wave, block, kernel, cluster, stall or disagreement") \
+    X(KERNEL, "--kernel", "N", 0, "Show this launch, from 1") \
+    X(GPC, "--gpc", "N", 0, "Select this GPC") \
+    X(SM, "--sm", "N", 0, "Select this SM") \
+    X(SLOT, "--slot", "N", 0, "Select this warp slot of the SM") \
+    X(BLOCK, "--block", "N", 0, "Select this block, wherever it ran") \
+    X(WARP, "--warp", "N", 0, "Select this warp of the block") \
+    X(CYCLE, "--cycle", "N", 0, "Put the cursor at this cycle") \
+    X(AT, "--at", "FRACTION", 0, "Put the cursor this far through the kernel, from 0 to 1") \
+    X(DISPATCHES, "--dispatches", "N", 0, "Then go on by this many dispatches of blocks") \
+    X(LINE, "--line", "N", 0, "Then go on until the warp enters this source line") \
+    X(ARRIVALS, "--arrivals", "N", 0, "Then go on by this many of the warp's barriers") \
+    X(INSTRUCTIONS, "--instructions", "N", 0, "Then go on by this many of its instructions") \
+    X(LESSON, "--lesson", "NAME|FILE", 0, "Open a lesson") \
+    X(STEP, "--step", "N", 0, "Open this step of the lesson, from 1") \
+    X(REVEAL, "--reveal", "", 0, "Show the step's answer") \
     X(JOBS, "--jobs", "", 0, "Print a line for each shipped record: path, workload, settings") \
     X(ONLY, "--only", "NAME,...", 0, "Run only these microbenchmarks") \
     X(BLOCK_THREADS, "--threads-per-block", "N", UINT32_MAX, "Threads of a block") \
@@ -35,11 +54,13 @@ typedef enum { OPTIONS(OPTION_ID) OPTION_COUNT } Option;
 #undef OPTION_ID
 
 /* Sets of options are bit masks. */
-#define WITH(id) (UINT32_C(1) << OPTION_##id)
+#define WITH(id) (UINT64_C(1) << OPTION_##id)
 #define MACHINE_OPTIONS (WITH(MACHINE) | WITH(SET))
 #define MODEL_OPTIONS (MACHINE_OPTIONS | WITH(MAX_CYCLES))
 #define GPU_OPTIONS (WITH(REPEATS) | WITH(NO_PLACEMENT))
 #define DEVICE_OPTIONS (WITH(ON) | WITH(THREADS) | MODEL_OPTIONS | GPU_OPTIONS)
+/* From --screenshot to --reveal: `view` hands these to the window, which checks them. */
+#define WINDOW_OPTIONS (2 * WITH(REVEAL) - WITH(SCREENSHOT))
 
 enum { MAX_WORDS = 256 };
 
@@ -47,24 +68,26 @@ typedef struct {
     const char *words[MAX_WORDS]; /* what is not an option: the target and its settings */
     const char *overrides[MAX_WORDS];
     uint32_t word_count, override_count;
-    uint32_t given;
+    uint64_t given;
     const char *text[OPTION_COUNT]; /* NULL if not given */
     uint64_t number[OPTION_COUNT];  /* 0 if not given */
 } Arguments;
 
 /* `list` ends with NULL, and must outlive `arguments`. */
-WgStatus parse_arguments(Arguments *arguments, const char *command, uint32_t allowed,
+WgStatus parse_arguments(Arguments *arguments, const char *command, uint64_t allowed,
                          char *const *list, WgError *error);
 
 /* Fails with "OPTION `reason`" if any of `options` was given. */
-WgStatus refuse_options(const Arguments *arguments, uint32_t options, const char *reason,
+WgStatus refuse_options(const Arguments *arguments, uint64_t options, const char *reason,
                         WgError *error);
+
+const char *option_spelling(Option option);
 
 bool is_on_gpu(const Arguments *arguments);
 
 /* The machine that --machine and --set describe, checked. */
 WgStatus load_machine(const Arguments *arguments, WgMachine *machine, WgError *error);
 
-void print_options(FILE *stream, uint32_t options);
+void print_options(FILE *stream, uint64_t options);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_WORKLOAD "vector_add"
+#define LESSON_ENDING ".lesson"
 
 /* Gives a side the path that the window will read. If it makes a file for that, it says so. */
 static WgStatus give_path(Side *side, bool *is_temporary, WgError *error) {
@@ -36,18 +36,24 @@ static WgStatus give_path(Side *side, bool *is_temporary, WgError *error) {
 
 static WgStatus start_window(const char *window, const Pair *pair, const Arguments *arguments,
                              WgError *error) {
-    const char *words[8] = {window};
+    const char *words[2 * (OPTION_COUNT + MAX_WORDS)] = {window};
     size_t count = 1;
-    if (arguments->text[OPTION_SCREENSHOT] != NULL) {
-        words[count++] = "--screenshot";
-        words[count++] = arguments->text[OPTION_SCREENSHOT];
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const char *value = arguments->text[option];
+        if (((WINDOW_OPTIONS | WITH(MACHINE)) >> option & 1) != 0 && value != NULL) {
+            words[count++] = option_spelling(option);
+            if (value[0] != '\0') {
+                words[count++] = value;
+            }
+        }
     }
-    if (arguments->text[OPTION_SIZE] != NULL) {
-        words[count++] = "--size";
-        words[count++] = arguments->text[OPTION_SIZE];
+    for (uint32_t i = 0; i < arguments->override_count; i++) {
+        words[count++] = option_spelling(OPTION_SET);
+        words[count++] = arguments->overrides[i];
     }
-    words[count++] = pair->sides[0].path;
-    words[count] = pair->count == 2 ? pair->sides[1].path : NULL;
+    for (size_t i = 0; i < pair->count; i++) {
+        words[count++] = pair->sides[i].path;
+    }
     return run_child(words, error);
 }
 
@@ -55,7 +61,10 @@ static WgStatus show(Pair *pair, const Arguments *arguments, bool is_temporary[2
     /* A record alone is shown as it is; with a machine, its capture is replayed beside it. */
     const bool are_files = names_record(arguments->words[0]) &&
                            (arguments->word_count > 1 || (arguments->given & MODEL_OPTIONS) == 0);
-    WG_TRY(are_files ? read_pair(pair, arguments, error) : run_pair(pair, arguments, false, error));
+    Arguments capturing = *arguments;
+    capturing.text[OPTION_CAPTURE] = "";
+    WG_TRY(are_files ? read_pair(pair, arguments, error)
+                     : run_pair(pair, &capturing, false, error));
     char window[PATH_MAX];
     WG_TRY(find_window(window, error));
     WG_TRY(give_path(&pair->sides[0], &is_temporary[0], error));
@@ -68,10 +77,30 @@ static WgStatus show(Pair *pair, const Arguments *arguments, bool is_temporary[2
     return start_window(window, pair, arguments, error);
 }
 
+/* The window runs a lesson's workloads itself, and the list's on the machine that is named here. */
+static WgStatus show_lessons(const Arguments *arguments, WgError *error) {
+    const bool has_lesson = arguments->text[OPTION_LESSON] != NULL;
+    WG_REQUIRE(arguments->word_count == 0, error, "a lesson names its own workloads; remove '%s'",
+               arguments->words[0]);
+    WG_TRY(refuse_options(arguments,
+                          has_lesson ? DEVICE_OPTIONS : DEVICE_OPTIONS & ~MACHINE_OPTIONS,
+                          "is for a run; name a workload, or leave it out", error));
+    WgMachine machine;
+    WG_TRY(load_machine(arguments, &machine, error));
+    char window[PATH_MAX];
+    WG_TRY(find_window(window, error));
+    return start_window(window, &(Pair){.count = 0}, arguments, error);
+}
+
 static WgStatus view(const Arguments *given, WgError *error) {
     Arguments arguments = *given;
-    if (arguments.word_count == 0) {
-        arguments.words[arguments.word_count++] = DEFAULT_WORKLOAD;
+    const char *ending = arguments.word_count == 1 ? strrchr(arguments.words[0], '.') : NULL;
+    if (ending != NULL && strcmp(ending, LESSON_ENDING) == 0 &&
+        given->text[OPTION_LESSON] == NULL) {
+        arguments.text[OPTION_LESSON] = arguments.words[--arguments.word_count];
+    }
+    if (arguments.word_count == 0 || arguments.text[OPTION_LESSON] != NULL) {
+        return show_lessons(&arguments, error);
     }
     Pair pair = {0};
     bool is_temporary[2] = {false, false};
@@ -87,12 +116,13 @@ static WgStatus view(const Arguments *given, WgError *error) {
 
 const Command view_command = {
     .name = "view",
-    .usage = "[TARGET [name=value ...] | A.wgr [B.wgr]] [OPTIONS]",
-    .summary = "Show the model and a measurement side by side in a window",
-    .examples = "  warpglass view wave_tail\n"
+    .usage = "[TARGET [name=value ...] | A.wgr [B.wgr] | FILE.lesson] [OPTIONS]",
+    .summary = "Step through the model beside a measurement in a window, or open its lessons",
+    .examples = "  warpglass view\n"
+                "  warpglass view wave_tail\n"
                 "  warpglass view model.wgr measured.wgr\n"
-                "  warpglass view cluster_sync --screenshot cluster.png --size 1920x1080\n",
-    .options = DEVICE_OPTIONS | WITH(SCREENSHOT) | WITH(SIZE),
+                "  warpglass view reduce --page sm --block 3 --arrivals 1 --screenshot sm.png\n",
+    .options = DEVICE_OPTIONS | WINDOW_OPTIONS,
     .takes_target = true,
     .run = view,
 };

@@ -34,7 +34,7 @@ WgKernelComparison wg_compare_kernel(const WgRecord *first, const WgRecord *seco
     } else if (!same_topology(&first->topology, &second->topology)) {
         comparison.placement.note = "the two GPC maps differ";
     } else {
-        comparison.placement = wg_placement_agreement(&first->topology, a, b);
+        comparison.placement = wg_placement_agreement(&first->topology, a, b, NULL);
     }
     return comparison;
 }

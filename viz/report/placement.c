@@ -1,11 +1,8 @@
 #include "viz/report/placement.h"
 
-/* No chip holds more blocks at once. */
-enum { MAX_WAVE = 32 * WG_MAX_SMS };
-
 typedef struct {
     uint32_t count;
-    uint16_t sm[MAX_WAVE]; /* by block */
+    uint16_t sm[WG_MAX_WAVE]; /* by block */
 } Wave;
 
 /* Consecutive blocks that went to one GPC, or to the lone pairs. */
@@ -15,7 +12,7 @@ typedef struct {
 
 static void find_first_wave(const WgKernelRecord *kernel, Wave *wave) {
     uint64_t first_end = UINT64_MAX;
-    const uint32_t most = WG_MIN(kernel->placed_blocks, (uint32_t)MAX_WAVE);
+    const uint32_t most = WG_MIN(kernel->placed_blocks, (uint32_t)WG_MAX_WAVE);
     for (wave->count = 0; wave->count < most; wave->count++) {
         const WgBlockSpan *block = &kernel->blocks[wave->count];
         if (block->start_ns >= first_end) {
@@ -108,8 +105,16 @@ static uint32_t group_of(const WgTopology *topology, uint32_t sm) {
     return sm >= WG_MAX_SMS ? sm / 2 : topology->gpc_of_sm[sm];
 }
 
+static WgPlaceMatch match_of(const WgTopology *topology, uint32_t a, uint32_t b) {
+    if (a == b) {
+        return WG_PLACE_SAME_SM;
+    }
+    return group_of(topology, a) == group_of(topology, b) ? WG_PLACE_SAME_GPC : WG_PLACE_OTHER_GPC;
+}
+
 WgPlacementAgreement wg_placement_agreement(const WgTopology *topology, const WgKernelRecord *first,
-                                            const WgKernelRecord *second) {
+                                            const WgKernelRecord *second,
+                                            uint8_t places[WG_MAX_WAVE]) {
     Wave ours = {0};
     Wave theirs = {0};
     find_first_wave(first, &ours);
@@ -120,20 +125,19 @@ WgPlacementAgreement wg_placement_agreement(const WgTopology *topology, const Wg
     for (uint32_t block = 0; block < agreement.blocks; block++) {
         agreement.same_sm_unaligned += ours.sm[block] == theirs.sm[block] ? 1 : 0;
     }
-    if (!agreement.has_gpcs) {
-        agreement.same_sm = agreement.same_sm_unaligned;
-        return agreement;
+    Wave aligned = ours;
+    if (agreement.has_gpcs) {
+        restart_rounds(topology, &ours, starting_gpc(topology, &theirs), &aligned);
+        rename_lone_pairs(topology, &aligned);
+        rename_lone_pairs(topology, &theirs);
     }
-
-    Wave aligned = {0};
-    restart_rounds(topology, &ours, starting_gpc(topology, &theirs), &aligned);
-    rename_lone_pairs(topology, &aligned);
-    rename_lone_pairs(topology, &theirs);
     for (uint32_t block = 0; block < agreement.blocks; block++) {
-        const uint32_t a = aligned.sm[block];
-        const uint32_t b = theirs.sm[block];
-        agreement.same_sm += a == b ? 1 : 0;
-        agreement.same_gpc += group_of(topology, a) == group_of(topology, b) ? 1 : 0;
+        const WgPlaceMatch match = match_of(topology, aligned.sm[block], theirs.sm[block]);
+        agreement.same_sm += match == WG_PLACE_SAME_SM ? 1 : 0;
+        agreement.same_gpc += agreement.has_gpcs && match != WG_PLACE_OTHER_GPC ? 1 : 0;
+        if (places != NULL) {
+            places[block] = (uint8_t)match;
+        }
     }
     return agreement;
 }

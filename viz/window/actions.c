@@ -3,9 +3,27 @@
 #include "viz/window/page.h"
 
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
-enum { SLOWEST = -8, FASTEST = 4 };
+enum { SLOWEST = -8, FASTEST = 4, SLOWEST_CYCLES = -3, FASTEST_CYCLES = 12 };
+
+static void step(WgViewer *viewer, int32_t direction) {
+    (wg_viewer_counts_cycles(viewer) ? wg_viewer_step_cycle : wg_viewer_step)(viewer, direction);
+}
+
+static void run_to(WgViewer *viewer, int32_t event) {
+    if (event == WG_EVENT_LINE && viewer->breakpoint == 0) {
+        wg_viewer_remark(viewer, "First set a breakpoint in the Warp page's source.");
+    } else {
+        wg_tracking_send(viewer, (WgLeg){(WgEventKind)event, viewer->breakpoint, 1, false});
+    }
+}
+
+static void undo_instruction(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    wg_tracking_send(viewer, (WgLeg){WG_EVENT_INSTRUCTION, 0, 1, true});
+}
 
 static void play(WgViewer *viewer, int32_t direction) {
     (void)direction;
@@ -20,7 +38,12 @@ static void jump(WgViewer *viewer, int32_t direction) {
 }
 
 static void pace(WgViewer *viewer, int32_t direction) {
-    viewer->speed = WG_CLAMP(viewer->speed + direction, SLOWEST, FASTEST);
+    if (wg_viewer_counts_cycles(viewer)) {
+        viewer->cycle_speed =
+            WG_CLAMP(viewer->cycle_speed + direction, SLOWEST_CYCLES, FASTEST_CYCLES);
+    } else {
+        viewer->speed = WG_CLAMP(viewer->speed + direction, SLOWEST, FASTEST);
+    }
 }
 
 static void browse(WgViewer *viewer, int32_t direction) {
@@ -78,6 +101,8 @@ static void dismiss(WgViewer *viewer, int32_t direction) {
         viewer->help_open = false;
     } else if (viewer->is_running) {
         wg_viewer_cancel(viewer);
+    } else if (wg_tracking_progress(viewer) >= 0) {
+        wg_tracking_stop(viewer);
     } else if (viewer->problem[0] != '\0') {
         viewer->problem[0] = '\0';
     } else {
@@ -87,6 +112,61 @@ static void dismiss(WgViewer *viewer, int32_t direction) {
 
 static void show_page(WgViewer *viewer, int32_t page) {
     viewer->page = (WgPageId)page;
+    viewer->tracking.was_stopped = false;
+}
+
+static void go_up(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    const int32_t above = WG_MAX((int32_t)viewer->page - 1, WG_PAGE_SYSTEM);
+    show_page(viewer, viewer->page > WG_PAGE_WARP ? WG_PAGE_DIE : above);
+}
+
+static void toggle_list(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->is_list_hidden = !viewer->is_list_hidden;
+}
+
+static void what_if(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->help_open = false;
+    wg_what_if_open(viewer);
+}
+
+static void measure(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    wg_viewer_measure(viewer);
+}
+
+static void swap_right(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    WgError error;
+    if (!viewer->scene.shelved.present) {
+        wg_viewer_remark(viewer, "This takes both a previous run and a measurement.");
+    } else if (wg_scene_swap_right(&viewer->scene, &error) != WG_OK) {
+        wg_viewer_complain(viewer, error.message);
+    } else {
+        wg_viewer_refit(viewer);
+    }
+}
+
+static void next_colouring(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->colouring = (WgColouring)((viewer->colouring + 1) % WG_COLOURING_COUNT);
+    show_page(viewer, WG_PAGE_DIE);
+}
+
+static void size_text(WgViewer *viewer, int32_t direction) {
+    static const uint32_t sizes[] = {WG_SMALLEST_TEXT, 88, 100, 112, WG_LARGEST_TEXT};
+    const uint32_t present = viewer->text_percent;
+    for (size_t i = 0; i < WG_COUNT(sizes) && viewer->text_percent == present; i++) {
+        const uint32_t size = sizes[direction > 0 ? i : WG_COUNT(sizes) - 1 - i];
+        viewer->text_percent = (direction > 0 ? size > present : size < present) ? size : present;
+    }
+}
+
+static void take_picture(WgViewer *viewer, int32_t direction) {
+    (void)direction;
+    viewer->wants_picture = true;
 }
 
 static void next_theme(WgViewer *viewer, int32_t direction) {
@@ -122,6 +202,11 @@ void wg_act(WgViewer *viewer, WgAction action) {
 
 void wg_press_key(WgViewer *viewer, const char *key) {
     const WgPage *page = wg_page(viewer->page);
+    viewer->remark[0] = '\0';
+    if (viewer->what_if.is_open && strncmp(key, "Ctrl+", strlen("Ctrl+")) != 0) {
+        wg_what_if_key(viewer, key);
+        return;
+    }
     if (!viewer->help_open &&
         ((viewer->course.is_open && wg_course_key(viewer, key)) ||
          (page->key != NULL && wg_page_obstacle(viewer) == NULL && page->key(viewer, key)))) {

@@ -17,5 +17,6 @@ void wg_offer_block(WgUi *ui, WgViewer *viewer, uint32_t block) {
     viewer->hovered_block = block;
     if (ui->pointer.clicked) {
         viewer->held_block = viewer->held_block == block ? WG_NO_BLOCK : block;
+        wg_viewer_select_block(viewer, block, 0);
     }
 }

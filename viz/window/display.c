@@ -7,6 +7,7 @@
 #include <math.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PLAYING_FRAME_MS = 16, LOADING_FRAME_MS = 80 };
 
@@ -20,6 +21,8 @@ typedef struct {
     WgScreen *screen;
     WgViewer *viewer;
     double density; /* pixels to each of the desktop's units */
+    char dropped[WG_SIDES][PATH_MAX];
+    size_t dropped_count;
     bool closed;
 } Display;
 
@@ -116,9 +119,32 @@ static WgStatus follow_size(Display *display, WgError *error) {
     return wg_screen_resize(display->screen, width, height, error);
 }
 
+/* Into the working folder, under the first name that is free, and without any tooltip. */
+static WgStatus save_picture(Display *display, WgError *error) {
+    WgScreen *screen = display->screen;
+    WgText name = wg_format("warpglass-1.png");
+    for (uint32_t number = 2; access(name.text, F_OK) == 0; number++) {
+        name = wg_format("warpglass-%u.png", number);
+    }
+    const WgPointer pointer = screen->pointer;
+    screen->pointer = (WgPointer){.at = {-1, -1}};
+    const WgStatus status = wg_screen_lay_out(screen, display->viewer, error);
+    screen->pointer = pointer;
+    WG_TRY(status);
+    wg_paint(&display->picture, &screen->canvas, screen->fonts);
+    const bool is_saved = wg_picture_save(&display->picture, name.text, error) == WG_OK;
+    wg_viewer_remark(display->viewer,
+                     is_saved ? wg_format("Saved %s", name.text).text : error->message);
+    return WG_OK;
+}
+
 static WgStatus show_frame(Display *display, const char *description, WgError *error) {
     WgPicture *picture = &display->picture;
     WG_TRY(follow_size(display, error));
+    if (display->viewer->wants_picture) {
+        display->viewer->wants_picture = false;
+        WG_TRY(save_picture(display, error));
+    }
     WG_TRY(wg_screen_lay_out(display->screen, display->viewer, error));
     wg_paint(picture, &display->screen->canvas, display->screen->fonts);
     SDL_UpdateTexture(display->texture, NULL, picture->pixels,
@@ -148,15 +174,35 @@ static void on_button(Display *display, const SDL_MouseButtonEvent *button) {
     pointer->down = button->state == SDL_PRESSED;
 }
 
-/* Punctuation comes as text, since its keys differ between keyboard layouts. */
+/* Punctuation comes as text, since its keys differ between keyboard layouts; but not with Ctrl. */
 static void on_key(Display *display, const SDL_KeyboardEvent *key) {
     const SDL_Keycode code = key->keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : key->keysym.sym;
     const char *name = SDL_GetKeyName(code);
-    display->screen->pointer.shift = (key->keysym.mod & KMOD_SHIFT) != 0;
-    if (key->state == SDL_PRESSED && SDL_isalpha(name[0]) &&
-        (key->keysym.mod & (KMOD_CTRL | KMOD_LALT | KMOD_GUI)) == 0) {
-        wg_press_key(display->viewer, name);
+    const bool shift = (key->keysym.mod & KMOD_SHIFT) != 0;
+    display->screen->pointer.shift = shift;
+    if (key->state != SDL_PRESSED || (key->keysym.mod & KMOD_LALT) != 0 ||
+        (code >= SDLK_LCTRL && code <= SDLK_RGUI)) {
+        return;
     }
+    if ((key->keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
+        const char *sign = code == SDLK_KP_MINUS ? "-" : name;
+        const bool is_plus = code == SDLK_EQUALS || code == SDLK_KP_PLUS;
+        wg_press_key(display->viewer, wg_format("Ctrl+%s", is_plus ? "+" : sign).text);
+    } else if (SDL_isalpha(name[0])) {
+        wg_press_key(display->viewer, shift && code == SDLK_TAB ? "Shift+Tab" : name);
+    }
+}
+
+/* Files that are dropped together open together. */
+static void on_drop(Display *display, const SDL_DropEvent *drop) {
+    if (drop->type == SDL_DROPFILE && display->dropped_count < WG_SIDES) {
+        wg_copy_text(display->dropped[display->dropped_count++], PATH_MAX, drop->file);
+    } else if (drop->type == SDL_DROPCOMPLETE && display->dropped_count > 0) {
+        wg_viewer_drop(display->viewer, display->dropped[0],
+                       display->dropped_count > 1 ? display->dropped[1] : NULL);
+        display->dropped_count = 0;
+    }
+    SDL_free(drop->file);
 }
 
 static void on_event(Display *display, const SDL_Event *event) {
@@ -186,9 +232,15 @@ static void on_event(Display *display, const SDL_Event *event) {
         on_key(display, &event->key);
         break;
     case SDL_TEXTINPUT:
-        if (!SDL_isalpha(event->text.text[0])) {
+        if (!SDL_isalpha(event->text.text[0]) && event->text.text[0] != ' ' &&
+            (SDL_GetModState() & KMOD_CTRL) == 0) {
             wg_press_key(display->viewer, event->text.text);
         }
+        break;
+    case SDL_DROPFILE:
+    case SDL_DROPTEXT:
+    case SDL_DROPCOMPLETE:
+        on_drop(display, &event->drop);
         break;
     default:
         break;

@@ -13,20 +13,14 @@
 
 enum { MOST_ARGUMENTS = 5 * WG_TEXT_SIZE, OPEN_FOLDERS = 4 };
 
-typedef struct {
-    WgErrand errand;
-    WgRun run;
-    char shipped_path[PATH_MAX];
-} Request;
-
 struct WgLoader {
     char program[PATH_MAX];
-    Request waiting; /* starts once the thread is free */
+    WgRequest waiting; /* starts once the thread is free */
     bool running;
     pthread_t thread;
     atomic_bool cancelled, finished;
     /* The thread's own until it has finished. */
-    Request request;
+    WgRequest request;
     WgLoaderResult result;
 };
 
@@ -41,10 +35,11 @@ typedef struct {
     size_t count;
 } CommandLine;
 
-/* Splits `list` in place, and puts `option` before each of its words unless it is NULL. */
-static void add_each(CommandLine *line, char *option, char *list) {
+/* Splits `list` in place, and puts `option` before each of its parts unless it is NULL. */
+static void add_each(CommandLine *line, char *option, char *list, const char *separator) {
     char *rest = NULL;
-    for (char *word = strtok_r(list, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest)) {
+    for (char *word = strtok_r(list, separator, &rest); word != NULL;
+         word = strtok_r(NULL, separator, &rest)) {
         if (option != NULL) {
             line->words[line->count++] = option;
         }
@@ -52,17 +47,32 @@ static void add_each(CommandLine *line, char *option, char *list) {
     }
 }
 
+static WgStatus write_machine(const WgMachine *machine, const char *path, WgError *error) {
+    char *text = NULL;
+    WG_TRY(wg_machine_format(machine, &text, error));
+    FILE *file = fopen(path, "w");
+    const bool is_put = file != NULL && fputs(text, file) >= 0;
+    const bool is_written = file != NULL && fclose(file) == 0 && is_put;
+    free(text);
+    return is_written ? WG_OK : WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s; set TMPDIR", path);
+}
+
 static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
     WgRun run = loader->request.run;
+    if (loader->request.errand == WG_ERRAND_RERUN) {
+        snprintf(run.machine, sizeof run.machine, "%s.ini", output);
+        WG_TRY(write_machine(&loader->request.machine, run.machine, error));
+    }
     const char *shipped_path = loader->request.shipped_path;
     CommandLine line = {{loader->program, "run", run.target}, 3};
-    add_each(&line, NULL, run.settings);
+    add_each(&line, NULL, run.settings, " ");
     if (run.machine[0] != '\0') {
         line.words[line.count++] = "--machine";
         line.words[line.count++] = run.machine;
     }
-    add_each(&line, "--set", run.overrides);
-    line.words[line.count++] = "--capture";
+    add_each(&line, "--set", run.overrides, "\n");
+    line.words[line.count++] =
+        loader->request.errand == WG_ERRAND_MEASURE ? "--on=gpu" : "--capture";
     line.words[line.count++] = "-o";
     line.words[line.count] = output;
     WG_TRY(wg_command_run(line.words, &loader->cancelled, error));
@@ -97,8 +107,9 @@ static void *work(void *context) {
     WgLoaderResult *result = &loader->result;
     const WgRun *run = &loader->request.run;
     result->status = run_in_scratch_folder(loader, &result->error);
-    if (result->status != WG_OK && result->errand == WG_ERRAND_RUN) {
-        wg_error_prefix(&result->error, "Could not run %s",
+    if (result->status != WG_OK && result->errand != WG_ERRAND_LIST) {
+        wg_error_prefix(&result->error, "Could not %s %s",
+                        result->errand == WG_ERRAND_MEASURE ? "measure" : "run",
                         wg_say_target(run->target, run->settings).text);
     }
     atomic_store(&loader->finished, true);
@@ -139,10 +150,9 @@ void wg_loader_list(WgLoader *loader) {
     loader->waiting.errand = WG_ERRAND_LIST;
 }
 
-void wg_loader_run(WgLoader *loader, const WgRun *run, const char *shipped_path) {
+void wg_loader_ask(WgLoader *loader, const WgRequest *request) {
     wg_loader_cancel(loader);
-    loader->waiting = (Request){.errand = WG_ERRAND_RUN, .run = *run};
-    wg_copy_text(loader->waiting.shipped_path, PATH_MAX, shipped_path);
+    loader->waiting = *request;
 }
 
 bool wg_loader_is_busy(const WgLoader *loader) {

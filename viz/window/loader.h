@@ -9,7 +9,20 @@
 
 typedef struct WgLoader WgLoader;
 
-typedef enum { WG_ERRAND_NONE, WG_ERRAND_LIST, WG_ERRAND_RUN } WgErrand;
+typedef enum {
+    WG_ERRAND_NONE,
+    WG_ERRAND_LIST,
+    WG_ERRAND_RUN,
+    WG_ERRAND_RERUN,   /* on the request's own machine */
+    WG_ERRAND_MEASURE, /* on this computer's GPU */
+} WgErrand;
+
+typedef struct {
+    WgErrand errand;
+    WgRun run;
+    char shipped_path[PATH_MAX]; /* empty if the run has no shipped record */
+    WgMachine machine;
+} WgRequest;
 
 /* Whoever collects it frees the catalog or scene, whatever the status. */
 typedef struct {
@@ -26,8 +39,7 @@ WgStatus wg_loader_open(WgLoader **opened, const char *program, WgError *error);
 void wg_loader_close(WgLoader *loader);
 
 void wg_loader_list(WgLoader *loader);
-/* `shipped_path` is empty if the run has no shipped record. */
-void wg_loader_run(WgLoader *loader, const WgRun *run, const char *shipped_path);
+void wg_loader_ask(WgLoader *loader, const WgRequest *request);
 void wg_loader_cancel(WgLoader *loader);
 
 /* Never waits. Call wg_loader_collect from time to time while the loader is busy. */

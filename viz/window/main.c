@@ -31,21 +31,12 @@ static WgStatus find_neighbours(Program *program, const char *invoked_as, WgErro
     return wg_course_load(&program->viewer.course, path, error);
 }
 
-static WgStatus open_records(WgViewer *viewer, const WgWindowOptions *options, WgError *error) {
-    WgScene scene = {0};
-    const WgStatus status = wg_scene_read(&scene, options->records[0], options->records[1], error);
-    if (status == WG_OK) {
-        wg_viewer_show(viewer, &scene);
-    }
-    wg_scene_free(&scene);
-    return status;
-}
-
 static WgStatus open_view(WgViewer *viewer, const WgWindowOptions *options, WgError *error) {
     viewer->theme = options->theme;
+    viewer->text_percent = options->text_percent;
     viewer->opened_with = options->state.run;
     if (options->records[0] != NULL) {
-        WG_TRY(open_records(viewer, options, error));
+        WG_TRY(wg_viewer_read(viewer, options->records[0], options->records[1], error));
     }
     if (options->lesson != NULL) {
         return wg_course_start(viewer, options->lesson, options->step, options->reveal, error);
@@ -83,7 +74,6 @@ static WgStatus run(Program *program, int argc, char **argv, WgError *error) {
     WG_TRY(find_neighbours(program, argv[0], error));
     WG_TRY(open_view(&program->viewer, &program->options, error));
     WG_TRY(wg_screen_open(&program->screen, error));
-    program->screen.zoom = program->options.text_percent / 100.0;
     if (program->options.screenshot != NULL) {
         return take_screenshot(program, error);
     }

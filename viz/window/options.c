@@ -59,7 +59,8 @@ static WgStatus parse_option(WgWindowOptions *options, const char *name, const c
         return parse_number(&options->step, name, value, 1, UINT16_MAX, error);
     }
     if (strcmp(name, "--text") == 0) {
-        return parse_number(&options->text_percent, name, value, 100, 125, error);
+        return parse_number(&options->text_percent, name, value, WG_SMALLEST_TEXT, WG_LARGEST_TEXT,
+                            error);
     }
     if (strcmp(name, "--view") == 0) {
         return wg_view_state_parse(&options->state, value, error);
@@ -96,6 +97,8 @@ WgStatus wg_window_options_parse(WgWindowOptions *options, int argc, char *const
     WG_REQUIRE(options->lesson != NULL || (options->step == 1 && !options->reveal), error,
                "--step and --reveal are for a lesson; add --lesson NAME");
     if (records == 0 && options->state.run.target[0] == '\0') {
+        WG_REQUIRE(options->state.page == WG_PAGE_DIE || options->state.page == WG_PAGE_GALLERY,
+                   error, "--page needs something to show; name a workload or a record");
         options->state.page = WG_PAGE_GALLERY;
     }
     return WG_OK;

@@ -17,7 +17,7 @@ const char *wg_page_obstacle(const WgViewer *viewer) {
     }
     if (viewer->hiding == WG_HIDE_PAGE ||
         (viewer->hiding == WG_HIDE_RESULTS && viewer->page == WG_PAGE_ANALYSIS)) {
-        return "Predict first. The lesson then reveals this.";
+        return "The lesson then reveals this.";
     }
     return wg_page(viewer->page)->needs_moment && viewer->moment == NULL
                ? wg_viewer_why_no_moment(viewer)

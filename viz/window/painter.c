@@ -41,8 +41,9 @@ WgStatus wg_picture_save(const WgPicture *picture, const char *png_path, WgError
     const bool written = png_image_write_to_file(&image, png_path, 0, bytes, 0, NULL) != 0;
     free(bytes);
     if (!written) {
-        return WG_FAIL(error, WG_BAD_INPUT, "cannot write %s: %s; give --screenshot another path",
-                       png_path, image.message);
+        return WG_FAIL(error, WG_BAD_INPUT,
+                       "cannot write %s: %s; choose a folder that can be written to", png_path,
+                       image.message);
     }
     return WG_OK;
 }
@@ -133,7 +134,7 @@ static void paint_line(WgPicture *picture, const WgDraw *draw) {
     const WgRect ends = wg_rect_inset(draw->rect, draw->thickness, draw->thickness);
     const WgRect part = visible_part(picture, draw->rect);
     const double squared_length = fmax((double)ends.w * ends.w + (double)ends.h * ends.h, 1);
-    const double slope = (double)ends.w / WG_MAX(ends.h, 1);
+    const double slope = ends.h == 0 ? 0 : (double)ends.w / ends.h;
     const double reach = ends.h == 0 ? draw->rect.w : (slope + 1) * (draw->thickness + 1);
     for (int32_t y = part.y; y < part.y + part.h; y++) {
         const double down = draw->kind == WG_DRAW_FALLING_LINE ? y - ends.y : ends.y + ends.h - y;

@@ -1,5 +1,7 @@
 #include "viz/window/scene.h"
 
+#include "viz/window/what_if.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -10,21 +12,59 @@ static void seat(WgSide *side, WgRecord *record) {
     wg_sm_order_init(&side->order, &side->record.topology);
 }
 
+static void free_side(WgSide *side) {
+    wg_tracks_free(&side->tracks);
+    wg_record_free(&side->record);
+    *side = (WgSide){0};
+}
+
+static WgStatus pair_sides(WgScene *scene, WgError *error) {
+    const WgSide *sides = scene->sides;
+    scene->mismatch = sides[0].present && sides[1].present
+                          ? wg_compare_difference(&sides[0].record, &sides[1].record)
+                          : NULL;
+    scene->kernel_count = WG_MAX(sides[0].record.kernel_count, sides[1].record.kernel_count);
+    return wg_scene_choose_kernel(scene, scene->kernel, error);
+}
+
+static void exchange_right(WgScene *scene) {
+    wg_tracks_free(&scene->sides[1].tracks);
+    const WgSide right = scene->sides[1];
+    scene->sides[1] = scene->shelved;
+    scene->shelved = right;
+}
+
+WgStatus wg_scene_swap_right(WgScene *scene, WgError *error) {
+    exchange_right(scene);
+    return pair_sides(scene, error);
+}
+
+WgStatus wg_scene_seat_right(WgScene *scene, WgRecord *record, bool is_previous, WgError *error) {
+    if (scene->sides[1].present && scene->sides[1].is_previous != is_previous) {
+        exchange_right(scene);
+    }
+    if (is_previous) {
+        scene->changes = wg_say_changes(&scene->sides[0].record, record);
+    }
+    free_side(&scene->sides[1]);
+    seat(&scene->sides[1], record);
+    scene->sides[1].is_previous = is_previous;
+    return pair_sides(scene, error);
+}
+
 WgStatus wg_scene_adopt(WgScene *scene, WgRecord *first, WgRecord *second, WgError *error) {
     const bool first_goes_right =
         first->source == WG_SOURCE_GPU && (second == NULL || second->source == WG_SOURCE_MODEL);
     seat(&scene->sides[first_goes_right ? 1 : 0], first);
     if (second != NULL) {
         seat(&scene->sides[first_goes_right ? 0 : 1], second);
-        scene->mismatch = wg_compare_difference(&scene->sides[0].record, &scene->sides[1].record);
     }
+    scene->is_swapped = first_goes_right;
     const char *machine = scene->sides[0].record.machine;
     WgError ignored;
     scene->has_machine = machine != NULL && wg_machine_parse(&scene->machine, machine, "the record",
                                                              &ignored) == WG_OK;
-    scene->kernel_count =
-        WG_MAX(scene->sides[0].record.kernel_count, scene->sides[1].record.kernel_count);
-    return wg_scene_choose_kernel(scene, 0, error);
+    return pair_sides(scene, error);
 }
 
 WgStatus wg_scene_read(WgScene *scene, const char *first_path, const char *second_path,
@@ -99,6 +139,10 @@ WgStatus wg_scene_choose_kernel(WgScene *scene, size_t kernel, WgError *error) {
         scene->comparison =
             wg_compare_kernel(&scene->sides[0].record, &scene->sides[1].record, kernel);
     }
+    if (scene->comparable && scene->comparison.placement.blocks > 0) {
+        wg_placement_agreement(&scene->sides[0].record.topology, scene->sides[0].kernel,
+                               scene->sides[1].kernel, scene->places);
+    }
     scene->end_ns = 1;
     for (size_t i = 0; i < WG_SIDES; i++) {
         WgSide *side = &scene->sides[i];
@@ -110,9 +154,9 @@ WgStatus wg_scene_choose_kernel(WgScene *scene, size_t kernel, WgError *error) {
 
 void wg_scene_free(WgScene *scene) {
     for (size_t i = 0; i < WG_SIDES; i++) {
-        wg_tracks_free(&scene->sides[i].tracks);
-        wg_record_free(&scene->sides[i].record);
+        free_side(&scene->sides[i]);
     }
+    free_side(&scene->shelved);
     *scene = (WgScene){0};
 }
 
@@ -129,6 +173,9 @@ const char *wg_scene_side_name(const WgScene *scene, size_t side) {
     static const char *const models[WG_SIDES] = {"Model A", "Model B"};
     static const char *const cards[WG_SIDES] = {"Measured A", "Measured B"};
     const WgSide *sides = scene->sides;
+    if (sides[1].is_previous) {
+        return side == 0 ? "Model" : "Previous run";
+    }
     if (!sides[0].present || !sides[1].present ||
         sides[0].record.source != sides[1].record.source) {
         return unlike[side];

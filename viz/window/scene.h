@@ -3,7 +3,8 @@
 #define WG_WINDOW_SCENE_H
 
 #include "sim/api/machine.h"
-#include "viz/report/compare.h"
+#include "viz/report/format.h"
+#include "viz/report/placement.h"
 #include "viz/window/floorplan.h"
 #include "viz/window/tracks.h"
 
@@ -13,6 +14,7 @@ enum { WG_SIDES = 2, WG_MOST_SLOTS = 128 };
 
 typedef struct {
     bool present;
+    bool is_previous; /* the run that the left one was changed from */
     WgRecord record;
     WgSmOrder order;
     const WgKernelRecord *kernel; /* the chosen one; NULL if this record has too few */
@@ -21,8 +23,11 @@ typedef struct {
 
 /* A zeroed scene is empty. */
 typedef struct {
-    WgSide sides[WG_SIDES];     /* a model's on the left and a GPU's on the right, if they differ */
-    const char *mismatch;       /* how the two are not runs of the same work; else NULL */
+    WgSide sides[WG_SIDES]; /* a model's on the left and a GPU's on the right, if they differ */
+    WgSide shelved;       /* the previous run or the measurement, whichever the right side is not */
+    WgText changes;       /* what the previous run had in place of this one's settings */
+    bool is_swapped;      /* the first record went to the right */
+    const char *mismatch; /* how the two are not runs of the same work; else NULL */
     char refusal[WG_TEXT_SIZE]; /* why a shipped record is not shown; else empty */
     bool has_machine;           /* the left side is a run of the model, on `machine` */
     WgMachine machine;
@@ -31,6 +36,7 @@ typedef struct {
     uint32_t wave_size; /* one for both sides, so that a block has one hue */
     bool comparable;    /* both sides have the kernel, and `comparison` holds */
     WgKernelComparison comparison;
+    uint8_t places[WG_MAX_WAVE]; /* a WgPlaceMatch for each block that it compared */
 } WgScene;
 
 /* Takes over the records, and leaves them empty. `second` may be NULL. */
@@ -43,6 +49,12 @@ WgStatus wg_scene_read(WgScene *scene, const char *first_path, const char *secon
 /* As wg_scene_read, but leaves out a shipped record that is not of the same run, and says why. */
 WgStatus wg_scene_read_run(WgScene *scene, const char *run_path, const char *shipped_path,
                            WgError *error);
+
+/* Takes over the record. It replaces the scene's previous run, or else its measurement. */
+WgStatus wg_scene_seat_right(WgScene *scene, WgRecord *record, bool is_previous, WgError *error);
+
+/* Exchanges the right side for the shelved one, which must be present. */
+WgStatus wg_scene_swap_right(WgScene *scene, WgError *error);
 
 WgStatus wg_scene_choose_kernel(WgScene *scene, size_t kernel, WgError *error);
 void wg_scene_free(WgScene *scene);

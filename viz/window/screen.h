@@ -13,7 +13,7 @@ typedef struct {
     WgFonts *fonts;
     WgRect bounds;
     double scale;
-    double zoom; /* of the text, and all else with it; 1 or more */
+    uint32_t text_percent; /* the viewer's, as of the last frame; all else scales with the text */
     WgPointer pointer;
     WgCanvas canvas;
 } WgScreen;

@@ -59,3 +59,46 @@ void wg_viewer_select_busy(WgViewer *viewer) {
         }
     }
 }
+
+static uint32_t neighbour(uint32_t index, uint32_t count, int32_t direction) {
+    return (index + (direction > 0 ? 1 : count - 1)) % count;
+}
+
+static void select_next_warp(WgViewer *viewer, int32_t direction) {
+    const WgSide *side = wg_scene_lead(&viewer->scene);
+    const uint32_t slots = WG_CLAMP(side->record.max_warps_per_sm, 1, WG_MOST_SLOTS);
+    WgOccupant occupants[WG_MOST_SLOTS];
+    wg_side_occupants(side, viewer->selection.sm, viewer->cursor_ns, occupants);
+    uint32_t slot = viewer->selection.slot % slots;
+    for (uint32_t i = 0; i < slots; i++) {
+        slot = neighbour(slot, slots, direction);
+        if (occupants[slot].block != WG_NO_BLOCK) {
+            wg_viewer_select_warp(viewer, viewer->selection.sm, slot);
+            return;
+        }
+    }
+}
+
+static void select_next_gpc(WgViewer *viewer, int32_t direction) {
+    const WgSmOrder *order = &wg_scene_lead(&viewer->scene)->order;
+    for (uint32_t i = 0; i < order->group_count; i++) {
+        if (order->groups[i].gpc == viewer->selection.gpc) {
+            wg_viewer_select_gpc(viewer,
+                                 order->groups[neighbour(i, order->group_count, direction)].gpc);
+            return;
+        }
+    }
+}
+
+void wg_viewer_select_next(WgViewer *viewer, int32_t direction) {
+    const WgSmOrder *order = &wg_scene_lead(&viewer->scene)->order;
+    if (viewer->page == WG_PAGE_WARP) {
+        select_next_warp(viewer, direction);
+    } else if (viewer->page == WG_PAGE_GPC) {
+        select_next_gpc(viewer, direction);
+    } else if (order->sm_count > 0) {
+        const uint32_t place = order->place_of[viewer->selection.sm];
+        wg_viewer_select_sm(viewer, order->sm_at[neighbour(place, order->sm_count, direction)]);
+        viewer->held_block = resident_block(viewer, viewer->selection.sm);
+    }
+}

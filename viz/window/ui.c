@@ -8,7 +8,7 @@
 
 #define ELLIPSIS "…"
 
-enum { LINE_SIZE = 1024, CORNER = 5, LEADING = 3 };
+enum { LINE_SIZE = 1024, CORNER = 5, LEADING = 3, SHEET_MARGIN = 16, SHEET_VEIL = 190 };
 
 #define FORMAT_INTO(text, format)                             \
     do {                                                      \
@@ -267,4 +267,30 @@ WgRect wg_popup(WgUi *ui, int32_t width, int32_t height) {
     wg_panel(ui, popup, WG_INK_FAINT_TEXT);
     wg_panel(ui, wg_rect_inset(popup, border, border), WG_INK_PANEL);
     return wg_rect_inset(popup, margin, margin);
+}
+
+WgRect wg_sheet(WgUi *ui, int32_t width, int32_t height) {
+    const int32_t margin = wg_px(ui, SHEET_MARGIN);
+    const WgRect sheet =
+        wg_rect_centred(ui->bounds, WG_MIN(width + 2 * margin, ui->bounds.w - margin),
+                        WG_MIN(height + 2 * margin, ui->bounds.h - margin));
+    wg_veil(ui, ui->bounds, WG_INK_BACKDROP, SHEET_VEIL);
+    wg_region(ui, sheet, "popup");
+    wg_panel(ui, wg_rect_inset(sheet, -1, -1), WG_INK_RULE);
+    wg_panel(ui, sheet, WG_INK_PANEL);
+    return wg_rect_inset(sheet, margin, margin);
+}
+
+void wg_scroll_list(WgUi *ui, WgRect area, int32_t *top_row, int32_t rows, int32_t room,
+                    int32_t wanted) {
+    *top_row -= wg_hovered(ui, area) ? ui->pointer.wheel : 0;
+    if (wanted >= 0) {
+        *top_row = WG_CLAMP(*top_row, wanted - room + 1, wanted);
+    }
+    *top_row = WG_CLAMP(*top_row, 0, rows - room);
+    if (rows > room) {
+        const WgRect thumb = {area.x + area.w + wg_px(ui, 1), area.y + area.h * *top_row / rows,
+                              wg_px(ui, 3), area.h * room / rows};
+        wg_panel(ui, thumb, WG_INK_FAINT_TEXT);
+    }
 }

@@ -88,6 +88,14 @@ bool wg_push_button(WgUi *ui, WgRect rect, const char *label);
 /* Sets the tooltip if the pointer is in `rect`. */
 void wg_hint(WgUi *ui, WgRect rect, const char *format, ...) WG_PRINTF(3);
 
+/* Veils the frame and draws a panel over its middle, as large as fits. Returns its inside. */
+WgRect wg_sheet(WgUi *ui, int32_t width, int32_t height);
+
+/* Moves a list's top row with the wheel and to show row `wanted`, unless that is negative. Draws a
+ * thumb just right of `area` if not all rows have room. */
+void wg_scroll_list(WgUi *ui, WgRect area, int32_t *top_row, int32_t rows, int32_t room,
+                    int32_t wanted);
+
 /* Draws a floating panel of this inner size beside the pointer, and returns its inside. */
 WgRect wg_popup(WgUi *ui, int32_t width, int32_t height);
 

@@ -63,11 +63,12 @@ bool wg_view_state_takes(const char *option) {
     return find_option(option) != NULL;
 }
 
-static WgStatus append(char *list, size_t size, const char *word, WgError *error) {
+static WgStatus append(char *list, size_t size, const char *separator, const char *word,
+                       WgError *error) {
     const size_t used = strlen(list);
     WG_REQUIRE(used + strlen(word) + 2 <= size, error,
                "there are too many settings; leave out '%s'", word);
-    snprintf(list + used, size - used, "%s%s", used == 0 ? "" : " ", word);
+    snprintf(list + used, size - used, "%s%s", used == 0 ? "" : separator, word);
     return WG_OK;
 }
 
@@ -78,9 +79,9 @@ static WgStatus parse_choice(const Option *option, const char *text, uint64_t *c
         if (strcmp(option->choices[*choice], text) == 0) {
             return WG_OK;
         }
-        WG_TRY(append(all, sizeof all, option->choices[*choice], error));
+        WG_TRY(append(all, sizeof all, ", ", option->choices[*choice], error));
     }
-    return WG_FAIL(error, WG_BAD_INPUT, "%s cannot be '%s'; use one of: %s", option->name, text,
+    return WG_FAIL(error, WG_BAD_INPUT, "%s cannot be '%s'; use one of %s", option->name, text,
                    all);
 }
 
@@ -124,7 +125,7 @@ WgStatus wg_view_state_set(WgViewState *state, const char *option, const char *v
         wg_copy_text(state->run.machine, sizeof state->run.machine, value);
         return WG_OK;
     case OVERRIDE:
-        return append(state->run.overrides, sizeof state->run.overrides, value, error);
+        return append(state->run.overrides, sizeof state->run.overrides, "\n", value, error);
     default:
         return set_member(state, found, value, error);
     }
@@ -147,7 +148,7 @@ WgStatus wg_view_state_parse(WgViewState *state, const char *text, WgError *erro
             text = take_word(text, value);
             WG_TRY(wg_view_state_set(state, word, value, error));
         } else if (strchr(word, '=') != NULL) {
-            WG_TRY(append(run->settings, sizeof run->settings, word, error));
+            WG_TRY(append(run->settings, sizeof run->settings, " ", word, error));
         } else {
             WG_REQUIRE(run->target[0] == '\0', error, "a view has one target; remove '%s'", word);
             wg_copy_text(run->target, sizeof run->target, word);

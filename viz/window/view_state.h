@@ -37,7 +37,7 @@ typedef enum {
  * right-hand die and the Analysis page. */
 typedef enum { WG_HIDE_NOTHING, WG_HIDE_RESULTS, WG_HIDE_PAGE } WgHiding;
 
-/* What to give `warpglass run`. Settings and overrides are parted by spaces. */
+/* What to give `warpglass run`. Settings are parted by spaces, and overrides by line breaks. */
 typedef struct {
     char target[PATH_MAX];
     char settings[WG_TEXT_SIZE];

@@ -18,26 +18,31 @@ static double opening_time(const WgScene *scene) {
     return round(opening_fraction * end_ns);
 }
 
-static void reset_views(WgViewer *viewer) {
+void wg_viewer_refit(WgViewer *viewer) {
     const WgScene *scene = &viewer->scene;
     const double end_ns = fmax(scene->end_ns, 1);
     const uint32_t rows = WG_MAX(scene->sides[0].order.sm_count, scene->sides[1].order.sm_count);
     viewer->time = wg_range_whole(end_ns, SHORTEST_VIEW_NS);
     viewer->rows = wg_range_whole(1, (double)FEWEST_ROWS / WG_MAX(rows, 1));
+    if (viewer->moment != NULL) {
+        wg_viewer_reach(viewer, viewer->moment->last_cycle);
+    }
+    wg_viewer_seek(viewer, viewer->cursor_ns);
+}
+
+static void reset_views(WgViewer *viewer) {
     viewer->hovered_block = WG_NO_BLOCK;
     viewer->held_block = WG_NO_BLOCK;
     viewer->breakpoint = 0;
     viewer->pages = (WgPageMemory){0};
     wg_tracking_forget_moves(viewer);
-    if (viewer->moment != NULL) {
-        wg_viewer_reach(viewer, viewer->moment->last_cycle);
-    }
-    wg_viewer_seek(viewer, opening_time(scene));
+    wg_viewer_refit(viewer);
+    wg_viewer_seek(viewer, opening_time(&viewer->scene));
     wg_viewer_select_busy(viewer);
 }
 
 void wg_viewer_init(WgViewer *viewer, WgLoader *loader) {
-    *viewer = (WgViewer){.loader = loader, .page = WG_PAGE_DIE};
+    *viewer = (WgViewer){.loader = loader, .page = WG_PAGE_DIE, .text_percent = 100};
     wg_catalog_init(&viewer->catalog);
     reset_views(viewer);
 }
@@ -54,30 +59,10 @@ void wg_viewer_show(WgViewer *viewer, WgScene *scene) {
     wg_scene_free(&viewer->scene);
     viewer->scene = *scene;
     *scene = (WgScene){0};
+    viewer->run.target[0] = '\0';
+    viewer->what_if.is_open = false;
     reset_views(viewer);
     wg_catalog_find_shown(&viewer->catalog, &wg_scene_lead(&viewer->scene)->record);
-}
-
-static void take_result(WgViewer *viewer, WgLoaderResult *result) {
-    if (result->errand == WG_ERRAND_LIST) {
-        wg_catalog_free(&viewer->catalog);
-        viewer->catalog = result->catalog;
-        if (result->status != WG_OK) {
-            wg_copy_text(viewer->catalog.problem, sizeof viewer->catalog.problem,
-                         result->error.message);
-        }
-        wg_catalog_find_shown(&viewer->catalog, &wg_scene_lead(&viewer->scene)->record);
-        return;
-    }
-    viewer->is_running = false;
-    if (result->status == WG_OK) {
-        wg_viewer_show(viewer, &result->scene);
-        viewer->run = viewer->wanted.run;
-        wg_viewer_arrive(viewer);
-    } else {
-        wg_viewer_complain(viewer, result->error.message);
-        wg_scene_free(&result->scene);
-    }
 }
 
 void wg_viewer_tick(WgViewer *viewer, double seconds) {
@@ -85,34 +70,17 @@ void wg_viewer_tick(WgViewer *viewer, double seconds) {
     if (viewer->playing) {
         wg_viewer_play(viewer, seconds);
     }
-    wg_tracking_tick(viewer, 0);
     const WgPage *page = wg_page(viewer->page);
     viewer->is_page_moving =
         page->tick != NULL && wg_page_obstacle(viewer) == NULL && page->tick(viewer, seconds);
     viewer->running_seconds += seconds;
-    WgLoaderResult result;
-    if (viewer->loader != NULL && wg_loader_collect(viewer->loader, &result)) {
-        take_result(viewer, &result);
-    }
-    if (viewer->is_run_queued && !wg_loader_is_busy(viewer->loader)) {
-        const WgRun *run = &viewer->wanted.run;
-        const size_t entry = wg_catalog_find(&viewer->catalog, run->target, run->settings);
-        viewer->is_run_queued = false;
-        wg_loader_run(viewer->loader, run,
-                      entry == WG_NO_ENTRY ? "" : viewer->catalog.entries[entry].shipped_path);
-    }
+    wg_viewer_tend_loader(viewer);
+    wg_tracking_tick(viewer, 0);
 }
 
 bool wg_viewer_is_busy(const WgViewer *viewer) {
     return viewer->is_running || wg_tracking_is_behind(viewer) ||
            (viewer->loader != NULL && wg_loader_is_busy(viewer->loader));
-}
-
-void wg_viewer_cancel(WgViewer *viewer) {
-    if (viewer->is_running && !viewer->is_run_queued) {
-        wg_loader_cancel(viewer->loader);
-    }
-    viewer->is_running = viewer->is_run_queued = false;
 }
 
 void wg_viewer_complain(WgViewer *viewer, const char *problem) {
@@ -121,11 +89,6 @@ void wg_viewer_complain(WgViewer *viewer, const char *problem) {
 
 void wg_viewer_remark(WgViewer *viewer, const char *remark) {
     wg_copy_text(viewer->remark, sizeof viewer->remark, remark);
-}
-
-void wg_viewer_start_run(WgViewer *viewer) {
-    viewer->is_running = viewer->is_run_queued = viewer->loader != NULL;
-    viewer->running_seconds = 0;
 }
 
 void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel) {
@@ -145,23 +108,6 @@ void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
         const size_t ahead = direction > 0 ? 1 : scene->kernel_count - 1;
         wg_viewer_choose_kernel(viewer, (scene->kernel + ahead) % scene->kernel_count);
     }
-}
-
-void wg_viewer_load(WgViewer *viewer, size_t entry) {
-    if (entry >= viewer->catalog.count) {
-        return;
-    }
-    const WgCatalogEntry *chosen = &viewer->catalog.entries[entry];
-    WgViewState state;
-    wg_view_state_init(&state);
-    state.run = viewer->opened_with;
-    wg_copy_text(state.run.target, sizeof state.run.target, chosen->workload);
-    wg_copy_text(state.run.settings, sizeof state.run.settings, chosen->settings);
-    state.page = viewer->page == WG_PAGE_GALLERY ? WG_PAGE_DIE : viewer->page;
-    state.colouring = viewer->colouring;
-    wg_course_leave(viewer);
-    wg_catalog_choose(&viewer->catalog, entry);
-    wg_viewer_open(viewer, &state);
 }
 
 uint32_t wg_viewer_marked_block(const WgViewer *viewer) {

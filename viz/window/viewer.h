@@ -9,6 +9,9 @@
 #include "viz/window/scene.h"
 #include "viz/window/tracking.h"
 #include "viz/window/views/page_memory.h"
+#include "viz/window/what_if.h"
+
+enum { WG_SMALLEST_TEXT = 75, WG_LARGEST_TEXT = 125 }; /* percent */
 
 /* A warp slot of the left side's GPU, and the SM and GPC that it is in. */
 typedef struct {
@@ -18,7 +21,8 @@ typedef struct {
 
 struct WgViewer {
     WgScene scene;
-    WgRun run; /* what the scene is a run of; no target if it came from files */
+    WgRun run;                  /* what the scene is a run of; no target if it came from files */
+    char record_path[PATH_MAX]; /* of the last left side that came from a file */
     const WgMoment
         *moment; /* the model at the cursor, or on its way there; NULL if there is none */
 
@@ -46,14 +50,18 @@ struct WgViewer {
     WgLoader *loader;   /* NULL if there is no way to run workloads */
     WgRun opened_with;  /* the machine and overrides that the list's runs take */
     WgViewState wanted; /* where to go once the run is there */
-    bool is_running;    /* that run has yet to arrive */
+    WgRequest request;
+    bool is_running;    /* the request has yet to be met */
     bool is_run_queued; /* and it waits for the catalog, which names its shipped record */
     double running_seconds;
     char problem[sizeof(WgError)]; /* what last went wrong; else empty */
     char remark[WG_TEXT_SIZE];     /* an answer to the last key, until the next; else empty */
 
     WgTheme theme;
-    bool help_open;
+    uint32_t text_percent;
+    bool help_open, is_list_hidden;
+    bool wants_picture; /* of the next frame, as a file */
+    WgWhatIf what_if;
 };
 
 void wg_viewer_init(WgViewer *viewer, WgLoader *loader);
@@ -61,6 +69,9 @@ void wg_viewer_free(WgViewer *viewer);
 
 /* Takes over the scene. The cursor starts where the dies are busy. */
 void wg_viewer_show(WgViewer *viewer, WgScene *scene);
+
+/* Shows all of the time and the rows, after a side has changed. */
+void wg_viewer_refit(WgViewer *viewer);
 
 /* Lets time pass: plays on, and takes what the loader has finished. */
 void wg_viewer_tick(WgViewer *viewer, double seconds);
@@ -70,6 +81,23 @@ bool wg_viewer_is_busy(const WgViewer *viewer);
 void wg_viewer_cancel(WgViewer *viewer);
 void wg_viewer_complain(WgViewer *viewer, const char *problem);
 void wg_viewer_remark(WgViewer *viewer, const char *remark);
+
+/* ---- Other runs. Each replaces any that is still running. ---- */
+
+void wg_viewer_load(WgViewer *viewer, size_t entry);
+
+/* The left side's work again, with the present run kept on the right. */
+void wg_viewer_rerun(WgViewer *viewer, const char *settings, const WgMachine *machine);
+
+/* The same work on this computer's GPU, for the right side. */
+void wg_viewer_measure(WgViewer *viewer);
+
+/* `second` may be NULL. What is dropped may also be a lesson, and a failure is a complaint. */
+WgStatus wg_viewer_read(WgViewer *viewer, const char *first, const char *second, WgError *error);
+void wg_viewer_drop(WgViewer *viewer, const char *first, const char *second);
+
+/* Takes what the loader has finished, and gives it the request. */
+void wg_viewer_tend_loader(WgViewer *viewer);
 
 /* ---- View states ---- */
 
@@ -89,6 +117,9 @@ void wg_viewer_select_gpc(WgViewer *viewer, uint32_t gpc);
 void wg_viewer_select_sm(WgViewer *viewer, uint32_t sm);
 void wg_viewer_select_warp(WgViewer *viewer, uint32_t sm, uint32_t slot);
 bool wg_viewer_select_block(WgViewer *viewer, uint32_t block, uint32_t warp);
+
+/* The neighbouring GPC, SM or resident warp, whichever the page is about. */
+void wg_viewer_select_next(WgViewer *viewer, int32_t direction);
 
 /* The first SM that holds a block at the cursor. */
 void wg_viewer_select_busy(WgViewer *viewer);
@@ -117,9 +148,6 @@ void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel);
 /* To the neighbouring block start or end on either side, or kernel. `direction` is 1 or -1. */
 void wg_viewer_step(WgViewer *viewer, int32_t direction);
 void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction);
-
-/* Runs an entry of the catalog, in place of any that is still running. */
-void wg_viewer_load(WgViewer *viewer, size_t entry);
 
 /* Simulated nanoseconds for each second of play. */
 double wg_viewer_play_rate(const WgViewer *viewer);

@@ -15,7 +15,6 @@ static void fill_column(WgUi *ui, Column *column, const WgScene *scene, size_t s
                         uint32_t block) {
     const WgSide *shown = &scene->sides[side];
     const WgBlockSpan *span = wg_side_block(shown, block);
-    *column = (Column){0};
     if (!shown->present) {
         return;
     }
@@ -52,7 +51,10 @@ void wg_view_block_card(WgUi *ui, const WgViewer *viewer) {
     Column columns[WG_SIDES];
     int32_t width = wg_px(ui, CAPTION_WIDTH);
     for (size_t side = 0; side < WG_SIDES; side++) {
-        fill_column(ui, &columns[side], scene, side, viewer->hovered_block);
+        columns[side] = (Column){0};
+        if (side == 0 || viewer->hiding == WG_HIDE_NOTHING) {
+            fill_column(ui, &columns[side], scene, side, viewer->hovered_block);
+        }
         width += columns[side].width;
     }
     const int32_t line = wg_line_height(ui, WG_FONT_BODY);

@@ -1,4 +1,5 @@
 /* One side's GPCs, SMs and warp slots at the time cursor. */
+#include "viz/window/colouring.h"
 #include "viz/window/views/views.h"
 
 #include <string.h>
@@ -26,25 +27,60 @@ static void draw_grid(WgUi *ui, const Die *die, WgRect sm) {
     }
 }
 
-static WgColour colour_of(const WgUi *ui, const WgScene *scene, WgOccupant occupant) {
-    if (occupant.block == WG_NO_BLOCK) {
-        return wg_ink(ui->theme, WG_INK_FREE_SLOT);
+static bool shows_stalls(const WgViewer *viewer, const Die *die) {
+    return viewer->colouring == WG_COLOUR_STALL && die->index == 0 && viewer->moment != NULL;
+}
+
+/* NULL unless the die shows stalls, and this slot's warp has one. */
+static const WgSlotView *stalled_warp(const WgViewer *viewer, const Die *die, uint32_t sm,
+                                      uint32_t slot) {
+    if (!shows_stalls(viewer, die) || sm >= viewer->moment->sm_count || slot >= WG_VIEW_SLOTS) {
+        return NULL;
     }
-    const WgColour colour =
-        wg_block_colour(ui->theme, occupant.block / scene->wave_size, occupant.lane);
-    return occupant.running ? colour : wg_faded(ui->theme, colour, 0);
+    const WgSlotView *warp = &viewer->moment->sms[sm].slots[slot];
+    return warp->is_resident && !warp->has_ended ? warp : NULL;
+}
+
+static WgColour colour_of(const WgViewer *viewer, WgOccupant occupant, const WgSlotView *stalled) {
+    if (stalled != NULL) {
+        return wg_stall_colour(viewer->theme, stalled->stall);
+    }
+    if (occupant.block == WG_NO_BLOCK) {
+        return wg_ink(viewer->theme, WG_INK_FREE_SLOT);
+    }
+    const WgColour colour = wg_colour_of_block(viewer, occupant.block, occupant.lane);
+    return occupant.running ? colour : wg_faded(viewer->theme, colour, 0);
+}
+
+/* A click selects the model's SM, and a second one goes inside. */
+static void point_at_slot(WgUi *ui, WgViewer *viewer, const Die *die, WgSelection place,
+                          uint32_t block) {
+    const bool is_again = viewer->selection.sm == place.sm && viewer->held_block == block;
+    const WgSlotView *stalled = stalled_warp(viewer, die, place.sm, place.slot);
+    wg_offer_block(ui, viewer, block);
+    if (stalled != NULL) {
+        viewer->hovered_block = WG_NO_BLOCK;
+        wg_hint(ui, die->plan.sms[place.sm], "SM %u, slot %u: %s.", place.sm, place.slot,
+                wg_stall_info[stalled->stall].help);
+    }
+    if (die->index == 0 && ui->pointer.clicked) {
+        wg_viewer_select_warp(viewer, place.sm, place.slot);
+        viewer->held_block = block;
+        viewer->page = is_again ? WG_PAGE_SM : WG_PAGE_DIE;
+    }
 }
 
 static void point_at_sm(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t sm) {
     WgOccupant occupants[WG_MOST_SLOTS];
     const uint32_t resident = wg_side_occupants(die->side, sm, viewer->cursor_ns, occupants);
+    const uint32_t gpc = die->side->record.topology.gpc_of_sm[sm];
     for (uint32_t slot = 0; slot < die->slots; slot++) {
         const WgRect cell = wg_floorplan_slot(&die->plan, sm, slot);
         if (wg_hovered(ui, cell)) {
-            wg_offer_block(ui, viewer, occupants[slot].block);
             wg_hint(ui, cell, "SM %u, %s, holds %u block%s. Slot %u, of sub-core %u, is free.", sm,
-                    wg_say_gpc(die->side->record.topology.gpc_of_sm[sm]).text, resident,
-                    resident == 1 ? "" : "s", slot, slot % WG_SUBCORES);
+                    wg_say_gpc(gpc).text, resident, resident == 1 ? "" : "s", slot,
+                    slot % WG_SUBCORES);
+            point_at_slot(ui, viewer, die, (WgSelection){gpc, sm, slot}, occupants[slot].block);
         }
     }
 }
@@ -56,17 +92,24 @@ static uint32_t draw_sm(WgUi *ui, const WgViewer *viewer, const Die *die, uint32
     wg_region(ui, die->plan.sms[sm], "sm %zu %u", die->index, sm);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
         wg_fill_colour(ui, wg_floorplan_slot(&die->plan, sm, slot),
-                       colour_of(ui, &viewer->scene, occupants[slot]));
+                       colour_of(viewer, occupants[slot], stalled_warp(viewer, die, sm, slot)));
     }
     draw_grid(ui, die, die->plan.sms[sm]);
     return resident;
 }
 
-static void draw_group(WgUi *ui, const Die *die, uint32_t index) {
+static void draw_group(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t index) {
     const WgSmGroup *group = &die->side->order.groups[index];
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, CENTRE);
     WgRect label = die->plan.labels[index];
-    wg_panel(ui, die->plan.groups[index], WG_INK_GROUP);
+    const bool is_offered = die->index == 0 && wg_hovered(ui, label);
+    const char *offer = die->index == 0 ? " Click to go inside." : "";
+    wg_region(ui, label, "gpc %zu %u", die->index, group->gpc);
+    wg_panel(ui, die->plan.groups[index], is_offered ? WG_INK_SELECTION : WG_INK_GROUP);
+    if (is_offered && ui->pointer.clicked) {
+        wg_viewer_select_gpc(viewer, group->gpc);
+        viewer->page = WG_PAGE_GPC;
+    }
     if (label.h >= 2 * wg_font_height(ui->fonts, style.font)) {
         wg_label(ui, wg_cut_top(&label, label.h / 2), style, "GPC");
         wg_label(ui, label, style, "unknown");
@@ -74,11 +117,13 @@ static void draw_group(WgUi *ui, const Die *die, uint32_t index) {
         wg_label(ui, label, style, "%s", wg_say_gpc(group->gpc).text);
     }
     if (group->gpc == WG_GPC_UNKNOWN) {
-        wg_hint(ui, die->plan.labels[index],
-                "%u SMs whose GPC cannot be told, since that takes clusters of more than 2 blocks.",
-                group->count);
+        wg_hint(
+            ui, die->plan.labels[index],
+            "%u SMs whose GPC cannot be told, since that takes clusters of more than 2 blocks.%s",
+            group->count, offer);
     } else {
-        wg_hint(ui, label, "Graphics processing cluster %u has %u SMs.", group->gpc, group->count);
+        wg_hint(ui, label, "Graphics processing cluster %u has %u SMs.%s", group->gpc, group->count,
+                offer);
     }
 }
 
@@ -95,7 +140,7 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     WgOccupant occupants[WG_MOST_SLOTS];
     wg_side_occupants(die->side, span->sm, viewer->cursor_ns, occupants);
     for (uint32_t slot = 0; slot < die->slots; slot++) {
-        if (occupants[slot].block == block) {
+        if (occupants[slot].block == block && !shows_stalls(viewer, die)) {
             wg_fill(ui, wg_floorplan_slot(&die->plan, span->sm, slot), WG_INK_MARK);
         }
     }
@@ -149,7 +194,7 @@ static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgR
         return;
     }
     for (uint32_t i = 0; i < side->order.group_count; i++) {
-        draw_group(ui, &die, i);
+        draw_group(ui, viewer, &die, i);
     }
     uint32_t resident = 0;
     for (uint32_t sm = 0; sm < side->order.sm_count; sm++) {
@@ -158,9 +203,30 @@ static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgR
         }
         resident += ui->canvas != NULL ? draw_sm(ui, viewer, &die, sm) : 0;
     }
+    if (index == 0) {
+        wg_outline(ui,
+                   wg_rect_inset(die.plan.sms[viewer->selection.sm], -wg_px(ui, 1), -wg_px(ui, 1)),
+                   WG_INK_CURSOR, wg_px(ui, 1));
+    }
     mark_block(ui, viewer, &die);
     wg_label(ui, tally, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%u SMs hold %s block%s",
              side->order.sm_count, wg_format_count(resident).text, resident == 1 ? "" : "s");
+}
+
+/* The line under a die's name: where it comes from, unless there is something to warn of. */
+static WgText say_source(const WgViewer *viewer, size_t index) {
+    const WgSide *side = &viewer->scene.sides[index];
+    if (side->is_previous) {
+        return wg_format("the model with %s", viewer->scene.changes.text);
+    }
+    if (viewer->colouring != WG_COLOUR_STALL || (index == 0 && viewer->moment != NULL)) {
+        return wg_format_source(&side->record);
+    }
+    if (side->record.source == WG_SOURCE_GPU) {
+        return wg_format("A real GPU cannot show why each warp waits.");
+    }
+    return wg_format("%s", index == 0 ? wg_viewer_why_no_moment(viewer)
+                                      : "Only the left side runs live, and shows its stalls.");
 }
 
 void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
@@ -172,14 +238,21 @@ void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
 
     WgRect heading = wg_rect_inset(wg_cut_top(&area, wg_px(ui, 38)), wg_px(ui, 6), 0);
     WgRect title = wg_cut_top(&heading, wg_line_height(ui, WG_FONT_STRONG));
-    wg_label(ui, wg_cut_left(&title, title.w / 2), WG_STYLE(STRONG, TEXT, LEFT), "%s",
-             wg_scene_side_name(scene, side));
+    wg_cut_left(&title, wg_label(ui, title, WG_STYLE(STRONG, TEXT, LEFT), "%s",
+                                 wg_scene_side_name(scene, side)) +
+                            wg_px(ui, 8));
+    if (side == 1 && viewer->hiding != WG_HIDE_NOTHING) {
+        wg_message(ui, area, "Predict first", "The lesson then reveals this side.");
+        return;
+    }
+    if (side == 1 && scene->shelved.present) {
+        wg_button(ui, viewer, wg_cut_left(&title, wg_px(ui, 48)), WG_ACTION_SWAP, "Swap");
+    }
     if (!shown->present) {
         explain_absence(ui, scene, side, area);
         return;
     }
-    wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
-            wg_format_source(&shown->record).text);
+    wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s", say_source(viewer, side).text);
     if (shown->tracks.sms == NULL) {
         wg_message(ui, area, "No placement", why_unplaced(shown));
     } else {

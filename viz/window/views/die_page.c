@@ -1,7 +1,8 @@
 /* The Die page: both sides' dies at the cursor, above their timelines. */
+#include "viz/window/colouring.h"
 #include "viz/window/views/views.h"
 
-enum { GAP = 4, STATUS_HEIGHT = 18 };
+enum { GAP = 4, STATUS_HEIGHT = 24 };
 
 static const double timeline_share = 0.47;
 
@@ -15,7 +16,8 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
 
     wg_panel(ui, lower, WG_INK_PANEL);
     if (viewer->hiding != WG_HIDE_NOTHING) {
-        wg_message(ui, lower, "Predict first", "The lesson then reveals the timelines.");
+        wg_message(ui, lower, "Predict first",
+                   "The lesson then reveals the timelines and durations.");
         return;
     }
     lower = wg_rect_inset(lower, wg_px(ui, 10), wg_px(ui, 1));
@@ -26,22 +28,17 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
 
 static void explain(const WgViewer *viewer, WgLegend *legend) {
     const WgTheme theme = legend->theme;
-    const WgColour hue = wg_block_colour(theme, 0, 0);
-    const WgColour waves[] = {hue, wg_block_colour(theme, 1, 0), wg_block_colour(theme, 2, 0),
-                              wg_block_colour(theme, 3, 0)};
-    const WgColour shades[] = {hue, wg_block_colour(theme, 0, 1), wg_block_colour(theme, 0, 2)};
-    const WgColour fades[] = {wg_faded(theme, hue, 0), wg_faded(theme, hue, 0.5), hue};
-    wg_legend_add_several(legend, waves, WG_COUNT(waves), "Wave 1 to 4",
-                          wg_format("A block's hue is its wave: its index divided by the %u blocks "
-                                    "that the SMs have room for. The hues repeat.",
-                                    viewer->scene.wave_size)
-                              .text);
-    wg_legend_add_several(legend, shades, WG_COUNT(shades), "Blocks of one SM",
-                          "Shades tell apart the blocks that share an SM.");
-    wg_legend_add(legend, fades[0], "Warp not running",
-                  "Its block is resident, but this warp has exited or has yet to start.");
+    wg_explain_colouring(viewer, legend);
+    if (viewer->colouring != WG_COLOUR_STALL) {
+        wg_legend_add(legend, wg_faded(theme, wg_block_colour(theme, 0, 0), 0),
+                      "Faded: not running",
+                      "On a die, a warp that has exited or has yet to start while its block is "
+                      "resident. On a timeline, an SM with fewer blocks than it could hold.");
+    }
     wg_legend_add(legend, wg_ink(theme, WG_INK_FREE_SLOT), "Free slot",
                   "No warp is in this slot at the cursor.");
+    wg_legend_add_several(legend, NULL, 0, "A cell is a warp slot; four rows are an SM",
+                          "Each row of cells is one of the SM's four sub-cores.");
 }
 
 const WgPage wg_die_page = {.draw = draw, .legend = explain};

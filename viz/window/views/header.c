@@ -55,7 +55,7 @@ void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgScene *scene = &viewer->scene;
     const WgRecord *record = &wg_scene_lead(scene)->record;
     area = wg_rect_inset(area, wg_px(ui, 10), wg_px(ui, 3));
-    if (scene->comparable) {
+    if (scene->comparable && viewer->page == WG_PAGE_DIE && viewer->hiding == WG_HIDE_NOTHING) {
         draw_agreement(ui, &scene->comparison.placement,
                        wg_cut_right(&area, wg_px(ui, AGREEMENT_WIDTH)));
     }

@@ -1,7 +1,7 @@
 /* Banners for what the user must know before trusting the picture. */
 #include "viz/window/views/views.h"
 
-enum { MOST_LINES = 2 };
+enum { MOST_LINES = 2, REMARK_RISE = 84 };
 
 static void draw_banner(WgUi *ui, WgRect *rest, const char *text) {
     const int32_t across = wg_px(ui, 10);
@@ -40,10 +40,26 @@ void wg_view_notices(WgUi *ui, const WgViewer *viewer, WgRect *rest) {
     if (viewer->problem[0] != '\0') {
         draw_banner(ui, rest, wg_format("%s (Escape closes this)", viewer->problem).text);
     }
-    if (scene->mismatch != NULL) {
+    if (viewer->page == WG_PAGE_GALLERY) {
+        return;
+    }
+    if (scene->mismatch != NULL && !scene->sides[1].is_previous) {
         draw_mismatch(ui, scene, rest);
     }
     for (size_t side = 0; side < WG_SIDES; side++) {
         draw_side_notices(ui, scene, side, rest);
     }
+}
+
+void wg_view_remark(WgUi *ui, const WgViewer *viewer, WgRect page) {
+    if (viewer->remark[0] == '\0') {
+        return;
+    }
+    const int32_t margin = wg_px(ui, 12);
+    const int32_t width = wg_text_width(ui->fonts, WG_FONT_BODY, viewer->remark) + 2 * margin;
+    WgRect bubble = wg_rect_centred(page, WG_MIN(width, page.w), wg_px(ui, 30));
+    bubble.y = page.y + page.h - wg_px(ui, REMARK_RISE);
+    wg_region(ui, bubble, "popup");
+    wg_panel(ui, bubble, WG_INK_ACCENT);
+    wg_label(ui, bubble, WG_STYLE(BODY, ON_ACCENT, CENTRE), "%s", viewer->remark);
 }

@@ -1,5 +1,6 @@
 /* One side's timeline: a row for each SM, in the die's order. A tall row has a lane for each of
  * its concurrent blocks; a short one shows how full the SM is. */
+#include "viz/window/colouring.h"
 #include "viz/window/views/views.h"
 
 #include <math.h>
@@ -55,9 +56,9 @@ static WgColour colour_of(const WgUi *ui, const Plot *plot, const WgBar *first, 
     const WgKernelRecord *kernel = plot->side->kernel;
     const uint32_t room = kernel->blocks_per_sm > 0 ? kernel->blocks_per_sm : WG_MAX_LANES;
     const double fullness = wg_mean_resident(first, last) / (plot->lanes > 0 ? 1 : room);
-    const uint32_t wave = last->block / plot->viewer->scene.wave_size;
     /* The root keeps an SM with one block of many plain to see. */
-    return wg_faded(ui->theme, wg_block_colour(ui->theme, wave, lane), sqrt(fmin(fullness, 1)));
+    return wg_faded(ui->theme, wg_colour_of_block(plot->viewer, last->block, lane),
+                    sqrt(fmin(fullness, 1)));
 }
 
 static void draw_track(WgUi *ui, const Plot *plot, uint32_t row, uint32_t lane, WgRect strip) {

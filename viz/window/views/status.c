@@ -1,4 +1,4 @@
-/* The line under the timelines: the held block, or else what the axis means. */
+/* The line under the timelines: the held block, or else what the axis means, and two buttons. */
 #include "viz/window/views/views.h"
 
 static WgText say_place(const WgScene *scene, size_t side, uint32_t block) {
@@ -13,7 +13,15 @@ static WgText say_place(const WgScene *scene, size_t side, uint32_t block) {
                      wg_say_instant((double)span->end_ns).text);
 }
 
-void wg_view_status(WgUi *ui, const WgViewer *viewer, WgRect area) {
+void wg_view_status(WgUi *ui, WgViewer *viewer, WgRect area) {
+    const int32_t gap = wg_px(ui, 4);
+    area = wg_rect_inset(area, 0, wg_px(ui, 2));
+    wg_button(ui, viewer, wg_cut_right(&area, wg_px(ui, 36)), WG_ACTION_FIT, "Fit");
+    wg_cut_right(&area, gap);
+    const WgText colouring = wg_format("Colour: %s", wg_colouring_name(viewer->colouring));
+    const int32_t width = wg_text_width(ui->fonts, WG_FONT_BODY, colouring.text) + 3 * gap;
+    wg_button(ui, viewer, wg_cut_right(&area, width), WG_ACTION_COLOURING, colouring.text);
+    wg_cut_right(&area, gap);
     const uint32_t block = viewer->held_block;
     if (block != WG_NO_BLOCK) {
         wg_label(ui, area, WG_STYLE(SMALL, TEXT, LEFT), "Holding block %u.%s%s", block,
@@ -21,7 +29,6 @@ void wg_view_status(WgUi *ui, const WgViewer *viewer, WgRect area) {
                  say_place(&viewer->scene, 1, block).text);
     } else if (wg_scene_is_placed(&viewer->scene)) {
         wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, LEFT),
-                 "The axis counts from each kernel's first warp. A duration also includes launch "
-                 "overhead, which has no bar.");
+                 "Bars start at the first warp. A duration also includes launch overhead.");
     }
 }

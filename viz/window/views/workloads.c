@@ -1,8 +1,6 @@
 /* The list of built-in workloads. A click runs one on the model, and unfolds its variants. */
 #include "viz/window/views/views.h"
 
-#include <math.h>
-
 enum { ROW_HEIGHT = 22, MARGIN = 6, INDENT = 10 };
 
 /* Settings too long for one line take a second. */
@@ -60,44 +58,17 @@ static int32_t room_for_rows(const WgUi *ui, const WgCatalog *catalog, WgRect ar
 }
 
 static void scroll(WgUi *ui, WgCatalog *catalog, WgRect area) {
-    const int32_t room = room_for_rows(ui, catalog, area);
-    const int32_t rows = rows_before(catalog, catalog->count);
-    catalog->top_row -= wg_hovered(ui, area) ? ui->pointer.wheel : 0;
-    if (catalog->focus_moved) {
-        const int32_t focus = rows_before(catalog, catalog->focus);
-        catalog->top_row = WG_CLAMP(catalog->top_row, focus - room + 1, focus);
-        catalog->focus_moved = false;
-    }
-    catalog->top_row = WG_CLAMP(catalog->top_row, 0, rows - room);
-    if (rows > room) {
-        const WgRect thumb = {area.x + area.w + wg_px(ui, 1),
-                              area.y + area.h * catalog->top_row / rows, wg_px(ui, 3),
-                              area.h * room / rows};
-        wg_panel(ui, thumb, WG_INK_FAINT_TEXT);
-    }
-}
-
-/* A run does not say how far it is, so a bar sweeps and the seconds count. */
-static void draw_progress(WgUi *ui, const WgViewer *viewer, WgRect heading) {
-    wg_hint(ui, heading, "Escape cancels the run.");
-    WgRect rail = wg_cut_bottom(&heading, wg_px(ui, 3));
-    wg_label(ui, heading, WG_STYLE(SMALL, ACCENT, LEFT), "Simulating: %.1f s",
-             viewer->running_seconds);
-    wg_fill(ui, rail, WG_INK_CONTROL);
-    const int32_t width = rail.w / 4;
-    wg_cut_left(&rail, (int32_t)((rail.w - width) * (1 - cos(3 * viewer->running_seconds)) / 2));
-    wg_fill(ui, wg_cut_left(&rail, width), WG_INK_ACCENT);
+    wg_scroll_list(ui, area, &catalog->top_row, rows_before(catalog, catalog->count),
+                   room_for_rows(ui, catalog, area),
+                   catalog->focus_moved ? rows_before(catalog, catalog->focus) : -1);
+    catalog->focus_moved = false;
 }
 
 void wg_view_workloads(WgUi *ui, WgViewer *viewer, WgRect area) {
     WgCatalog *catalog = &viewer->catalog;
     const WgRect heading =
         wg_rect_inset(wg_cut_top(&area, wg_px(ui, ROW_HEIGHT)), wg_px(ui, MARGIN), 0);
-    if (viewer->is_running) {
-        draw_progress(ui, viewer, heading);
-    } else {
-        wg_label(ui, heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "WORKLOADS");
-    }
+    wg_label(ui, heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "WORKLOADS");
     wg_cut_top(&area, wg_px(ui, 2));
     WgRect words = wg_rect_inset(area, wg_px(ui, MARGIN), 0);
     wg_paragraph(ui, &words, WG_STYLE(SMALL, NOTICE_TEXT, LEFT), catalog->problem);
