@@ -10,7 +10,8 @@ typedef struct {
     const WgCodePane *pane;
     WgRows rows;
     uint32_t columns;
-    int32_t character_width, number_width;
+    double character_width;
+    int32_t number_width;
     uint64_t dearest; /* line's cycles */
 } Layout;
 
@@ -27,10 +28,16 @@ WgText wg_say_cost(WgInstructionCost cost, uint64_t all_cycles) {
                      percent(cost.warp_cycles, all_cycles));
 }
 
+/* The columns by which a line's later rows are set in. */
+static uint32_t hanging(const WgPaneLine *line, uint32_t columns) {
+    const uint32_t indent = (uint32_t)strspn(line->text, " \t");
+    return WG_MIN(indent + HANGING, columns / 3);
+}
+
 /* Where the row that starts at `from` ends: at a space if there is one near, and never within a
  * character. */
 static uint32_t row_end(const WgPaneLine *line, uint32_t from, uint32_t columns) {
-    const uint32_t room = from == 0 ? columns : columns - HANGING;
+    const uint32_t room = from == 0 ? columns : columns - hanging(line, columns);
     if (line->length - from <= room) {
         return line->length;
     }
@@ -68,7 +75,7 @@ static void draw_margin(WgUi *ui, const WgPaneLine *line, WgRect margin) {
     const WgRect left = wg_rect_centred(wg_cut_left(&margin, margin.w / 2), size, size);
     const WgRect right = wg_rect_centred(margin, size, size);
     if (line->has_breakpoint) {
-        wg_panel(ui, left, WG_INK_WAITING);
+        wg_panel(ui, left, WG_INK_ALERT);
     }
     if (line->is_current) {
         wg_shape(ui, WG_DRAW_ARROW_RIGHT, right, WG_INK_CURSOR);
@@ -88,7 +95,9 @@ static void draw_cost(WgUi *ui, const Layout *layout, const WgPaneLine *line, Wg
              percent(line->cost.warp_cycles, layout->pane->all_cycles));
 }
 
-static void draw_text(WgUi *ui, const WgPaneLine *line, uint32_t from, uint32_t end, WgRect box) {
+/* Returns the width that it took. */
+static int32_t draw_text(WgUi *ui, const WgPaneLine *line, uint32_t from, uint32_t end,
+                         WgRect box) {
     while (end > from && line->text[end - 1] == ' ') {
         end--;
     }
@@ -96,9 +105,9 @@ static void draw_text(WgUi *ui, const WgPaneLine *line, uint32_t from, uint32_t 
     for (char *at = text.text; *at != '\0'; at++) {
         *at = (uint8_t)*at < ' ' ? (char)' ' : *at;
     }
-    wg_label(ui, box,
-             line->is_faint ? WG_STYLE(CODE, FAINT_TEXT, LEFT) : WG_STYLE(CODE, TEXT, LEFT), "%s",
-             text.text);
+    return wg_label(ui, box,
+                    line->is_faint ? WG_STYLE(CODE, FAINT_TEXT, LEFT) : WG_STYLE(CODE, TEXT, LEFT),
+                    "%s", text.text);
 }
 
 static void draw_row(WgUi *ui, const Layout *layout, uint32_t index, uint32_t from, WgRect row) {
@@ -111,7 +120,7 @@ static void draw_row(WgUi *ui, const Layout *layout, uint32_t index, uint32_t fr
     const WgRect margin = wg_cut_left(&row, wg_px(ui, MARGIN));
     const WgRect number = wg_cut_left(&row, layout->number_width);
     const WgRect cost = wg_cut_right(&row, wg_px(ui, COST_WIDTH));
-    const WgRect gutter = wg_cut_left(&row, layout->character_width);
+    const WgRect gutter = wg_cut_left(&row, (int32_t)layout->character_width);
     if (line->is_linked) {
         wg_fill(ui, wg_rect_centred(gutter, wg_px(ui, 2), gutter.h), WG_INK_ACCENT);
     }
@@ -121,9 +130,14 @@ static void draw_row(WgUi *ui, const Layout *layout, uint32_t index, uint32_t fr
                  number_of(layout->pane, index).text);
         draw_cost(ui, layout, line, cost);
     } else {
-        wg_cut_left(&row, HANGING * layout->character_width);
+        wg_cut_left(&row, (int32_t)(hanging(line, layout->columns) * layout->character_width));
     }
-    draw_text(ui, line, from, row_end(line, from, layout->columns), row);
+    const uint32_t end = row_end(line, from, layout->columns);
+    wg_take_left(ui, &row, draw_text(ui, line, from, end, row));
+    if (end == line->length) {
+        wg_cut_right(&row, wg_px(ui, WG_CARD_GAP));
+        wg_fitting(ui, row, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), line->remark, NULL);
+    }
 }
 
 /* Returns the rows of it that are in sight. */
@@ -160,8 +174,8 @@ static Layout lay_out(WgUi *ui, WgScroll *scroll, const WgCodePane *pane, WgRect
     const char *sample = "00000000000000000000";
     const double character =
         (double)wg_text_width(ui->fonts, WG_FONT_CODE, sample) / (double)strlen(sample);
-    Layout layout = {pane, .character_width = (int32_t)character};
-    layout.number_width = wg_text_width(ui->fonts, WG_FONT_CODE, number_of(pane, pane->count).text);
+    Layout layout = {pane, .character_width = character};
+    layout.number_width = wg_room_for(ui, WG_FONT_CODE, number_of(pane, pane->count).text);
     const int32_t room = area.w - layout.number_width - wg_px(ui, MARGIN + COST_WIDTH + BAR_WIDTH);
     layout.columns =
         (uint32_t)WG_CLAMP((int32_t)(room / character) - 2, FEWEST_COLUMNS, WG_TEXT_SIZE);

@@ -16,6 +16,7 @@ typedef struct {
     bool is_faint;  /* it has no machine code, or never runs */
     bool has_breakpoint;
     uint32_t parked;    /* the lanes that wait here for their turn */
+    char remark[32];    /* shown beside it where there is room */
     uint32_t first_row; /* set by the pane */
 } WgPaneLine;
 

@@ -19,6 +19,12 @@ void wg_gpc_traffic_row(WgUi *ui, const WgMoment *moment, WgSmList sms, uint32_t
                         uint64_t most, WgRect row);
 uint64_t wg_gpc_most_traffic(const WgMoment *moment, WgSmList sms);
 
+/* GPCs take clusters in turn, so consecutive colours would put a single one in each. */
+static inline WgColour wg_cluster_colour(const WgUi *ui, const WgViewer *viewer, uint64_t cluster) {
+    return wg_owner_colour(ui->theme,
+                           cluster / WG_MAX(viewer->scene.machine.topology.gpc_count, 1));
+}
+
 /* The block of the selected warp; NULL if its slot is free. */
 static inline const WgBlockView *wg_selected_block(const WgViewer *viewer) {
     const WgSmView *sm = &viewer->moment->sms[viewer->selection.sm];

@@ -86,7 +86,7 @@ static void draw_cluster(WgUi *ui, WgViewer *viewer, const Cluster *cluster, WgR
             wg_say_many(barrier->expected, "warp").text);
     const WgText name = wg_format("C%" PRIu64, cluster->number);
     const int32_t width = wg_text_width(ui->fonts, WG_FONT_SMALL, name.text) + wg_px(ui, 10);
-    wg_chip(ui, wg_take_left(ui, &line, width), wg_owner_colour(ui->theme, cluster->number),
+    wg_chip(ui, wg_take_left(ui, &line, width), wg_cluster_colour(ui, viewer, cluster->number),
             name.text, NULL);
     wg_fitting(ui, line, WG_STYLE(SMALL, TEXT, LEFT),
                wg_format("barrier %u: %u of %u warps arrived", cluster->phases + 1,

@@ -18,8 +18,7 @@ typedef struct {
 } Table;
 
 static Columns split(const WgUi *ui, const Table *table, WgRect row) {
-    Columns columns = {
-        .name = wg_take_left(ui, &row, wg_text_width(ui->fonts, WG_FONT_SMALL, " SM 000"))};
+    Columns columns = {.name = wg_take_left(ui, &row, wg_room_for(ui, WG_FONT_SMALL, " SM 000"))};
     if (wg_has_clusters(table->viewer->moment)) {
         const int32_t wanted = (int32_t)WG_MAX(table->sms.count, 12) * wg_px(ui, TRAFFIC_CELL);
         columns.traffic = wg_take_right(ui, &row, WG_MIN(wanted, row.w * TRAFFIC_PERCENT / 100));
@@ -33,8 +32,9 @@ static Columns split(const WgUi *ui, const Table *table, WgRect row) {
     return columns;
 }
 
-static void draw_block(WgUi *ui, const WgMoment *moment, WgRect cell, uint64_t block,
+static void draw_block(WgUi *ui, const WgViewer *viewer, WgRect cell, uint64_t block,
                        uint32_t place) {
+    const WgMoment *moment = viewer->moment;
     const WgDim3 grid = moment->code->grid;
     const WgDim3 index = {(uint32_t)(block % grid.x), (uint32_t)(block / grid.x % grid.y),
                           (uint32_t)(block / grid.x / grid.y)};
@@ -45,8 +45,10 @@ static void draw_block(WgUi *ui, const WgMoment *moment, WgRect cell, uint64_t b
     const WgText membership = wg_format(" of cluster %" PRIu64, cluster);
     const WgText full = wg_format("Block %s%s", number.text, has_clusters ? membership.text : "");
     const WgText brief = has_clusters ? wg_format("C%" PRIu64, cluster) : number;
-    wg_chip(ui, cell, wg_owner_colour(ui->theme, has_clusters ? cluster : place), full.text,
-            brief.text);
+    wg_chip(ui, cell,
+            has_clusters ? wg_cluster_colour(ui, viewer, cluster)
+                         : wg_owner_colour(ui->theme, place),
+            full.text, brief.text);
     wg_hint(ui, cell, "%s is on this SM at the cursor.", full.text);
 }
 
@@ -61,7 +63,7 @@ static void draw_blocks(WgUi *ui, const Table *table, uint32_t sm, WgRect area) 
         }
         const WgRect cell = wg_cell(area, table->places, 1, place, wg_px(ui, 1));
         wg_region(ui, cell, "block %" PRIu64 " on %u", block->number, sm);
-        draw_block(ui, moment, cell, block->number, place);
+        draw_block(ui, table->viewer, cell, block->number, place);
         if (selected != NULL && selected->cluster == block->cluster) {
             wg_outline(ui, cell, WG_INK_MARK, wg_px(ui, 2));
         }
@@ -82,7 +84,7 @@ static void draw_other_blocks(WgUi *ui, const Table *table, uint32_t sm, WgRect 
         if (bar != NULL) {
             const WgRect cell = wg_cell(area, table->places, 1, lane, wg_px(ui, 1));
             wg_region(ui, cell, "other block %u on %u", bar->block, sm);
-            draw_block(ui, table->viewer->moment, cell, bar->block, lane);
+            draw_block(ui, table->viewer, cell, bar->block, lane);
         }
     }
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool has_left_kernel;
     uint32_t step; /* an index into the activities */
     double progress, left_at_ns;
+    bool is_touring; /* it plays through the steps by itself */
     WgScroll steps;
 
     WgScroll sms, clusters;

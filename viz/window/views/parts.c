@@ -52,6 +52,10 @@ WgRect wg_cell(WgRect area, uint32_t columns, uint32_t rows, uint32_t index, int
     return (WgRect){area.x + across.x, area.y + down.x, across.y, down.y};
 }
 
+int32_t wg_room_for(const WgUi *ui, WgFont font, const char *sample) {
+    return wg_text_width(ui->fonts, font, sample) + 2;
+}
+
 static const char *first_to_fit(const WgUi *ui, int32_t width, WgFont font, const char *full,
                                 const char *brief) {
     if (wg_text_width(ui->fonts, font, full) <= width) {

@@ -23,6 +23,9 @@ WgRect wg_take_right(const WgUi *ui, WgRect *rest, int32_t length);
  * has room for them. */
 WgRect wg_cell(WgRect area, uint32_t columns, uint32_t rows, uint32_t index, int32_t gap);
 
+/* The width for any text like this one, since digits differ by a pixel. */
+int32_t wg_room_for(const WgUi *ui, WgFont font, const char *sample);
+
 /* Shows the first wording that fits, or none. `brief` may be NULL. */
 void wg_fitting(WgUi *ui, WgRect box, WgTextStyle style, const char *full, const char *brief);
 

@@ -16,7 +16,8 @@ static void draw_barriers(WgUi *ui, const WgBlockView *block, WgRect area) {
         in_use |= block->barriers[i].arrived > 0 ? 1U << i : 0;
     }
     if (in_use == 0) {
-        wg_fitting(ui, area, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "none at a barrier", "none");
+        wg_fitting(ui, area, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "none at a barrier",
+                   "no barrier");
     }
     uint32_t shown = 0;
     WG_FOR_BITS_IN(i, in_use) {

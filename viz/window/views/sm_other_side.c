@@ -1,46 +1,38 @@
 /* The warp slots of the same SM in the record beside the model, at the same time. */
 #include "viz/window/views/sm.h"
 
-static WgRect slot_cell(const WgUi *ui, const WgSide *side, WgRect grid, uint32_t slot) {
-    const uint32_t rows = (uint32_t)wg_divide_up(side->record.max_warps_per_sm, WG_SUBCORES);
-    return wg_cell(grid, WG_SUBCORES, rows, slot, wg_px(ui, 1));
-}
-
-static void draw_block(WgUi *ui, const WgViewer *viewer, uint32_t block, uint32_t lane,
-                       WgRect grid) {
-    const WgSide *side = wg_other_side(viewer);
-    for (uint32_t i = 0; i < side->kernel->warps_per_block; i++) {
-        const WgWarpSpan *warp = &wg_block_warps(side->kernel, block)[i];
-        if (warp->slot < side->record.max_warps_per_sm &&
-            viewer->cursor_ns >= (double)warp->start_ns &&
-            viewer->cursor_ns < wg_span_end(warp->start_ns, warp->end_ns)) {
-            const WgRect cell = slot_cell(ui, side, grid, warp->slot);
-            wg_region(ui, cell, "other slot %u", warp->slot);
-            wg_chip(ui, cell, wg_owner_colour(ui->theme, lane), wg_format("%u.%u", block, i).text,
-                    NULL);
-            wg_hint(ui, cell, "Slot %u held warp %u of block %u from %s to %s.", warp->slot, i,
-                    block, wg_say_duration((double)warp->start_ns).text,
-                    wg_say_duration((double)warp->end_ns).text);
-        }
+static void draw_warp(WgUi *ui, const WgSide *side, WgOccupant occupant, uint32_t slot,
+                      WgRect cell) {
+    const WgWarpSpan *warps = wg_block_warps(side->kernel, occupant.block);
+    uint32_t number = 0;
+    while (warps[number].slot != slot) {
+        number++;
     }
+    const WgColour colour = wg_owner_colour(ui->theme, occupant.lane);
+    wg_region(ui, cell, "other slot %u", slot);
+    wg_chip(ui, cell, occupant.running ? colour : wg_faded(ui->theme, colour, 0),
+            wg_format("%u.%u", occupant.block, number).text, NULL);
+    wg_hint(ui, cell, "Slot %u held warp %u of block %u from %s to %s.", slot, number,
+            occupant.block, wg_say_duration((double)warps[number].start_ns).text,
+            wg_say_duration((double)warps[number].end_ns).text);
 }
 
 /* Returns the number of blocks. */
 static uint32_t draw_slots(WgUi *ui, const WgViewer *viewer, WgRect grid) {
     const WgSide *side = wg_other_side(viewer);
-    for (uint32_t slot = 0; slot < side->record.max_warps_per_sm; slot++) {
-        const WgRect cell = slot_cell(ui, side, grid, slot);
-        wg_fill(ui, cell, WG_INK_GROUP);
-        wg_hint(ui, cell, "No warp ran in slot %u, of sub-core %u, at the cursor's time.", slot,
-                slot % WG_SUBCORES);
-    }
-    uint32_t blocks = 0;
-    for (uint32_t lane = 0; lane < side->tracks.lane_count; lane++) {
-        const WgTrack *track = &side->tracks.sms[viewer->selection.sm].lanes[lane];
-        const WgBar *bar = wg_track_at(track, viewer->cursor_ns);
-        if (bar != NULL) {
-            draw_block(ui, viewer, bar->block, lane, grid);
-            blocks++;
+    const uint32_t slots = WG_MIN(side->record.max_warps_per_sm, WG_MOST_SLOTS);
+    WgOccupant occupants[WG_MOST_SLOTS];
+    const uint32_t blocks =
+        wg_side_occupants(side, viewer->selection.sm, viewer->cursor_ns, occupants);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        const WgRect cell = wg_cell(grid, WG_SUBCORES, (uint32_t)wg_divide_up(slots, WG_SUBCORES),
+                                    slot, wg_px(ui, 1));
+        if (occupants[slot].block != WG_NO_BLOCK) {
+            draw_warp(ui, side, occupants[slot], slot, cell);
+        } else {
+            wg_fill(ui, cell, WG_INK_GROUP);
+            wg_hint(ui, cell, "Slot %u, of sub-core %u, was free at the cursor's time.", slot,
+                    slot % WG_SUBCORES);
         }
     }
     return blocks;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SIDE_PERCENT = 21, SHARED_HEIGHT = 68, OTHER_SIDE_PERCENT = 54, NO_OTHER_SIDE_HEIGHT = 112 };
+enum { SIDE_PERCENT = 21, SHARED_HEIGHT = 68, OTHER_SIDE_PERCENT = 57, NO_OTHER_SIDE_HEIGHT = 112 };
 
 static void draw_occupancy(WgUi *ui, const WgViewer *viewer, WgRect line) {
     const WgSmView *sm = wg_selected_sm(viewer);

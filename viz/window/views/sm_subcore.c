@@ -5,7 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PIPE_COLUMNS = 3, PIPE_ROWS = 3, TALLEST_SLOT = 22, REGISTERS_PERCENT = 21 };
+enum { PIPE_COLUMNS = 3, PIPE_ROWS = 3, STRIPE = 7, TALLEST_SLOT = 22 };
+enum { SHORTEST_REGISTERS = 66, REGISTERS_PERCENT = 23 };
 
 static void draw_issue(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRect line) {
     const WgSmView *sm = wg_selected_sm(viewer);
@@ -23,10 +24,13 @@ static void draw_issue(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRec
 
 static void draw_warp(WgUi *ui, const WgSmView *sm, const WgSlotView *slot, WgRect row) {
     const uint64_t block = sm->blocks[slot->block].number;
-    wg_chip(ui, wg_cut_left(&row, row.w * 9 / 25), wg_owner_colour(ui->theme, slot->block),
+    WgRect owner = wg_cut_left(&row, row.w * 9 / 25);
+    wg_fill_colour(ui, wg_cut_left(&owner, wg_px(ui, STRIPE)),
+                   wg_owner_colour(ui->theme, slot->block));
+    wg_chip(ui, owner, wg_ink(ui->theme, WG_INK_GROUP),
             wg_format("%" PRIu64 ".%u", block, slot->number).text,
             wg_format(".%u", slot->number).text);
-    wg_cut_left(&row, wg_px(ui, 3));
+    wg_cut_left(&row, wg_px(ui, 1));
     if (slot->has_ended) {
         wg_chip(ui, row, wg_ink(ui->theme, WG_INK_GROUP), "exited", NULL);
         return;
@@ -42,7 +46,7 @@ static void draw_slot(WgUi *ui, WgViewer *viewer, uint32_t number, WgRect whole)
     const WgSmView *sm = wg_selected_sm(viewer);
     const WgSlotView *slot = &sm->slots[number];
     WgRect row = {whole.x, whole.y, whole.w, whole.h - wg_px(ui, 1)};
-    const WgRect label = wg_cut_left(&row, wg_text_width(ui->fonts, WG_FONT_SMALL, "63 "));
+    const WgRect label = wg_cut_left(&row, wg_room_for(ui, WG_FONT_SMALL, "63") + wg_px(ui, 2));
     wg_region(ui, whole, "slot %u", number);
     if (wg_is_running(slot) && slot->stall == WG_STALL_SELECTED) {
         wg_shape(ui, WG_DRAW_ARROW_RIGHT, wg_rect_centred(label, wg_px(ui, 11), wg_px(ui, 11)),
@@ -65,13 +69,20 @@ static void draw_slot(WgUi *ui, WgViewer *viewer, uint32_t number, WgRect whole)
     }
 }
 
+static uint32_t count_rows(const WgViewer *viewer) {
+    return (uint32_t)wg_divide_up(viewer->scene.machine.sm_max_warps, WG_SUBCORES);
+}
+
+static int32_t shortest_slot(const WgUi *ui) {
+    return wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 1);
+}
+
 /* The four sub-cores scroll together. */
 static void draw_slots(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect area) {
     const uint32_t slots = viewer->scene.machine.sm_max_warps;
-    const uint32_t count = (uint32_t)wg_divide_up(slots, WG_SUBCORES);
+    const uint32_t count = count_rows(viewer);
     const int32_t pitch =
-        WG_CLAMP(area.h / (int32_t)count, wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 1),
-                 wg_px(ui, TALLEST_SLOT));
+        WG_CLAMP(area.h / (int32_t)count, shortest_slot(ui), wg_px(ui, TALLEST_SLOT));
     const WgList list = {count, pitch, viewer->selection.slot / WG_SUBCORES, false};
     const WgRows rows = wg_scroll(ui, &viewer->pages.slots, list, area);
     for (uint32_t row = rows.first; row < rows.end && row * WG_SUBCORES + subcore < slots; row++) {
@@ -130,10 +141,14 @@ void wg_sm_subcore(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect area) {
     const int32_t line_height = wg_line_height(ui, WG_FONT_SMALL);
     const int32_t pipe_height = wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 2);
     area = wg_card(ui, area, name.text);
-    wg_sm_register_file(ui, viewer, subcore,
-                        wg_cut_bottom(&area, area.h * REGISTERS_PERCENT / 100));
+    const int32_t pipes_height = line_height + PIPE_ROWS * pipe_height;
+    const int32_t spare = area.h - pipes_height - wg_line_height(ui, WG_FONT_STRONG) - line_height -
+                          wg_px(ui, 8) - (int32_t)count_rows(viewer) * shortest_slot(ui);
+    const int32_t registers_height =
+        WG_CLAMP(spare, wg_px(ui, SHORTEST_REGISTERS), area.h * REGISTERS_PERCENT / 100);
+    wg_sm_register_file(ui, viewer, subcore, wg_cut_bottom(&area, registers_height));
     wg_cut_bottom(&area, wg_px(ui, 3));
-    draw_pipes(ui, viewer, subcore, wg_cut_bottom(&area, line_height + PIPE_ROWS * pipe_height));
+    draw_pipes(ui, viewer, subcore, wg_cut_bottom(&area, pipes_height));
     wg_heading(ui, &area, name.text,
                "A quarter of the SM. Its scheduler issues at most one instruction a cycle, from "
                "one of the warps in its slots.");

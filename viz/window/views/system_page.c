@@ -3,14 +3,52 @@
 
 #include <string.h>
 
-enum { BUTTON_WIDTH = 30 };
+enum { BUTTON_WIDTH = 28, TOUR_WIDTH = 56 };
 
 static const double mid_step = 0.5;
+static const double step_seconds = 1.5, kernel_seconds = 5;
 
 static void move(WgViewer *viewer, int32_t direction) {
     const int64_t last = (int64_t)wg_system_record(viewer)->activity_count - 1;
     const int64_t step = (int64_t)wg_system_stand(viewer).step + direction;
+    viewer->pages.is_touring = false;
     wg_system_go(viewer, (uint32_t)WG_CLAMP(step, 0, last), mid_step);
+}
+
+/* It goes on from a step before the kernel, and otherwise starts from the first. */
+static void toggle_tour(WgViewer *viewer) {
+    viewer->pages.is_touring = !viewer->pages.is_touring;
+    if (viewer->pages.is_touring && wg_system_stand(viewer).kernel_way >= 0) {
+        wg_system_go(viewer, 0, 0);
+    }
+}
+
+static bool tick(WgViewer *viewer, double seconds) {
+    WgPageMemory *memory = &viewer->pages;
+    memory->is_touring = memory->is_touring && !viewer->playing;
+    if (!memory->is_touring) {
+        return false;
+    }
+    const WgStand stand = wg_system_stand(viewer);
+    const double progress =
+        stand.progress + seconds / (stand.kernel_way == 0 ? kernel_seconds : step_seconds);
+    if (progress < 1) {
+        wg_system_go(viewer, stand.step, progress);
+    } else if (stand.step + 1 < wg_system_record(viewer)->activity_count) {
+        wg_system_go(viewer, stand.step + 1, 0);
+    } else {
+        memory->is_touring = false;
+    }
+    return memory->is_touring;
+}
+
+static void draw_tour_button(WgUi *ui, WgViewer *viewer, WgRect *rest) {
+    const WgRect button = wg_take_left(ui, rest, wg_px(ui, TOUR_WIDTH));
+    wg_region(ui, button, "tour");
+    wg_hint(ui, button, "Follow each of the program's commands through the system, or stop (F).");
+    if (wg_push_button(ui, button, viewer->pages.is_touring ? "Stop" : "Follow")) {
+        toggle_tour(viewer);
+    }
 }
 
 static void draw_button(WgUi *ui, WgViewer *viewer, WgRect *rest, int32_t direction) {
@@ -48,6 +86,7 @@ static void draw_caption(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     WgRect area = wg_card(ui, wg_take_bottom(ui, rest, 2 * line_height + wg_px(ui, 10)), "caption");
     draw_button(ui, viewer, &area, -1);
     draw_button(ui, viewer, &area, 1);
+    draw_tour_button(ui, viewer, &area);
     const WgRecord *record = wg_system_record(viewer);
     const uint32_t index = wg_system_stand(viewer).step;
     WgRect title = wg_cut_top(&area, line_height);
@@ -55,7 +94,9 @@ static void draw_caption(WgUi *ui, WgViewer *viewer, WgRect *rest) {
                  wg_label(ui, title, WG_STYLE(STRONG, TEXT, LEFT), "Step %u of %zu: %s", index + 1,
                           record->activity_count, wg_say_step(viewer, index).text));
     draw_launch_path(ui, &viewer->scene, title);
-    wg_label(ui, area, WG_STYLE(BODY, TEXT, LEFT), "%s", wg_run_step(record, index).help);
+    const char *help = wg_run_step(record, index).help;
+    const bool fits = wg_text_width(ui->fonts, WG_FONT_BODY, help) <= area.w;
+    wg_label(ui, area, fits ? WG_STYLE(BODY, TEXT, LEFT) : WG_STYLE(SMALL, TEXT, LEFT), "%s", help);
 }
 
 static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
@@ -86,17 +127,24 @@ static void legend(const WgViewer *viewer, WgLegend *legend) {
 
 static bool press(WgViewer *viewer, const char *key) {
     const int32_t direction = wg_key_direction(key, "A", "D");
+    const bool has_steps = wg_system_record(viewer)->activity_count > 0;
     if (strcmp(key, "Return") == 0) {
         viewer->page = WG_PAGE_DIE;
-    } else if (direction != 0 && wg_system_record(viewer)->activity_count > 0) {
+    } else if (has_steps && direction != 0) {
         move(viewer, direction);
+    } else if (has_steps &&
+               (strcmp(key, "F") == 0 || (strcmp(key, "Space") == 0 && viewer->pages.is_touring))) {
+        toggle_tour(viewer);
     } else {
         return false;
     }
     return true;
 }
 
-static const WgKeyHelp keys[] = {
-    {"A, D", "The program's previous or next step"}, {"Return", "Open the die"}, {NULL, NULL}};
+static const WgKeyHelp keys[] = {{"A, D", "The program's previous or next step"},
+                                 {"F", "Follow the commands, step after step"},
+                                 {"Return", "Open the die"},
+                                 {NULL, NULL}};
 
-const WgPage wg_system_page = {.draw = draw, .legend = legend, .key = press, .keys = keys};
+const WgPage wg_system_page = {
+    .draw = draw, .legend = legend, .key = press, .tick = tick, .keys = keys};

@@ -54,8 +54,8 @@ static void draw_waiting(WgUi *ui, const WgViewer *viewer, Tally tally, WgRect a
     const int32_t height = wg_line_height(ui, WG_FONT_SMALL) + wg_px(ui, 2);
     const WgText widest = wg_format("+%" PRIu64 " ", wg_volume(kernel->grid));
     const uint32_t lines = (uint32_t)WG_CLAMP(area.h / height, 0, MOST_QUEUE_LINES);
-    const uint32_t columns = (uint32_t)WG_MAX(
-        area.w / (wg_text_width(ui->fonts, WG_FONT_SMALL, widest.text) + wg_px(ui, 2)), 0);
+    const uint32_t columns =
+        (uint32_t)WG_MAX(area.w / (wg_room_for(ui, WG_FONT_SMALL, widest.text) + wg_px(ui, 2)), 0);
     area.h = (int32_t)lines * height;
     uint64_t block = tally.next;
     for (uint32_t i = 0; i < lines * columns; i++, block++) {

@@ -3,7 +3,6 @@
 
 #include "sim/api/capture.h"
 
-#include <math.h>
 #include <string.h>
 
 const WgUnitInfo wg_units[WG_UNIT_COUNT] = {
@@ -179,13 +178,13 @@ void wg_system_go(WgViewer *viewer, uint32_t step, double progress) {
     const size_t kernel = earlier_namesakes(record, step);
     if (is_named(&record->activities[step], kernel_step_name(record)) &&
         kernel < viewer->scene.kernel_count) {
-        const WgScroll steps = memory->steps;
+        const WgPageMemory kept = *memory;
         if (kernel != viewer->scene.kernel) {
             wg_viewer_choose_kernel(viewer, kernel);
         }
-        wg_viewer_seek(viewer, round(progress * viewer->time.limit));
+        wg_viewer_seek(viewer, progress * viewer->time.limit);
+        *memory = kept;
         memory->has_left_kernel = false;
-        memory->steps = steps;
         return;
     }
     wg_viewer_seek(viewer, step < kernel_step(viewer) ? 0 : viewer->time.limit);

@@ -97,6 +97,7 @@ static void draw_steps(WgUi *ui, WgViewer *viewer, WgRect names, WgRect area, in
     if (wg_dragged(ui, columns.area) && columns.end > 0) {
         const double along = columns.first + (double)(ui->pointer.at.x - area.x) / pitch;
         const uint32_t step = (uint32_t)WG_CLAMP(floor(along), columns.first, columns.end - 1);
+        viewer->pages.is_touring = false;
         wg_system_go(viewer, step, WG_CLAMP(along - step, 0, 1));
     }
 }

@@ -5,16 +5,22 @@
 #include <inttypes.h>
 
 enum { WORD_BYTES = 4, LINE_BYTES = 128, LINE_SECTORS = LINE_BYTES / WG_SECTOR_BYTES };
-enum { SECTOR_WORDS = WG_SECTOR_BYTES / WORD_BYTES, LINES_DOWN = 4, TALLEST_ROW = 26 };
-enum { RANK_SHIFT = 24 };
+enum { SECTOR_WORDS = WG_SECTOR_BYTES / WORD_BYTES, LINES_DOWN = 4, TALLEST_ROW = 64 };
+enum { RANK_SHIFT = 24, BANKS_A_LABEL = 4 };
 
-static WgText say_briefly(uint32_t lanes) {
-    return wg_count_bits(lanes) == 1 ? wg_format("%d", __builtin_ctz(lanes))
-                                     : wg_format("×%u", wg_count_bits(lanes));
-}
-
+/* Names its lanes one above another, or else counts them. */
 static void draw_word(WgUi *ui, WgViewer *viewer, WgRect cell, uint32_t lanes, WgInk ink) {
-    wg_chip(ui, cell, wg_ink(ui->theme, ink), say_briefly(lanes).text, NULL);
+    const WgColour colour = wg_ink(ui->theme, ink);
+    const uint32_t count = wg_count_bits(lanes);
+    if (count == 1 || cell.h / (int32_t)count >= wg_font_height(ui->fonts, WG_FONT_SMALL)) {
+        uint32_t place = 0;
+        WG_FOR_BITS_IN(lane, lanes) {
+            wg_chip(ui, wg_cell(cell, 1, count, place++, 0), colour, wg_format("%u", lane).text,
+                    NULL);
+        }
+    } else {
+        wg_chip(ui, cell, colour, wg_format("×%u", count).text, "×");
+    }
     if (wg_has_bit(lanes, viewer->pages.lane)) {
         wg_outline(ui, cell, WG_INK_MARK, wg_px(ui, 1));
     }
@@ -105,8 +111,11 @@ static void draw_bank(WgUi *ui, WgViewer *viewer, uint32_t bank, WgRect column) 
     const WgAccessView *access = &viewer->moment->warp.last_access;
     const uint32_t passes = WG_MAX(access->passes, 1);
     wg_hint(ui, column, "Bank %u serves one 4-byte word in each pass.", bank);
-    wg_fitting(ui, wg_cut_top(&column, wg_line_height(ui, WG_FONT_SMALL)),
-               WG_STYLE(SMALL, FAINT_TEXT, CENTRE), wg_format("%u", bank).text, NULL);
+    const WgRect name = wg_cut_top(&column, wg_line_height(ui, WG_FONT_SMALL));
+    if (bank % BANKS_A_LABEL == 0) {
+        wg_fitting(ui, wg_rect_inset(name, -name.w / 2, 0), WG_STYLE(SMALL, FAINT_TEXT, CENTRE),
+                   wg_format("%u", bank).text, NULL);
+    }
     column.h = WG_MIN(column.h, (int32_t)passes * wg_px(ui, TALLEST_ROW));
     wg_fill(ui, column, WG_INK_GROUP);
     for (uint32_t pass = 0; pass < passes; pass++) {
@@ -128,7 +137,7 @@ static void draw_bank(WgUi *ui, WgViewer *viewer, uint32_t bank, WgRect column) 
 
 static void draw_banks(WgUi *ui, WgViewer *viewer, WgRect area) {
     const uint32_t banks = viewer->scene.machine.shared_banks;
-    WgRect names = wg_take_left(ui, &area, wg_text_width(ui->fonts, WG_FONT_SMALL, "Bank"));
+    WgRect names = wg_take_left(ui, &area, wg_room_for(ui, WG_FONT_SMALL, "Bank"));
     wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Bank");
     wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Lane");
     for (uint32_t bank = 0; bank < banks; bank++) {
@@ -160,7 +169,7 @@ static void draw_keys(WgUi *ui, const WgAccessView *access, WgRect row) {
         wg_key(ui, &row, waste_colour(ui), "", "moved but not wanted");
         wg_key(ui, &row, wg_ink(ui->theme, WG_INK_GROUP), "", "sector not moved");
     }
-    wg_key(ui, &row, wanted, "×2", "lanes that share a word");
+    wg_key(ui, &row, wanted, "×", "many lanes");
     wg_fitting(ui, row, WG_STYLE(SMALL, FAINT_TEXT, RIGHT),
                access->is_shared ? "" : "a frame is a 128-byte line", NULL);
 }

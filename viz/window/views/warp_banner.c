@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { STALL_WIDTH = 112, LANE_WIDTH = 19 };
+enum { STALL_WIDTH = 112, LANE_WIDTH = 21 };
 
 static void draw_state(WgUi *ui, const WgMoment *moment, WgRect line) {
     const WgSlotView *slot = &moment->warp.slot;
@@ -26,8 +26,14 @@ static void draw_state(WgUi *ui, const WgMoment *moment, WgRect line) {
     wg_chip(ui, wg_take_left(ui, &line, wg_px(ui, STALL_WIDTH)),
             wg_stall_colour(ui->theme, slot->stall),
             wg_format_words(wg_stall_info[slot->stall].name).text, wg_stall_word(slot->stall));
-    wg_fitting(ui, line, WG_STYLE(BODY, TEXT, LEFT),
-               wg_format("%s, at  %s", help, wg_instruction_text(moment, slot->pc)).text, help);
+    const char *instruction = wg_instruction_text(moment, slot->pc);
+    if (slot->stall == WG_STALL_SELECTED) {
+        wg_fitting(ui, line, WG_STYLE(BODY, TEXT, LEFT), wg_format("issues %s", instruction).text,
+                   help);
+    } else {
+        wg_fitting(ui, line, WG_STYLE(BODY, TEXT, LEFT),
+                   wg_format("%s (at %s)", help, instruction).text, help);
+    }
 }
 
 static void draw_lane(WgUi *ui, WgViewer *viewer, uint32_t lane, WgRect cell) {
@@ -67,7 +73,7 @@ static void draw_other_side(WgUi *ui, const WgViewer *viewer, WgRect box) {
     const char *limit = "A real GPU's record has only where and when each warp ran; all else on "
                         "this page is the model's.";
     if (span == NULL || slot->number >= side->kernel->warps_per_block) {
-        wg_fitting(ui, box, style, "A real GPU cannot show this page", "Model only");
+        wg_fitting(ui, box, style, "Model only: no card shows this", "Model only");
         wg_hint(ui, box, "%s", limit);
         return;
     }
@@ -88,15 +94,14 @@ void wg_warp_banner(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     draw_state(ui, viewer->moment, wg_cut_top(&area, line_height));
 
     WgRect line = wg_cut_bottom(&area, line_height - wg_px(ui, 1));
-    const WgRect count =
-        wg_take_left(ui, &line, wg_text_width(ui->fonts, WG_FONT_SMALL, "32 of 32 active"));
+    const WgRect count = wg_take_left(ui, &line, wg_room_for(ui, WG_FONT_SMALL, "32 of 32 active"));
     wg_label(ui, count, WG_STYLE(SMALL, TEXT, LEFT), "%u of %d active",
              wg_is_running(slot) ? wg_count_bits(slot->active) : 0, WG_LANES);
     wg_hint(ui, count,
             "The lanes that take part in this instruction. Click one to see its "
             "registers (A, D).");
     const WgRect lanes =
-        wg_take_left(ui, &line, WG_MIN(WG_LANES * wg_px(ui, LANE_WIDTH), line.w * 4 / 5));
+        wg_take_left(ui, &line, WG_MIN(WG_LANES * wg_px(ui, LANE_WIDTH), line.w * 5 / 6));
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
         draw_lane(ui, viewer, lane, wg_cell(lanes, WG_LANES, 1, lane, wg_px(ui, 1)));
     }

@@ -148,6 +148,18 @@ static WgText say_control_bits(const WgCodeView *instruction) {
     return text;
 }
 
+static WgText say_scoreboards(const WgCodeView *instruction) {
+    WgText text = {""};
+    WG_FOR_BITS_IN(index, instruction->wait_mask) {
+        text = wg_format("%s%s%u", text.text, text.text[0] == '\0' ? "needs SB" : ",", index);
+    }
+    if (instruction->write_scoreboard < WG_VIEW_SCOREBOARDS) {
+        text = wg_format("%s%ssets SB%u", text.text, text.text[0] == '\0' ? "" : ", ",
+                         instruction->write_scoreboard);
+    }
+    return text;
+}
+
 static void fill_sass(const WgViewer *viewer, WgCodePane *pane) {
     const WgCodeView *current = current_instruction(viewer->moment);
     const uint32_t linked = linked_line(&viewer->pages);
@@ -163,6 +175,8 @@ static void fill_sass(const WgViewer *viewer, WgCodePane *pane) {
                          .is_linked = linked != 0 && instruction->source_line == linked,
                          .is_faint = viewer->moment->costs[pc].issues == 0,
                          .parked = lanes_parked_at(&viewer->moment->warp, pc)};
+        wg_copy_text(pane->lines[pc].remark, sizeof pane->lines[pc].remark,
+                     say_scoreboards(instruction).text);
         /* A line's instructions may be scattered, so show its dearest. */
         if (chosen != 0 && instruction->source_line == chosen &&
             (pane->followed == WG_NO_ROW ||

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LOWER_PERCENT = 39, REGISTERS_PERCENT = 27, SCOREBOARDS_PERCENT = 19, SOURCE_PERCENT = 53 };
+enum { LOWER_PERCENT = 39, REGISTERS_PERCENT = 27, SCOREBOARDS_PERCENT = 19, SOURCE_PERCENT = 55 };
 enum { ROWS_A_PRESS = 5 };
 
 static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
@@ -38,7 +38,7 @@ static void legend(const WgViewer *viewer, WgLegend *legend) {
         "line or waiting to. A slow load's cost falls on the first line to use it.");
     wg_legend_add(legend, wg_ink(theme, WG_INK_NOTICE), "Just written",
                   "The registers that the warp's latest instruction wrote.");
-    wg_legend_add(legend, wg_ink(theme, WG_INK_WAITING), "Breakpoint",
+    wg_legend_add(legend, wg_ink(theme, WG_INK_ALERT), "Breakpoint",
                   "Click a source line's number, or press K.");
 }
 

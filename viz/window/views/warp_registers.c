@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FORMAT_WIDTH = 38 };
+enum { FORMAT_WIDTH = 31 };
 
 static const char *const format_names[WG_FORMAT_COUNT] = {"hex", "int", "float"};
 
@@ -85,10 +85,9 @@ typedef struct {
 static Row begin_row(WgUi *ui, WgViewer *viewer, WgRect rect, const char *name) {
     Row row = {rect, .lanes = rect, .lane = viewer->pages.lane};
     wg_region(ui, rect, "register %s", name);
-    wg_label(ui, wg_cut_left(&row.lanes, wg_text_width(ui->fonts, WG_FONT_CODE, "UR62 ")),
+    wg_label(ui, wg_cut_left(&row.lanes, wg_room_for(ui, WG_FONT_CODE, "UR62 ")),
              WG_STYLE(CODE, FAINT_TEXT, LEFT), "%s", name);
-    row.value =
-        wg_take_left(ui, &row.lanes, wg_text_width(ui->fonts, WG_FONT_CODE, "-1.2345e-100"));
+    row.value = wg_take_left(ui, &row.lanes, wg_room_for(ui, WG_FONT_CODE, "-1.2345e-100"));
     if (wg_hovered(ui, row.lanes)) {
         row.lane = (uint32_t)((ui->pointer.at.x - row.lanes.x) * WG_LANES / row.lanes.w);
     }
@@ -157,7 +156,8 @@ static void draw_header(WgUi *ui, WgViewer *viewer, WgRect *area) {
         }
     }
     wg_fitting(ui, aside, WG_STYLE(SMALL, FAINT_TEXT, LEFT),
-               wg_format("of lane %u", viewer->pages.lane).text, NULL);
+               wg_format("of lane %u", viewer->pages.lane).text,
+               wg_format("#%u", viewer->pages.lane).text);
     wg_cut_top(area, wg_px(ui, 3));
 }
 

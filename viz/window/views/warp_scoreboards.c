@@ -14,7 +14,7 @@ static void draw_scoreboard(WgUi *ui, const WgMoment *moment, uint32_t index, Wg
     const WgScoreboardView *scoreboard = &moment->warp.scoreboards[index];
     const WgSlotView *slot = &moment->warp.slot;
     WgRect bar = row;
-    wg_label(ui, wg_take_left(ui, &bar, wg_text_width(ui->fonts, WG_FONT_CODE, "SB0")),
+    wg_label(ui, wg_take_left(ui, &bar, wg_room_for(ui, WG_FONT_CODE, "SB0")),
              WG_STYLE(CODE, FAINT_TEXT, LEFT), "SB%u", index);
     if (!scoreboard->is_set) {
         wg_fill(ui, bar, WG_INK_GROUP);
