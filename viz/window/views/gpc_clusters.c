@@ -140,8 +140,7 @@ void wg_gpc_clusters(WgUi *ui, WgViewer *viewer, WgSmList sms, WgRect area) {
                 "cluster barrier, and send nothing between SMs.");
         return;
     }
-    wg_fitting(ui, aside, WG_STYLE(SMALL, FAINT_TEXT, LEFT),
-               wg_format("of %" PRIu64 " blocks", wg_volume(viewer->moment->code->cluster)).text,
-               NULL);
+    wg_fitting(ui, aside, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "and the SMs of their blocks",
+               "and their SMs");
     draw_clusters(ui, viewer, sms, area);
 }

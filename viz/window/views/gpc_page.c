@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TAB_HEIGHT = 22, WIDEST_TAB = 110, CLUSTERS_PERCENT = 27, NO_CLUSTERS_PERCENT = 17 };
+enum { TAB_HEIGHT = 25, WIDEST_TAB = 110, CLUSTERS_PERCENT = 27, NO_CLUSTERS_PERCENT = 17 };
 
 static uint32_t selected_group(const WgViewer *viewer) {
     const WgSmOrder *order = &viewer->scene.sides[0].order;
@@ -22,6 +22,8 @@ static WgSmList selected_sms(const WgViewer *viewer) {
 
 static void draw_tabs(WgUi *ui, WgViewer *viewer, WgRect line) {
     const WgSmOrder *order = &viewer->scene.sides[0].order;
+    wg_panel(ui, line, WG_INK_PANEL);
+    line = wg_rect_inset(line, wg_px(ui, 3), wg_px(ui, 3));
     line.w = WG_MIN(line.w, (int32_t)order->group_count * wg_px(ui, WIDEST_TAB));
     for (uint32_t i = 0; i < order->group_count; i++) {
         const WgSmGroup *group = &order->groups[i];
@@ -55,7 +57,10 @@ static void legend(const WgViewer *viewer, WgLegend *legend) {
     } else {
         wg_legend_add_owners(legend, "Block", "Colours tell apart the blocks of one SM.");
     }
-    wg_legend_add_stalls(legend, &viewer->scene.sides[0].kernel->counters);
+    /* The whole run keeps the legend still, but a kernel that failed leaves no record. */
+    const WgKernelRecord *kernel = viewer->scene.sides[0].kernel;
+    wg_legend_add_stalls(legend,
+                         kernel != NULL ? &kernel->counters : &viewer->moment->chip.counters);
 }
 
 static bool press(WgViewer *viewer, const char *key) {

@@ -137,7 +137,7 @@ static void draw_titles(WgUi *ui, const Table *table, WgRect row) {
                "The blocks on each SM in this cycle.");
     draw_title(ui, columns.other, wg_scene_side_name(scene, 1), "resident blocks",
                "The blocks that this record has on the SM of the same id, at the cursor's time.");
-    draw_title(ui, columns.warps, "Warps", "in this cycle",
+    draw_title(ui, columns.warps, "Warps", "in the model",
                "How many of the SM's warps issue, and why the others wait. Only the model can "
                "show this.");
     draw_title(ui, wg_cut_top(&columns.traffic, wg_line_height(ui, WG_FONT_STRONG)),

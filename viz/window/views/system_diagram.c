@@ -217,12 +217,21 @@ static void draw_units(WgUi *ui, const WgViewer *viewer, const Plan *plan) {
              "Copies land here, and the SMs' global loads and stores end here.");
 }
 
+/* Its name goes above the first wire's label, where there is room. */
+static void draw_frame(WgUi *ui, const Plan *plan, const char *device) {
+    WgRect corner = wg_rect_inset(plan->gpu, wg_px(ui, 6), wg_px(ui, 3));
+    const int32_t label_top =
+        plan->wire_y[SET_UP_ROW] - wg_px(ui, TOKEN) / 2 - wg_font_height(ui->fonts, WG_FONT_SMALL);
+    corner.h = WG_MIN(wg_line_height(ui, WG_FONT_STRONG), label_top - corner.y);
+    wg_outline(ui, plan->gpu, WG_INK_RULE, wg_px(ui, 1));
+    wg_label(ui, corner, WG_STYLE(STRONG, TEXT, LEFT), "GPU");
+    wg_hint(ui, plan->gpu, "All within this frame is on the GPU: %s.", device);
+}
+
 void wg_system_diagram(WgUi *ui, WgViewer *viewer, WgRect area) {
     const Plan plan = lay_out(ui, wg_rect_inset(wg_card(ui, area, "diagram"), 0, wg_px(ui, 2)));
     const WgRunStep step = wg_run_step(wg_system_record(viewer), wg_system_stand(viewer).step);
-    wg_outline(ui, plan.gpu, WG_INK_RULE, wg_px(ui, 1));
-    wg_hint(ui, plan.gpu, "All within this frame is on the GPU: %s.",
-            wg_system_record(viewer)->device);
+    draw_frame(ui, &plan, wg_system_record(viewer)->device);
     draw_unit(ui, &plan, WG_UNIT_PCIE);
     draw_wires(ui, &plan, wg_launches_pass_gsp(&viewer->scene));
     draw_command(ui, viewer, &plan);
