@@ -11,7 +11,7 @@ typedef struct {
     WgRows rows;
     uint32_t columns;
     double character_width;
-    int32_t number_width;
+    int32_t number_width, cost_width;
     uint64_t dearest; /* line's cycles */
 } Layout;
 
@@ -119,7 +119,7 @@ static void draw_row(WgUi *ui, const Layout *layout, uint32_t index, uint32_t fr
     }
     const WgRect margin = wg_cut_left(&row, wg_px(ui, MARGIN));
     const WgRect number = wg_cut_left(&row, layout->number_width);
-    const WgRect cost = wg_cut_right(&row, wg_px(ui, COST_WIDTH));
+    const WgRect cost = wg_cut_right(&row, layout->cost_width);
     const WgRect gutter = wg_cut_left(&row, (int32_t)layout->character_width);
     if (line->is_linked) {
         wg_fill(ui, wg_rect_centred(gutter, wg_px(ui, 2), gutter.h), WG_INK_ACCENT);
@@ -176,7 +176,9 @@ static Layout lay_out(WgUi *ui, WgScroll *scroll, const WgCodePane *pane, WgRect
         (double)wg_text_width(ui->fonts, WG_FONT_CODE, sample) / (double)strlen(sample);
     Layout layout = {pane, .character_width = character};
     layout.number_width = wg_room_for(ui, WG_FONT_CODE, number_of(pane, pane->count).text);
-    const int32_t room = area.w - layout.number_width - wg_px(ui, MARGIN + COST_WIDTH + BAR_WIDTH);
+    layout.cost_width = pane->all_cycles > 0 ? wg_px(ui, COST_WIDTH) : 0;
+    const int32_t room =
+        area.w - layout.number_width - layout.cost_width - wg_px(ui, MARGIN + BAR_WIDTH);
     layout.columns =
         (uint32_t)WG_CLAMP((int32_t)(room / character) - 2, FEWEST_COLUMNS, WG_TEXT_SIZE);
     const uint32_t rows = number_rows(pane, layout.columns);

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t count;
     uint32_t followed;   /* a line, or WG_NO_ROW */
     bool shows_offsets;  /* in bytes, in place of line numbers */
-    uint64_t all_cycles; /* of the whole kernel */
+    uint64_t all_cycles; /* of the whole kernel; 0 leaves out the costs */
 } WgCodePane;
 
 typedef struct {
