@@ -9,7 +9,7 @@ HAS_WINDOW := $(shell pkg-config --exists '$(WINDOW_PACKAGES) SDL2_ttf >= 2.0.18
 WINDOW_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(WINDOW_PACKAGES)))
 WINDOW_LIBS = $(shell pkg-config --libs $(WINDOW_PACKAGES)) -pthread
 
-.PHONY: window
+.PHONY: window bench-window
 all: window
 
 ifeq ($(HAS_WINDOW),yes)
@@ -31,3 +31,10 @@ $(BUILD)/tests/window/%: $(BUILD)/obj/tests/window/%.o $(WINDOW_TEST_SUPPORT) $(
                          $(TEST_SUPPORT) $(LIBRARY) | all
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(WINDOW_LIBS) $(shell pkg-config --libs check) -o $@
+
+$(BUILD)/tools/bench-window: $(call objects,tests/bench/window.c) $(WINDOW_OBJECTS) $(LIBRARY) | all
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(WINDOW_LIBS) -o $@
+
+bench-window: $(BUILD)/tools/bench-window
+	@$< $(WARPGLASS) $(SHIPPED_RECORDS)

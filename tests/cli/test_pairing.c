@@ -84,6 +84,20 @@ START_TEST(view_hands_the_window_both_records_and_cleans_up) {
 }
 END_TEST
 
+START_TEST(view_hands_on_its_options_and_a_capture) {
+    install_window("#!/bin/sh\necho \"$@.\"\n");
+    ASSERT_RUNS("warpglass view --set l2.latency=300");
+    ck_assert_str_eq(command_output, "--set l2.latency=300.\n");
+    ASSERT_RUNS("warpglass view mine.lesson --reveal --step 2");
+    ck_assert_str_eq(command_output, "--lesson mine.lesson --step 2 --reveal.\n");
+    assert_refuses("warpglass view reduce --lesson waves", 2, "remove 'reduce'");
+    install_window("#!/bin/sh\necho \"$1 $2\"\nwarpglass run \"$3\"\n");
+    ASSERT_RUNS("warpglass view vector_add n=4096 --page sm");
+    ASSERT_PRINTED("--page sm\n");
+    ASSERT_PRINTED("the same output as the captured run");
+}
+END_TEST
+
 START_TEST(view_leaves_the_users_records) {
     install_window("#!/bin/sh\necho \"$@\"\n");
     ASSERT_RUNS("warpglass view model.wgr " SHIPPED " && ls model.wgr " SHIPPED " >/dev/null");
@@ -109,6 +123,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, without_a_record_compare_names_the_settings_that_have_one);
     tcase_add_loop_test(tests, a_record_that_differs_is_never_this_runs_measurement, 0, 4);
     tcase_add_test(tests, view_hands_the_window_both_records_and_cleans_up);
+    tcase_add_test(tests, view_hands_on_its_options_and_a_capture);
     tcase_add_test(tests, view_leaves_the_users_records);
     tcase_add_test(tests, view_cleans_up_when_it_is_told_to_end);
     tcase_add_test(tests, view_without_the_window_says_how_to_build_it);

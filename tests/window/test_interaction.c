@@ -189,7 +189,81 @@ START_TEST(help_takes_the_click_that_closes_it) {
 }
 END_TEST
 
+START_TEST(clicks_go_down_and_keys_come_back) {
+    Bench *bench = bench_open_samples();
+    const WgViewer *viewer = &bench->viewer;
+    const WgPoint slot = slot_of(bench, "sm 0 5", 9);
+    bench_click(bench, slot);
+    ck_assert_int_eq(viewer->page, WG_PAGE_DIE);
+    ASSERT_SHOWS(bench, "Warp slot 9");
+    bench_click(bench, slot);
+    ck_assert_int_eq(viewer->page, WG_PAGE_SM);
+    ck_assert_uint_eq(viewer->selection.sm, 5);
+    ASSERT_SHOWS(bench, "holds no capture");
+    bench_press(bench, "Backspace");
+    ck_assert_int_eq(viewer->page, WG_PAGE_GPC);
+    bench_click_region(bench, "button 2");
+    bench_click_region(bench, "gpc 0 6");
+    ck_assert_int_eq(viewer->page, WG_PAGE_GPC);
+    ck_assert_uint_eq(viewer->scene.sides[0].record.topology.gpc_of_sm[viewer->selection.sm], 6);
+    bench_press(bench, "Tab");
+    ck_assert_uint_eq(viewer->selection.gpc, 7);
+    bench_press(bench, "5");
+    bench_press(bench, "Shift+Tab");
+    ck_assert_uint_eq(viewer->selection.slot, 63);
+    bench_close(bench);
+}
+END_TEST
+
+/* The card is the model again, but for one block that lives longer and two that change places. */
+START_TEST(disagreement_marks_only_what_differs) {
+    WgRecord model = sample_model();
+    WgRecord card = made_up_record(WG_SOURCE_GPU);
+    WgBlockSpan *blocks = made_up_kernel(&card, "first", SAMPLE_BLOCKS, 256)->blocks;
+    blocks[132 + 40].end_ns *= 2;
+    blocks[132 + 50].sm = 51;
+    blocks[132 + 51].sm = 50;
+    Bench *bench = bench_open(&model, &card);
+    bench->viewer.colouring = WG_COLOUR_DISAGREEMENT;
+    bench_seek(bench, 500);
+    const WgTheme theme = bench->viewer.theme;
+    const struct {
+        const char *sm;
+        uint32_t slot;
+        WgInk ink;
+    } cases[] = {{"sm 0 40", 8, WG_INK_WAVE_1},
+                 {"sm 0 40", 0, WG_INK_NEUTRAL},
+                 {"sm 0 50", 8, WG_INK_WAVE_2},
+                 {"sm 1 51", 8, WG_INK_WAVE_2}};
+    for (size_t i = 0; i < WG_COUNT(cases); i++) {
+        ck_assert_uint_eq(bench_pixel(bench, slot_of(bench, cases[i].sm, cases[i].slot)),
+                          wg_ink(theme, cases[i].ink));
+    }
+    bench->viewer.colouring = WG_COLOUR_STALL;
+    bench_draw(bench);
+    ASSERT_SHOWS(bench, "A real GPU cannot show");
+    bench_close(bench);
+}
+END_TEST
+
+START_TEST(hidden_results_give_nothing_away) {
+    Bench *bench = bench_open_samples();
+    bench->viewer.hiding = WG_HIDE_RESULTS;
+    bench_hover(bench, slot_of(bench, "sm 0 5", 9));
+    ASSERT_SHOWS(bench, "Lasts");
+    const char *results[] = {"10.00 µs", "8.00 µs", "Error", "same SM", "1.250 µs"};
+    for (size_t i = 0; i < WG_COUNT(results); i++) {
+        ASSERT_HIDES(bench, results[i]);
+    }
+    ck_assert_ptr_null(frame_find_region(&bench->frame, "sm 1 0"));
+    bench_close(bench);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, clicks_go_down_and_keys_come_back);
+    tcase_add_test(tests, disagreement_marks_only_what_differs);
+    tcase_add_test(tests, hidden_results_give_nothing_away);
     tcase_add_test(tests, slots_show_who_is_in_them_at_the_cursor);
     tcase_add_loop_test(tests, hovering_a_slot_marks_its_block_on_both_sides, 0, WG_SIDES);
     tcase_add_test(tests, hovering_a_timeline_marks_the_bar_under_the_pointer);

@@ -225,7 +225,63 @@ START_TEST(all_text_stands_out) {
 }
 END_TEST
 
+static void assert_whole_with_any_text(Bench *bench) {
+    const struct {
+        int32_t width, height;
+        uint32_t text_percent;
+    } screens[] = {{1280, 720, 100}, {1920, 1080, 100}, {1920, 1080, WG_LARGEST_TEXT}};
+    for (size_t i = 0; i < WG_COUNT(screens); i++) {
+        bench->viewer.text_percent = screens[i].text_percent;
+        bench_resize(bench, screens[i].width, screens[i].height);
+        assert_texts_are_whole(&bench->frame, bench->screen.bounds);
+    }
+}
+
+START_TEST(the_die_page_is_whole_in_every_colouring) {
+    Bench *bench = bench_open_samples();
+    bench->viewer.colouring = (WgColouring)_i;
+    assert_whole_with_any_text(bench);
+    bench_close(bench);
+}
+END_TEST
+
+START_TEST(every_page_and_sheet_is_whole) {
+    Bench *bench = bench_open_view("cluster_sync blocks=8 rounds=2");
+    for (WgPageId page = 0; page < WG_PAGE_COUNT; page++) {
+        bench_press(bench, wg_format("%d", page + 1).text);
+        bench_settle(bench);
+        frame_region(&bench->frame, "page");
+        assert_whole_with_any_text(bench);
+        bench_press(bench, "?");
+        assert_whole_with_any_text(bench);
+        bench_press(bench, "Escape");
+    }
+    bench_press(bench, "X");
+    assert_whole_with_any_text(bench);
+    bench_close(bench);
+}
+END_TEST
+
+START_TEST(text_grows_to_suit_the_back_row) {
+    Bench *bench = bench_open_samples();
+    bench_resize(bench, 1920, 1080);
+    for (int32_t i = 0; i < 4; i++) {
+        bench_click_region(bench, "button Ctrl++");
+        bench_draw(bench);
+    }
+    /* Body text is 13 pixels high at a scale of 1. */
+    ck_assert_int_eq((int32_t)(13 * bench->screen.scale), 24);
+    const int32_t largest = frame_text(&bench->frame, "System")->rect.h;
+    bench_press(bench, "Ctrl+-");
+    ck_assert_int_lt(frame_text(&bench->frame, "System")->rect.h, largest);
+    bench_close(bench);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_die_page_is_whole_in_every_colouring, 0, WG_COLOURING_COUNT);
+    tcase_add_test(tests, every_page_and_sheet_is_whole);
+    tcase_add_test(tests, text_grows_to_suit_the_back_row);
     tcase_add_loop_test(tests, a_pair_shows_sources_durations_and_error, 0, 2);
     tcase_add_test(tests, popups_are_whole);
     tcase_add_test(tests, a_card_without_gpcs_is_one_group);

@@ -96,7 +96,32 @@ START_TEST(bad_input_is_refused) {
 }
 END_TEST
 
+START_TEST(a_moment_that_the_run_lacks_is_refused) {
+    const char *const cases[][2] = {
+        {"--page pipes", "use one of system, die,"},
+        {"--sm -1", "whole number"},
+        {"--sm 132", "no SM 132"},
+        {"--gpc 8", "no GPC 8"},
+        {"--slot 64", "no warp slot 64"},
+        {"--block 1", "no warp 0 of a block 1"},
+        {"--kernel 2", "this run has 1"},
+        {"--cycle 1 --at 1", "not both"},
+        {"--arrivals 1", "arrives at a barrier"},
+        {"--set l2.colour=1", "l2.colour"},
+        {"reduce", "one target"},
+    };
+    for (size_t i = 0; i < WG_COUNT(cases); i++) {
+        const WgText view = wg_format("vector_add n=64 %s", cases[i][0]);
+        assert_refuses(WINDOW("--screenshot", scratch_path("a.png"), "--view", view.text),
+                       WG_BAD_INPUT, cases[i][1]);
+    }
+    assert_refuses(WINDOW("--page", "sm"), WG_BAD_INPUT, "name a workload");
+    assert_refuses(WINDOW("--step", "2"), WG_BAD_INPUT, "add --lesson");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_moment_that_the_run_lacks_is_refused);
     tcase_add_checked_fixture(tests, lose_the_display, NULL);
     tcase_add_test(tests, a_screenshot_needs_no_display);
     tcase_add_test(tests, no_display_is_refused);

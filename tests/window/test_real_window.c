@@ -135,7 +135,66 @@ START_TEST(it_draws_during_a_run_and_ends_it_on_quitting) {
 }
 END_TEST
 
+static FrameItem await_cycle_other_than(Desktop *desktop, const char *words) {
+    await_no_text(desktop, words);
+    await_text(desktop, "t = ");
+    const FrameItem *clock = frame_text(&desktop->frame, "t = ");
+    return clock[1];
+}
+
+START_TEST(clicks_go_down_to_a_warp_and_keys_step_it) {
+    Desktop *desktop = desktop_open_view("reduce n=4096 blocks=132 block=128 --page system --cycle 100");
+    await_region(desktop, "legend");
+    XDOTOOL(desktop, "key", "Return");
+    desktop_click(desktop, "gpc 0 3");
+    await_text(desktop, "GPC 3");
+    XDOTOOL(desktop, "key", "BackSpace");
+    desktop_click(desktop, "gpc 0 0");
+    await_region(desktop, "row of SM 0");
+    XDOTOOL(desktop, "key", "4");
+    desktop_click(desktop, "slot 2");
+    XDOTOOL(desktop, "key", "5", "Tab", "shift+Tab", "Tab", "mousemove", "1", "1");
+    await_text(desktop, "Warp slot 3");
+
+    XDOTOOL(desktop, "key", "Right", "period", "Left");
+    await_text(desktop, "cycle 101");
+    XDOTOOL(desktop, "key", "b");
+    const FrameItem barrier = await_cycle_other_than(desktop, "cycle 101");
+    desktop_click(desktop, "button I");
+    await_cycle_other_than(desktop, barrier.words);
+    XDOTOOL(desktop, "key", "u");
+    await_text(desktop, barrier.words);
+    XDOTOOL(desktop, "key", "b");
+    await_text(desktop, "arrives at a barrier from here on");
+    desktop_close(desktop);
+}
+END_TEST
+
+START_TEST(keys_change_a_run_scale_the_text_and_save_a_picture) {
+    Desktop *desktop = desktop_open_view("vector_add n=4096");
+    await_region(desktop, "die 0");
+    XDOTOOL(desktop, "type", "xblock128");
+    await_text(desktop, "128_");
+    XDOTOOL(desktop, "key", "Return");
+    await_text(desktop, "the model with block=256");
+    await_text(desktop, "32 blocks of 128 threads");
+
+    const int32_t left = await_region(desktop, "die 0").x;
+    XDOTOOL(desktop, "key", "ctrl+equal", "ctrl+s");
+    await_text(desktop, "Saved warpglass-1.png");
+    ck_assert_int_gt(await_region(desktop, "die 0").x, left);
+    XDOTOOL(desktop, "key", "ctrl+s");
+    await_text(desktop, "Saved warpglass-2.png");
+    char signature[5];
+    read_text_file("warpglass-1.png", signature, sizeof signature);
+    ck_assert_str_eq(signature + 1, "PNG");
+    desktop_close(desktop);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, clicks_go_down_to_a_warp_and_keys_step_it);
+    tcase_add_test(tests, keys_change_a_run_scale_the_text_and_save_a_picture);
     tcase_add_test(tests, keys_step_play_and_list_themselves);
     tcase_add_test(tests, the_mouse_hovers_holds_scrubs_and_zooms);
     tcase_add_test(tests, resizing_lays_it_out_again);

@@ -70,6 +70,39 @@ START_TEST(a_failure_is_a_message_over_the_old_scene) {
 }
 END_TEST
 
+START_TEST(a_measurement_takes_the_right_side) {
+    Bench *bench = open_with(install_stand_in());
+    bench_click_region(bench, "entry made_up n=3");
+    finish_loading(bench);
+    ASSERT_HIDES(bench, "made-up driver");
+    bench_click_region(bench, "button M");
+    ASSERT_SHOWS(bench, "Measuring");
+    finish_loading(bench);
+    ASSERT_SHOWS(bench, "made-up driver");
+    ASSERT_SHOWS(bench, "Error +25.0%");
+    bench_close(bench);
+}
+END_TEST
+
+START_TEST(dropped_records_replace_the_scene) {
+    Bench *bench = bench_open_samples();
+    wg_viewer_drop(&bench->viewer, scratch_write("words.wgr", "words"), NULL);
+    bench_draw(bench);
+    ASSERT_SHOWS(bench, "words.wgr");
+    ASSERT_SHOWS(bench, "Error +25.0%");
+    const char *model = save_sample(sample_model(), "a.wgr");
+    wg_viewer_drop(&bench->viewer, model, NULL);
+    bench_draw(bench);
+    ASSERT_HIDES(bench, "words.wgr");
+    ASSERT_SHOWS(bench, "No measurement");
+    wg_viewer_drop(&bench->viewer, save_sample(sample_card(), "b.wgr"), model);
+    bench_draw(bench);
+    ASSERT_SHOWS(bench, "Error +25.0%");
+    ck_assert_str_eq(bench->viewer.record_path, model);
+    bench_close(bench);
+}
+END_TEST
+
 START_TEST(another_click_replaces_a_run) {
     Bench *bench = open_with(install_stand_in());
     start_endless(bench);
@@ -134,6 +167,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, only_a_matching_shipped_record_is_shown);
     tcase_add_test(tests, a_failure_is_a_message_over_the_old_scene);
+    tcase_add_test(tests, a_measurement_takes_the_right_side);
+    tcase_add_test(tests, dropped_records_replace_the_scene);
     tcase_add_test(tests, another_click_replaces_a_run);
     tcase_add_test(tests, escape_cancels_a_run);
     tcase_add_test(tests, a_missing_program_is_reported_in_the_list);

@@ -8,7 +8,7 @@ static const struct {
     WgInk ink;
     const char *meaning, *hint;
 } verdicts[VERDICT_COUNT] = {
-    {WG_INK_RULE, "Agree",
+    {WG_INK_NEUTRAL, "Agree",
      "The block lasts about as long on both sides, and if it is of the first wave, it has the same "
      "SM once the two are aligned."},
     {WG_INK_WAVE_2, "Other SM",
@@ -19,7 +19,7 @@ static const struct {
      "one. Later blocks go wherever room appears, so only their lives are compared."},
     {WG_INK_WAVE_4, "Longer on the left", "The block lives over 25% longer on the left."},
     {WG_INK_WAVE_1, "Longer on the right", "The block lives over 25% longer on the right."},
-    {WG_INK_FAINT_TEXT, "Not compared", "Only one side has a place for this block."},
+    {WG_INK_TEXT, "Not compared", "Only one side has a place for this block."},
 };
 
 static const double tolerance = 1.25;
@@ -54,6 +54,11 @@ static uint64_t cluster_of(const WgKernelRecord *kernel, uint32_t block) {
     return x + grid.x / size.x * (y + grid.y / size.y * z);
 }
 
+/* Work is dealt round as many GPCs as there are hues, which would give each GPC one hue. */
+static WgColour scattered(WgTheme theme, uint64_t number) {
+    return wg_owner_colour(theme, number + number / WG_OWNER_HUES * 3);
+}
+
 WgColour wg_colour_of_block(const WgViewer *viewer, uint32_t block, uint32_t lane) {
     const WgScene *scene = &viewer->scene;
     const WgTheme theme = viewer->theme;
@@ -61,18 +66,18 @@ WgColour wg_colour_of_block(const WgViewer *viewer, uint32_t block, uint32_t lan
     case WG_COLOUR_WAVE:
         return wg_block_colour(theme, block / scene->wave_size, lane);
     case WG_COLOUR_BLOCK:
-        return wg_owner_colour(theme, block);
+        return scattered(theme, block);
     case WG_COLOUR_KERNEL:
         return wg_owner_colour(theme, scene->kernel);
     case WG_COLOUR_CLUSTER:
-        return wg_owner_colour(theme, cluster_of(wg_scene_kernel(scene), block));
+        return scattered(theme, cluster_of(wg_scene_kernel(scene), block));
     case WG_COLOUR_DISAGREEMENT:
         return wg_ink(
             theme,
             verdicts[viewer->hiding == WG_HIDE_NOTHING ? verdict_on(scene, block) : UNCOMPARED]
                 .ink);
     default:
-        return wg_ink(theme, WG_INK_RULE);
+        return wg_ink(theme, WG_INK_NEUTRAL);
     }
 }
 
@@ -97,7 +102,7 @@ static void explain_stalls(const WgViewer *viewer, WgLegend *legend) {
     if (kernel != NULL) {
         wg_legend_add_stalls(legend, &kernel->counters);
     }
-    wg_legend_add(legend, wg_ink(legend->theme, WG_INK_RULE), "not known",
+    wg_legend_add(legend, wg_ink(legend->theme, WG_INK_NEUTRAL), "not known",
                   "Only the live model says why each warp waits, and only at the cursor.");
 }
 

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define LESSON_ENDING ".lesson"
-
 void wg_viewer_cancel(WgViewer *viewer) {
     if (viewer->is_running && !viewer->is_run_queued) {
         wg_loader_cancel(viewer->loader);
@@ -154,7 +152,7 @@ WgStatus wg_viewer_read(WgViewer *viewer, const char *first, const char *second,
 static WgStatus open_dropped(WgViewer *viewer, const char *first, const char *second,
                              WgError *error) {
     const char *ending = strrchr(first, '.');
-    if (ending != NULL && strcmp(ending, LESSON_ENDING) == 0) {
+    if (ending != NULL && strcmp(ending, WG_LESSON_SUFFIX) == 0) {
         return wg_course_start(viewer, first, 1, false, error);
     }
     WG_TRY(wg_viewer_read(viewer, first, second, error));

@@ -30,10 +30,6 @@ static int32_t divide_up(int32_t value, int32_t unit) {
     return (value + unit - 1) / unit;
 }
 
-static int32_t label_lines(const WgSmGroup *group, int32_t width, WgFloorplanSpacing spacing) {
-    return group->gpc == WG_GPC_UNKNOWN && width < spacing.label_width ? 2 : 1;
-}
-
 /* Half a cell parts neighbouring SMs, and never less than `pad`. */
 static int32_t cell_size(int32_t room, int32_t cells, int32_t pad) {
     return WG_MIN((room - pad) / cells, 2 * room / (2 * cells + 1));
@@ -49,8 +45,8 @@ static Arrangement arrange(const WgSmOrder *order, int32_t slot_columns, WgRect 
     plan.pitch = INT32_MAX;
     for (uint32_t i = 0; i < order->group_count; i++) {
         const WgSmGroup *group = &order->groups[i];
-        const int32_t label = label_lines(group, plan.width, spacing) * spacing.line_height;
-        const int32_t pitch = (plan.height - label) / divide_up((int32_t)group->count, columns);
+        const int32_t pitch =
+            (plan.height - spacing.line_height) / divide_up((int32_t)group->count, columns);
         plan.pitch = WG_MIN(plan.pitch, pitch);
     }
     const int32_t stride = (plan.width - pad) / columns;
@@ -76,7 +72,7 @@ static void place_group(WgFloorplan *plan, const WgSmOrder *order, uint32_t inde
     const int32_t pad = spacing.gap / 2;
     const int32_t sm_height = WG_SUBCORES * chosen.cell_height;
     const int32_t pitch = WG_MIN(chosen.pitch, sm_height + 2 * spacing.gap);
-    const int32_t label = label_lines(group, box.w, spacing) * spacing.line_height;
+    const int32_t label = spacing.line_height;
     box.h = label + pad + pitch * divide_up((int32_t)group->count, chosen.columns);
     plan->groups[index] = box;
     plan->labels[index] = wg_cut_top(&box, label);

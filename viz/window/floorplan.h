@@ -24,7 +24,6 @@ void wg_sm_order_init(WgSmOrder *order, const WgTopology *topology);
 typedef struct {
     int32_t gap;         /* between groups; half of it pads a group and parts its SMs */
     int32_t line_height; /* of a group's label */
-    int32_t label_width; /* of "GPC unknown", which takes two lines in a narrower group */
     int32_t largest_cell;
 } WgFloorplanSpacing;
 

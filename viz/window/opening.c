@@ -1,7 +1,6 @@
 /* Takes the viewer to a view state: first the run, then the place, then the time. */
 #include "viz/window/viewer.h"
 
-#include <string.h>
 #include <time.h>
 
 enum { POLL_NS = 500 * 1000 };
@@ -92,16 +91,11 @@ void wg_viewer_arrive(WgViewer *viewer) {
     }
 }
 
-static bool is_same_run(const WgRun *a, const WgRun *b) {
-    return strcmp(a->target, b->target) == 0 && strcmp(a->settings, b->settings) == 0 &&
-           strcmp(a->machine, b->machine) == 0 && strcmp(a->overrides, b->overrides) == 0;
-}
-
 void wg_viewer_open(WgViewer *viewer, const WgViewState *state) {
     wg_viewer_cancel(viewer);
     viewer->wanted = *state;
     viewer->problem[0] = '\0';
-    if (state->run.target[0] == '\0' || is_same_run(&state->run, &viewer->run)) {
+    if (state->run.target[0] == '\0' || wg_runs_match(&state->run, &viewer->run)) {
         wg_viewer_arrive(viewer);
     } else {
         wg_viewer_start_run(viewer);

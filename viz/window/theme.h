@@ -36,6 +36,7 @@ typedef enum { WG_THEME_DARK, WG_THEME_LIGHT, WG_THEME_COUNT } WgTheme;
     X(WORK,          0x3f9be0, 0x1272bd) \
     X(WAITING,       0xe8703a, 0xd55e00) \
     X(ALERT,         0xff8a5c, 0xb53d00) \
+    X(NEUTRAL,       0x5d6b80, 0xaab4c3) \
     X(ON_LIGHT,      0x0b0e13, 0x0b0e13) \
     X(ON_DARK,       0xffffff, 0xffffff)
 

@@ -33,7 +33,7 @@ static void start_server(Desktop *desktop) {
     setenv("DISPLAY", display, 1);
 }
 
-Desktop *desktop_open(const char *program) {
+static Desktop *open_with(const char *program, const char *first, const char *second) {
     Desktop *desktop = calloc(1, sizeof *desktop);
     ck_assert_ptr_nonnull(desktop);
     desktop->description = scratch_path("frame.txt");
@@ -48,8 +48,7 @@ Desktop *desktop_open(const char *program) {
     setenv("SDL_RENDER_DRIVER", "software", 1);
     setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
     desktop->window = start_program(
-        ARGUMENTS(program, "--size", "1280x720", "--describe", desktop->description,
-                  save_sample(sample_model(), "a.wgr"), save_sample(sample_card(), "b.wgr")),
+        ARGUMENTS(program, "--size", "1280x720", "--describe", desktop->description, first, second),
         NULL);
     await_text(desktop, "Warpglass");
     wg_copy_text(desktop->window_id, sizeof desktop->window_id,
@@ -57,6 +56,16 @@ Desktop *desktop_open(const char *program) {
     XDOTOOL(desktop, "windowmove", desktop->window_id, "0", "0", "windowfocus", "--sync",
             desktop->window_id, "mousemove", "1", "1");
     return desktop;
+}
+
+Desktop *desktop_open(const char *program) {
+    return open_with(program, save_sample(sample_model(), "a.wgr"),
+                     save_sample(sample_card(), "b.wgr"));
+}
+
+Desktop *desktop_open_view(const char *view) {
+    ck_assert_int_eq(chdir(scratch_path("")), 0);
+    return open_with(window_program(), "--view", view);
 }
 
 void desktop_close(Desktop *desktop) {

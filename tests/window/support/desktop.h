@@ -16,6 +16,9 @@ typedef struct {
 /* Shows the two sample records in a window of 1280x720 at the screen's corner. */
 Desktop *desktop_open(const char *program);
 
+/* The same for a view state, with the scratch folder as the working folder. */
+Desktop *desktop_open_view(const char *view);
+
 /* Asks the window to quit, and fails unless it does so cleanly. */
 void desktop_close(Desktop *desktop);
 

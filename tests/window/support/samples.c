@@ -20,6 +20,7 @@ static const char stand_in[] =
     "for output; do :; done\n"
     "case \"$1 $2 $3\" in\n"
     "'list --json '*) sed \"s|HERE|$here|g\" \"$here/list.json\" > \"$output\" ;;\n"
+    "'run made_up n=1') cp \"$here/shipped.wgr\" \"$output\"; test \"$4\" = --on=gpu ;;\n"
     "'run made_up n=2') cp \"$here/model-2.wgr\" \"$output\" ;;\n"
     "'run made_up '*) cp \"$here/model-1.wgr\" \"$output\" ;;\n"
     "'run broken '*) echo 'warpglass: it fell over' >&2; exit 1 ;;\n"

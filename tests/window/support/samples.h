@@ -18,6 +18,7 @@ const char *save_sample(WgRecord record, const char *name);
 /* Writes a script called "warpglass" to the scratch folder, points TMPDIR at an empty folder, and
  * returns the script's path. It lists the workloads
  *   made_up: n=1 with its record, n=2 with n=1's record, and n=3 with a record of other code;
+ *     it measures n=1 on a GPU;
  *   broken, which fails; and endless, which leaves a draft and waits for ever. */
 const char *install_stand_in(void);
 

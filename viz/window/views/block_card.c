@@ -57,9 +57,12 @@ void wg_view_block_card(WgUi *ui, const WgViewer *viewer) {
         }
         width += columns[side].width;
     }
+    const char *offer = "Two clicks on the left die open its SM.";
+    width = WG_MAX(width, wg_text_width(ui->fonts, WG_FONT_SMALL, offer));
     const int32_t line = wg_line_height(ui, WG_FONT_BODY);
     const int32_t title_width = wg_text_width(ui->fonts, WG_FONT_STRONG, title.text);
-    WgRect card = wg_popup(ui, WG_MAX(width, title_width), (ROW_COUNT + 1) * line);
+    WgRect card = wg_popup(ui, WG_MAX(width, title_width), (ROW_COUNT + 2) * line);
+    wg_label(ui, wg_cut_bottom(&card, line), WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s", offer);
     wg_label(ui, wg_cut_top(&card, line), WG_STYLE(STRONG, TEXT, LEFT), "%s", title.text);
     for (size_t row = 0; row < ROW_COUNT; row++) {
         WgRect cells = wg_cut_top(&card, line);

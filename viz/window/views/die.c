@@ -101,7 +101,7 @@ static uint32_t draw_sm(WgUi *ui, const WgViewer *viewer, const Die *die, uint32
 static void draw_group(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t index) {
     const WgSmGroup *group = &die->side->order.groups[index];
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, CENTRE);
-    WgRect label = die->plan.labels[index];
+    const WgRect label = die->plan.labels[index];
     const bool is_offered = die->index == 0 && wg_hovered(ui, label);
     const char *offer = die->index == 0 ? " Click to go inside." : "";
     wg_region(ui, label, "gpc %zu %u", die->index, group->gpc);
@@ -110,12 +110,11 @@ static void draw_group(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t inde
         wg_viewer_select_gpc(viewer, group->gpc);
         viewer->page = WG_PAGE_GPC;
     }
-    if (label.h >= 2 * wg_font_height(ui->fonts, style.font)) {
-        wg_label(ui, wg_cut_top(&label, label.h / 2), style, "GPC");
-        wg_label(ui, label, style, "unknown");
-    } else {
-        wg_label(ui, label, style, "%s", wg_say_gpc(group->gpc).text);
-    }
+    const WgText name = wg_say_gpc(group->gpc);
+    const bool fits = wg_text_width(ui->fonts, style.font, name.text) <= label.w;
+    const WgText number =
+        group->gpc == WG_GPC_UNKNOWN ? wg_format("?") : wg_format("%u", group->gpc);
+    wg_label(ui, label, style, "%s", fits ? name.text : number.text);
     if (group->gpc == WG_GPC_UNKNOWN) {
         wg_hint(
             ui, die->plan.labels[index],
@@ -183,11 +182,9 @@ static const char *why_unplaced(const WgSide *side) {
 static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgRect tally) {
     const WgSide *side = &viewer->scene.sides[index];
     Die die = {side, index, .slots = WG_MIN(side->record.max_warps_per_sm, WG_MOST_SLOTS)};
-    const WgFloorplanSpacing spacing = {
-        .gap = (int32_t)(GROUP_GAP * ui->scale),
-        .line_height = wg_line_height(ui, WG_FONT_SMALL),
-        .label_width = wg_text_width(ui->fonts, WG_FONT_SMALL, wg_say_gpc(WG_GPC_UNKNOWN).text),
-        .largest_cell = wg_px(ui, LARGEST_CELL)};
+    const WgFloorplanSpacing spacing = {.gap = (int32_t)(GROUP_GAP * ui->scale),
+                                        .line_height = wg_line_height(ui, WG_FONT_SMALL),
+                                        .largest_cell = wg_px(ui, LARGEST_CELL)};
     wg_floorplan_fit(&die.plan, &side->order, die.slots, area, spacing);
     if (die.plan.cell_width == 0) {
         wg_message(ui, area, "No room for this die", "Enlarge the window.");
@@ -225,8 +222,11 @@ static WgText say_source(const WgViewer *viewer, size_t index) {
     if (side->record.source == WG_SOURCE_GPU) {
         return wg_format("A real GPU cannot show why each warp waits.");
     }
-    return wg_format("%s", index == 0 ? wg_viewer_why_no_moment(viewer)
-                                      : "Only the left side runs live, and shows its stalls.");
+    if (index == 1) {
+        return wg_format("Only the left side runs live, and shows its stalls.");
+    }
+    return wg_format("%s", wg_tracking_is_behind(viewer) ? "The model is replaying for its stalls."
+                                                         : "No stalls: the SM page says why.");
 }
 
 void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {

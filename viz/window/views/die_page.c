@@ -5,14 +5,16 @@
 enum { GAP = 4, STATUS_HEIGHT = 24 };
 
 static const double timeline_share = 0.47;
+static const double lone_share = 0.6; /* of a die with nothing beside it */
 
 static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
     const int32_t gap = wg_px(ui, GAP);
     WgRect lower = wg_cut_bottom(&area, (int32_t)(timeline_share * area.h));
     wg_cut_bottom(&area, gap);
-    const int32_t die_width = (area.w - gap) / 2;
-    wg_view_die(ui, viewer, 0, wg_cut_left(&area, die_width));
-    wg_view_die(ui, viewer, 1, wg_cut_right(&area, die_width));
+    const double left_share = viewer->scene.sides[1].present ? 0.5 : lone_share;
+    wg_view_die(ui, viewer, 0, wg_cut_left(&area, (int32_t)(left_share * (area.w - gap))));
+    wg_cut_left(&area, gap);
+    wg_view_die(ui, viewer, 1, area);
 
     wg_panel(ui, lower, WG_INK_PANEL);
     if (viewer->hiding != WG_HIDE_NOTHING) {

@@ -22,7 +22,9 @@ void wg_view_duration(WgUi *ui, const WgScene *scene, size_t side, WgRect area) 
     const WgSide *shown = &scene->sides[side];
     const WgKernelRecord *kernel = shown->kernel;
     const WgTextStyle note = WG_STYLE(SMALL, FAINT_TEXT, LEFT);
-    wg_cut_top(&area, wg_px(ui, 4));
+    wg_hint(ui, area,
+            "The kernel's duration as CUPTI counts it, launch overhead included. The bars span "
+            "only from the first warp's start to the last warp's end.");
     wg_line(ui, &area, WG_STYLE(STRONG, TEXT, LEFT), "%s", wg_scene_side_name(scene, side));
     if (kernel == NULL || kernel->duration_ns <= 0) {
         wg_line(ui, &area, WG_STYLE(BODY, FAINT_TEXT, LEFT), "%s",
@@ -39,7 +41,6 @@ void wg_view_duration(WgUi *ui, const WgScene *scene, size_t side, WgRect area) 
     if (shown->tracks.sms == NULL) {
         return;
     }
-    wg_cut_top(&area, wg_px(ui, 4));
     wg_line(ui, &area, note, "bars span %s", wg_say_duration(shown->tracks.end_ns).text);
     if (shown->record.source == WG_SOURCE_GPU) {
         wg_line(ui, &area, note, "of a %s probed run",

@@ -1,7 +1,7 @@
 /* The list of keys and gestures, over everything else. */
 #include "viz/window/views/views.h"
 
-#include <strings.h>
+#include <string.h>
 
 enum { WIDTH = 1040, COLUMNS = 3, KEY_WIDTH = 78, GAP = 8, HEADING_HEIGHT = 28, MOST_ROWS = 96 };
 
@@ -21,8 +21,9 @@ typedef struct {
 
 /* A key that is already listed has been taken over by the lesson or the page. */
 static void list_key(Listing *listing, WgKeyHelp binding) {
+    const WgText key = wg_format(" %s,", binding.key);
     for (size_t i = 0; i < listing->own_count; i++) {
-        if (strcasecmp(listing->rows[i].key, binding.key) == 0) {
+        if (strstr(wg_format(" %s,", listing->rows[i].key).text, key.text) != NULL) {
             return;
         }
     }

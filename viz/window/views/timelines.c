@@ -1,7 +1,7 @@
 /* The two plots around their axis, and the zoom and cursor that they share. */
 #include "viz/window/views/views.h"
 
-enum { FIGURES_WIDTH = 166, LABELS_WIDTH = 54, AXIS_HEIGHT = 22 };
+enum { FIGURES_WIDTH = 166, LABELS_WIDTH = 54, AXIS_HEIGHT = 22, ABSENT_HEIGHT = 44 };
 
 static void navigate(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgPointer *pointer = &ui->pointer;
@@ -25,8 +25,10 @@ static void draw_cursor(WgUi *ui, const WgViewer *viewer, WgRect plot) {
 }
 
 void wg_view_timelines(WgUi *ui, WgViewer *viewer, WgRect area) {
-    const int32_t height = (area.h - wg_px(ui, AXIS_HEIGHT)) / 2;
-    const WgRect halves[WG_SIDES] = {wg_cut_top(&area, height), wg_cut_bottom(&area, height)};
+    const int32_t room = area.h - wg_px(ui, AXIS_HEIGHT);
+    const int32_t lower = viewer->scene.sides[1].present ? room / 2 : wg_px(ui, ABSENT_HEIGHT);
+    const WgRect upper = wg_cut_top(&area, room - lower);
+    const WgRect halves[WG_SIDES] = {upper, wg_cut_bottom(&area, lower)};
     for (size_t side = 0; side < WG_SIDES; side++) {
         WgRect plot = halves[side];
         wg_view_duration(ui, &viewer->scene, side, wg_cut_left(&plot, wg_px(ui, FIGURES_WIDTH)));
