@@ -246,7 +246,7 @@ START_TEST(the_die_page_is_whole_in_every_colouring) {
 END_TEST
 
 START_TEST(every_page_and_sheet_is_whole) {
-    Bench *bench = bench_open_view("cluster_sync blocks=8 rounds=2");
+    Bench *bench = bench_open_view("vector_add n=4096");
     for (WgPageId page = 0; page < WG_PAGE_COUNT; page++) {
         bench_press(bench, wg_format("%d", page + 1).text);
         bench_settle(bench);

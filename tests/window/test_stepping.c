@@ -77,14 +77,29 @@ START_TEST(instructions_step_both_ways_and_quick_keys_all_count) {
 }
 END_TEST
 
+START_TEST(a_view_may_name_the_line_that_a_warp_starts_on) {
+    Bench *bench = bench_open_view(REDUCE " --cycle 0");
+    const uint32_t first_line = bench->viewer.moment->code->instructions[0].source_line;
+    bench_close(bench);
+    for (uint32_t warp = 0; warp < 8; warp += 4) {
+        bench = bench_open_view(wg_format(REDUCE " --warp %u --line %u", warp, first_line).text);
+        ck_assert_uint_eq(issued(bench)->source_line, first_line);
+        ck_assert_uint_eq(bench->viewer.moment->warp.slot.pc, 0);
+        bench_close(bench);
+    }
+}
+END_TEST
+
 START_TEST(an_event_that_never_comes_leaves_the_cursor) {
-    Bench *bench = bench_open_view("reduce n=4096 blocks=40 --page warp --block 1 --cycle 0");
-    const uint64_t started = bench->viewer.moment->chip.started_blocks;
-    press(bench, "N");
-    ck_assert_uint_gt(bench->viewer.moment->chip.started_blocks, started);
-    press(bench, "B");
+    Bench *bench = bench_open_view("reduce n=4096 blocks=265 block=1024 --page warp --arrivals 1");
     ck_assert_ptr_nonnull(strstr(issued(bench)->text, "BAR.SYNC"));
+    press(bench, "Home");
+    press(bench, "N");
+    ck_assert_uint_eq(bench->viewer.moment->chip.started_blocks, 265);
     const uint64_t cycle = cycle_of(bench);
+    press(bench, ",");
+    ck_assert_uint_eq(bench->viewer.moment->chip.started_blocks, 264);
+    press(bench, ".");
     press(bench, "N");
     ASSERT_SHOWS(bench, "Every block has started.");
     press(bench, "R");
@@ -166,6 +181,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, back_and_forward_again_gives_the_same_state);
     tcase_add_test(tests, instructions_step_both_ways_and_quick_keys_all_count);
+    tcase_add_test(tests, a_view_may_name_the_line_that_a_warp_starts_on);
     tcase_add_test(tests, an_event_that_never_comes_leaves_the_cursor);
     tcase_add_test(tests, play_stops_wherever_running_to_the_breakpoint_does);
     tcase_add_test(tests, the_die_starts_the_model_only_for_stalls);

@@ -16,13 +16,13 @@ static void run_to(WgViewer *viewer, int32_t event) {
     if (event == WG_EVENT_LINE && viewer->breakpoint == 0) {
         wg_viewer_remark(viewer, "First set a breakpoint in the Warp page's source.");
     } else {
-        wg_tracking_send(viewer, (WgLeg){(WgEventKind)event, viewer->breakpoint, 1, false});
+        wg_tracking_send(viewer, (WgLeg){(WgEventKind)event, viewer->breakpoint, 1, WG_ONWARDS});
     }
 }
 
 static void undo_instruction(WgViewer *viewer, int32_t direction) {
     (void)direction;
-    wg_tracking_send(viewer, (WgLeg){WG_EVENT_INSTRUCTION, 0, 1, true});
+    wg_tracking_send(viewer, (WgLeg){WG_EVENT_INSTRUCTION, 0, 1, WG_BACKWARDS});
 }
 
 static void play(WgViewer *viewer, int32_t direction) {

@@ -57,10 +57,10 @@ static WgStatus choose_place(WgViewer *viewer, const WgViewState *state, WgError
 
 static void send_on(WgViewer *viewer, const WgViewState *state) {
     const WgLeg legs[] = {
-        {WG_EVENT_DISPATCH, 0, state->dispatches, false},
-        {WG_EVENT_LINE, state->line, state->line == WG_ANY ? WG_ANY : 1, false},
-        {WG_EVENT_BARRIER, 0, state->barriers, false},
-        {WG_EVENT_INSTRUCTION, 0, state->instructions, false},
+        {WG_EVENT_DISPATCH, 0, state->dispatches, WG_ONWARDS},
+        {WG_EVENT_LINE, state->line, state->line == WG_ANY ? WG_ANY : 1, WG_HERE_OR_ONWARDS},
+        {WG_EVENT_BARRIER, 0, state->barriers, WG_ONWARDS},
+        {WG_EVENT_INSTRUCTION, 0, state->instructions, WG_ONWARDS},
     };
     for (size_t i = 0; i < WG_COUNT(legs); i++) {
         if (legs[i].times != WG_ANY) {

@@ -82,11 +82,21 @@ static WgStatus run_back(WgPilot *pilot, WgLeg leg, bool *found, WgError *error)
     return *found ? seek(pilot, latest, error) : WG_OK;
 }
 
+static bool is_issuing_on(const WgPilot *pilot, uint32_t line) {
+    WgWarpView warp;
+    wg_live_warp(pilot->live, pilot->order.sm, pilot->order.slot, &warp);
+    return warp.slot.is_resident && !warp.slot.has_ended && warp.slot.stall == WG_STALL_SELECTED &&
+           wg_live_code(pilot->live)->instructions[warp.slot.pc].source_line == line;
+}
+
 static WgStatus follow(WgPilot *pilot, const WgLeg *leg, WgError *error) {
+    if (leg->heading == WG_HERE_OR_ONWARDS && is_issuing_on(pilot, leg->line)) {
+        return WG_OK;
+    }
     for (uint32_t i = 0; i < leg->times && pilot->arrival.missed == NULL; i++) {
         const uint64_t start = now(pilot);
         bool found = false;
-        WG_TRY((leg->is_backwards ? run_back : run_on)(pilot, *leg, &found, error));
+        WG_TRY((leg->heading == WG_BACKWARDS ? run_back : run_on)(pilot, *leg, &found, error));
         if (atomic_load(&pilot->is_halted)) {
             break;
         }

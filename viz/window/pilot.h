@@ -9,12 +9,18 @@ typedef struct WgPilot WgPilot;
 
 enum { WG_MOST_LEGS = 16 };
 
+typedef enum {
+    WG_ONWARDS,
+    WG_BACKWARDS,
+    WG_HERE_OR_ONWARDS, /* a warp that is issuing on the line has already arrived */
+} WgHeading;
+
 /* A move to an event of the order's warp, or to any block's start. */
 typedef struct {
     WgEventKind kind;
     uint32_t line;
     uint32_t times;
-    bool is_backwards;
+    WgHeading heading;
 } WgLeg;
 
 /* Go to `cycle`, follow the legs from there, and copy what is to be seen. */

@@ -44,6 +44,7 @@ typedef enum { WG_THEME_DARK, WG_THEME_LIGHT, WG_THEME_COUNT } WgTheme;
 #define WG_FONTS(X) \
     X(SMALL,  11, REGULAR) \
     X(BODY,   13, REGULAR) \
+    X(PROSE,  15, REGULAR) \
     X(STRONG, 13, BOLD) \
     X(TITLE,  18, BOLD) \
     X(CODE,   11, MONO)

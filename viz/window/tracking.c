@@ -46,8 +46,7 @@ const char *wg_viewer_why_no_moment(const WgViewer *viewer) {
 static bool is_wanted(const WgViewer *viewer) {
     const WgTracking *tracking = &viewer->tracking;
     const bool is_shown = viewer->page == WG_PAGE_DIE ? viewer->colouring == WG_COLOUR_STALL
-                                                      : viewer->page == WG_PAGE_SYSTEM ||
-                                                            wg_page(viewer->page)->needs_moment;
+                                                      : wg_page(viewer->page)->needs_moment;
     return (is_shown || tracking->queued.leg_count > 0 ||
             (viewer->playing && viewer->breakpoint != 0)) &&
            !tracking->was_stopped && wg_tracking_obstacle(viewer) == NULL;
@@ -97,7 +96,7 @@ static WgText say_missed(const WgLeg *leg) {
         return wg_format("No warp in this slot enters line %u from here on.", leg->line);
     default:
         return wg_format("No warp in this slot issues an instruction %s.",
-                         leg->is_backwards ? "before this" : "from here on");
+                         leg->heading == WG_BACKWARDS ? "before this" : "from here on");
     }
 }
 

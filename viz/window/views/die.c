@@ -156,6 +156,11 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
          "--on gpu -o\u00a0gpu.wgr"},
     };
     const WgRecord *other = &wg_scene_lead(scene)->record;
+    if (other->machine != NULL && strstr(other->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL) {
+        wg_message(ui, area, "No measurement of this machine",
+                   "Its figures were changed for this run, which only the model can do.");
+        return;
+    }
     const WgText advice = wg_format("%s%s%s", scene->refusal,
                                     scene->refusal[0] == '\0' ? "" : "\n\n", absences[side].advice);
     const WgText command =
