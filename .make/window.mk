@@ -27,8 +27,9 @@ $(WINDOW): $(call objects,viz/window/main.c) $(WINDOW_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(WINDOW_LIBS) -o $@
 
 # Some of these drive the real program, which starts the warpglass beside it.
-$(BUILD)/tests/window/%: $(BUILD)/obj/tests/window/%.o $(WINDOW_TEST_SUPPORT) $(WINDOW_OBJECTS) \
-                         $(TEST_SUPPORT) $(LIBRARY) | all
+WINDOW_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/window/test_*.c))
+$(WINDOW_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(WINDOW_TEST_SUPPORT) $(WINDOW_OBJECTS) \
+                 $(TEST_SUPPORT) $(LIBRARY) | all
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(WINDOW_LIBS) $(shell pkg-config --libs check) -o $@
 

@@ -93,7 +93,8 @@ END_TEST
 START_TEST(an_event_that_never_comes_leaves_the_cursor) {
     Bench *bench = bench_open_view("reduce n=4096 blocks=265 block=1024 --page warp --arrivals 1");
     ck_assert_ptr_nonnull(strstr(issued(bench)->text, "BAR.SYNC"));
-    press(bench, "Home");
+    const WgBlockSpan *blocks = wg_scene_kernel(&bench->viewer.scene)->blocks;
+    wg_viewer_seek(&bench->viewer, (double)(blocks[263].start_ns + blocks[264].start_ns) / 2);
     press(bench, "N");
     ck_assert_uint_eq(bench->viewer.moment->chip.started_blocks, 265);
     const uint64_t cycle = cycle_of(bench);
