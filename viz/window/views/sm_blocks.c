@@ -110,5 +110,5 @@ void wg_sm_shared_memory(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgText amount = wg_format_bytes(held);
     wg_fitting(ui, line, WG_STYLE(SMALL, FAINT_TEXT, LEFT),
                wg_format("%s of %s held", amount.text, wg_format_bytes(size).text).text,
-               amount.text);
+               wg_format("%s held", amount.text).text);
 }

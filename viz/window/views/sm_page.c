@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-enum { SIDE_PERCENT = 21, SHARED_HEIGHT = 68, OTHER_SIDE_PERCENT = 57, NO_OTHER_SIDE_HEIGHT = 112 };
+enum { OCCUPANCY_PERCENT = 64, SIDE_PERCENT = 21 };
+enum { SHARED_HEIGHT = 68, OTHER_SIDE_PERCENT = 57, NO_OTHER_SIDE_HEIGHT = 112 };
 
 static void draw_occupancy(WgUi *ui, const WgViewer *viewer, WgRect line) {
     const WgSmView *sm = wg_selected_sm(viewer);
@@ -13,15 +14,16 @@ static void draw_occupancy(WgUi *ui, const WgViewer *viewer, WgRect line) {
         blocks += sm->blocks[place].is_resident ? 1 : 0;
     }
     const WgText held =
-        wg_format("%s, %u of %u warps", wg_say_many(blocks, "block").text,
+        wg_format("holds %s, %u of %u warps", wg_say_many(blocks, "block").text,
                   blocks * occupancy->warps_per_block, viewer->scene.machine.sm_max_warps);
-    const WgText room =
-        wg_format("%s. Room for %u, limited by %s", held.text, occupancy->blocks_per_sm,
-                  wg_format_words(wg_limit_name(occupancy->limited_by)).text);
-    wg_hint(ui, line, "SM %u holds %s.", viewer->selection.sm, room.text);
+    const WgText limit = wg_format_words(wg_limit_name(occupancy->limited_by));
+    const WgText room = wg_format("%s. Room for %u, limited by %s", held.text,
+                                  occupancy->blocks_per_sm, limit.text);
+    wg_hint(ui, line, "SM %u %s.", viewer->selection.sm, room.text);
     wg_take_left(ui, &line,
                  wg_label(ui, line, WG_STYLE(STRONG, TEXT, LEFT), "SM %u", viewer->selection.sm));
-    wg_fitting(ui, line, WG_STYLE(BODY, TEXT, LEFT), room.text, held.text);
+    wg_fitting(ui, line, WG_STYLE(BODY, TEXT, LEFT), room.text,
+               wg_format("%s; limit: %s", held.text, limit.text).text);
 }
 
 static void draw_history(WgUi *ui, const WgViewer *viewer, WgRect line) {
@@ -35,7 +37,7 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
     const int32_t gap = wg_px(ui, WG_CARD_GAP);
     WgRect top = wg_card(
         ui, wg_take_top(ui, &area, wg_line_height(ui, WG_FONT_STRONG) + wg_px(ui, 10)), "summary");
-    draw_occupancy(ui, viewer, wg_take_left(ui, &top, top.w * 11 / 20));
+    draw_occupancy(ui, viewer, wg_take_left(ui, &top, top.w * OCCUPANCY_PERCENT / 100));
     draw_history(ui, viewer, top);
 
     WgRect side = wg_take_right(ui, &area, area.w * SIDE_PERCENT / 100);

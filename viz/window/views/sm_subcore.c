@@ -8,11 +8,15 @@
 enum { PIPE_COLUMNS = 3, PIPE_ROWS = 3, STRIPE = 7, TALLEST_SLOT = 22 };
 enum { SHORTEST_REGISTERS = 66, REGISTERS_PERCENT = 23 };
 
+static int32_t shortest_slot(const WgUi *ui) {
+    return wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 1);
+}
+
 static void draw_issue(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRect line) {
     const WgSmView *sm = wg_selected_sm(viewer);
     const uint32_t slot = sm->subcores[subcore].issuing_slot;
     if (slot >= WG_VIEW_SLOTS) {
-        wg_fitting(ui, line, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "No warp issues", NULL);
+        wg_fitting(ui, line, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "No warp issues", "idle");
         wg_hint(ui, line, "None of this sub-core's warps can issue in this cycle, so it is lost.");
         return;
     }
@@ -62,7 +66,8 @@ static void draw_slot(WgUi *ui, WgViewer *viewer, uint32_t number, WgRect whole)
         wg_outline(ui, row, WG_INK_GROUP, 1);
     }
     if (number == viewer->selection.slot) {
-        wg_outline(ui, wg_rect_inset(row, -1, -1), WG_INK_MARK, wg_px(ui, 2));
+        wg_outline(ui, wg_rect_inset(row, -1, -1), WG_INK_MARK,
+                   row.h > shortest_slot(ui) ? wg_px(ui, 2) : 2);
     }
     if (wg_hovered(ui, whole)) {
         wg_hint(ui, whole, "%s", wg_say_slot(viewer->moment, viewer->selection.sm, number).text);
@@ -71,10 +76,6 @@ static void draw_slot(WgUi *ui, WgViewer *viewer, uint32_t number, WgRect whole)
 
 static uint32_t count_rows(const WgViewer *viewer) {
     return (uint32_t)wg_divide_up(viewer->scene.machine.sm_max_warps, WG_SUBCORES);
-}
-
-static int32_t shortest_slot(const WgUi *ui) {
-    return wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 1);
 }
 
 /* The four sub-cores scroll together. */
@@ -136,22 +137,28 @@ static void draw_pipes(WgUi *ui, const WgViewer *viewer, uint32_t subcore, WgRec
     }
 }
 
+/* On a short page, who issues moves up beside the title and the register file shrinks, so that the
+ * slots need not scroll. */
 void wg_sm_subcore(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect area) {
     const WgText name = wg_format("Sub-core %u", subcore);
     const int32_t line_height = wg_line_height(ui, WG_FONT_SMALL);
-    const int32_t pipe_height = wg_font_height(ui->fonts, WG_FONT_SMALL) + wg_px(ui, 2);
+    const int32_t pipes_height = line_height + PIPE_ROWS * (shortest_slot(ui) + wg_px(ui, 1));
+    const int32_t margin = wg_px(ui, 2);
     area = wg_card(ui, area, name.text);
-    const int32_t pipes_height = line_height + PIPE_ROWS * pipe_height;
-    const int32_t spare = area.h - pipes_height - wg_line_height(ui, WG_FONT_STRONG) - line_height -
-                          wg_px(ui, 8) - (int32_t)count_rows(viewer) * shortest_slot(ui);
-    const int32_t registers_height =
-        WG_CLAMP(spare, wg_px(ui, SHORTEST_REGISTERS), area.h * REGISTERS_PERCENT / 100);
-    wg_sm_register_file(ui, viewer, subcore, wg_cut_bottom(&area, registers_height));
-    wg_cut_bottom(&area, wg_px(ui, 3));
+    const WgRect aside = wg_heading(
+        ui, &area, name.text,
+        "A quarter of the SM. Its scheduler issues at most one instruction a cycle, from "
+        "one of the warps in its slots.");
+    const int32_t tallest = area.h * REGISTERS_PERCENT / 100;
+    int32_t spare =
+        area.h - pipes_height - 3 * margin - (int32_t)count_rows(viewer) * shortest_slot(ui);
+    const bool is_short = spare < line_height + wg_px(ui, SHORTEST_REGISTERS);
+    draw_issue(ui, viewer, subcore, is_short ? aside : wg_cut_top(&area, line_height));
+    spare -= is_short ? 0 : line_height;
+    wg_sm_register_file(
+        ui, viewer, subcore,
+        wg_cut_bottom(&area, WG_CLAMP(spare, wg_px(ui, SHORTEST_REGISTERS), tallest)));
+    wg_cut_bottom(&area, margin);
     draw_pipes(ui, viewer, subcore, wg_cut_bottom(&area, pipes_height));
-    wg_heading(ui, &area, name.text,
-               "A quarter of the SM. Its scheduler issues at most one instruction a cycle, from "
-               "one of the warps in its slots.");
-    draw_issue(ui, viewer, subcore, wg_cut_top(&area, line_height));
-    draw_slots(ui, viewer, subcore, wg_rect_inset(area, 0, wg_px(ui, 2)));
+    draw_slots(ui, viewer, subcore, wg_rect_inset(area, 0, margin));
 }

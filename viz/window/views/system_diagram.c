@@ -6,7 +6,7 @@
 
 /* A wire for each row of units, and one for launches that are sent to the GSP. */
 enum { SET_UP_ROW, LAUNCH_ROW, COPY_ROW, ROWS, RELAY_WIRE = ROWS, WIRES };
-enum { TOKEN = 15 };
+enum { TOKEN = 15, NARROWEST_UNIT = 118 };
 
 typedef struct {
     WgRect units[WG_UNIT_COUNT], sms, memory, gpu;
@@ -28,7 +28,7 @@ static Plan lay_out(const WgUi *ui, WgRect area) {
     plan.gpu = area;
     area = wg_rect_inset(area, wg_px(ui, 6), wg_px(ui, 6));
     wg_cut_left(&area, wg_text_width(ui->fonts, WG_FONT_SMALL, "launches") + wg_px(ui, 14));
-    const WgRect column = wg_cut_left(&area, 17 * percent);
+    const WgRect column = wg_cut_left(&area, WG_MAX(17 * percent, wg_px(ui, NARROWEST_UNIT)));
     const WgUnit stacked[ROWS] = {WG_UNIT_GSP, WG_UNIT_FRONT_END, WG_UNIT_COPY_ENGINE};
     for (uint32_t row = 0; row < ROWS; row++) {
         plan.units[stacked[row]] = wg_cell(column, 1, ROWS, row, gap);
@@ -141,24 +141,12 @@ static WgRect draw_box(WgUi *ui, WgRect box, const char *name, const char *help)
     wg_panel(ui, box, WG_INK_GROUP);
     wg_hint(ui, box, "%s", help);
     box = wg_rect_inset(box, wg_px(ui, 6), wg_px(ui, 3));
-    wg_fitting(ui, wg_cut_top(&box, wg_line_height(ui, WG_FONT_STRONG)),
-               WG_STYLE(STRONG, TEXT, LEFT), name, NULL);
+    wg_line(ui, &box, WG_STYLE(STRONG, TEXT, LEFT), "%s", name);
     return box;
 }
 
 static WgRect draw_unit(WgUi *ui, const Plan *plan, WgUnit unit) {
     return draw_box(ui, plan->units[unit], wg_units[unit].name, wg_units[unit].help);
-}
-
-/* How many steps of this purpose the unit has begun. */
-static uint32_t count_begun(const WgViewer *viewer, WgUnit unit, WgPurpose purpose) {
-    const uint32_t current = wg_system_stand(viewer).step;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i <= current; i++) {
-        const WgRunStep step = wg_run_step(wg_system_record(viewer), i);
-        count += step.unit == unit && step.purpose == purpose ? 1 : 0;
-    }
-    return count;
 }
 
 static void draw_count(WgUi *ui, WgRect *rest, const char *what, uint32_t count) {
@@ -196,18 +184,28 @@ static void draw_calls(WgUi *ui, const WgViewer *viewer, WgRect area) {
     }
 }
 
-static void draw_units(WgUi *ui, const WgViewer *viewer, const Plan *plan) {
-    const uint32_t launches = count_begun(viewer, WG_UNIT_HOST, WG_LAUNCH);
-    draw_calls(ui, viewer, draw_unit(ui, plan, WG_UNIT_HOST));
+static void draw_counts(WgUi *ui, const WgViewer *viewer, const Plan *plan) {
+    uint32_t begun[WG_UNIT_COUNT][WG_PURPOSE_COUNT] = {{0}};
+    const uint32_t current = wg_system_stand(viewer).step;
+    for (uint32_t i = 0; i <= current; i++) {
+        const WgRunStep step = wg_run_step(wg_system_record(viewer), i);
+        begun[step.unit][step.purpose]++;
+    }
     WgRect inside = draw_unit(ui, plan, WG_UNIT_GSP);
-    draw_count(ui, &inside, "Launches", count_begun(viewer, WG_UNIT_GSP, WG_LAUNCH));
-    draw_count(ui, &inside, "Set-up calls", count_begun(viewer, WG_UNIT_GSP, WG_SET_UP));
+    draw_count(ui, &inside, "Launches", begun[WG_UNIT_GSP][WG_LAUNCH]);
+    draw_count(ui, &inside, "Set-up calls", begun[WG_UNIT_GSP][WG_SET_UP]);
     inside = draw_unit(ui, plan, WG_UNIT_FRONT_END);
+    /* A card's record has only the host's side of a launch. */
+    const bool is_model = wg_system_record(viewer)->source == WG_SOURCE_MODEL;
     draw_count(ui, &inside, "Launches",
-               viewer->scene.has_machine ? count_begun(viewer, WG_UNIT_FRONT_END, WG_LAUNCH)
-                                         : launches);
+               begun[is_model ? WG_UNIT_FRONT_END : WG_UNIT_HOST][WG_LAUNCH]);
     inside = draw_unit(ui, plan, WG_UNIT_COPY_ENGINE);
-    draw_count(ui, &inside, "Copies", count_begun(viewer, WG_UNIT_COPY_ENGINE, WG_COPY));
+    draw_count(ui, &inside, "Copies", begun[WG_UNIT_COPY_ENGINE][WG_COPY]);
+}
+
+static void draw_units(WgUi *ui, const WgViewer *viewer, const Plan *plan) {
+    draw_calls(ui, viewer, draw_unit(ui, plan, WG_UNIT_HOST));
+    draw_counts(ui, viewer, plan);
     wg_system_queue(ui, viewer, draw_unit(ui, plan, WG_UNIT_GIGATHREAD));
     wg_system_sms(ui, viewer,
                   draw_box(ui, plan->sms, "SMs",
@@ -230,6 +228,12 @@ static void draw_frame(WgUi *ui, const Plan *plan, const char *device) {
 
 void wg_system_diagram(WgUi *ui, WgViewer *viewer, WgRect area) {
     const Plan plan = lay_out(ui, wg_rect_inset(wg_card(ui, area, "diagram"), 0, wg_px(ui, 2)));
+    if (wg_clicked(ui, plan.sms)) {
+        viewer->page = WG_PAGE_DIE;
+    }
+    if (ui->canvas == NULL) {
+        return; /* the rest takes no input, and walks every step and block */
+    }
     const WgRunStep step = wg_run_step(wg_system_record(viewer), wg_system_stand(viewer).step);
     draw_frame(ui, &plan, wg_system_record(viewer)->device);
     draw_unit(ui, &plan, WG_UNIT_PCIE);
@@ -237,7 +241,4 @@ void wg_system_diagram(WgUi *ui, WgViewer *viewer, WgRect area) {
     draw_command(ui, viewer, &plan);
     draw_units(ui, viewer, &plan);
     wg_outline(ui, plan.units[step.unit], wg_purpose_ink(step.purpose), wg_px(ui, 2));
-    if (wg_clicked(ui, plan.sms)) {
-        viewer->page = WG_PAGE_DIE;
-    }
 }

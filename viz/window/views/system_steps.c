@@ -49,8 +49,13 @@ static const Meaning meanings[] = {
      "The GigaThread engine starts each waiting block as soon as an SM has room for it."},
 };
 
+/* A frame compares the names of all steps, and most differ at once. */
+static bool is_same(const char *a, const char *b) {
+    return a[0] == b[0] && strcmp(a, b) == 0;
+}
+
 static bool is_named(const WgActivity *activity, const char *name) {
-    return strcmp(activity->name, name) == 0;
+    return is_same(activity->name, name);
 }
 
 WgRunStep wg_run_step(const WgRecord *record, uint32_t index) {
@@ -58,7 +63,7 @@ WgRunStep wg_run_step(const WgRecord *record, uint32_t index) {
     WgRunStep step = {activity,       WG_UNIT_HOST, WG_SET_UP,
                       activity->name, "",           "A call of the host's."};
     for (WgUnit unit = 0; unit < WG_UNIT_COUNT; unit++) {
-        step.unit = strcmp(activity->unit, wg_units[unit].key) == 0 ? unit : step.unit;
+        step.unit = is_same(activity->unit, wg_units[unit].key) ? unit : step.unit;
     }
     for (const Meaning *meaning = meanings; meaning < meanings + WG_COUNT(meanings); meaning++) {
         if (is_named(activity, meaning->key)) {
@@ -104,10 +109,9 @@ const WgActivity *wg_other_step(const WgViewer *viewer, uint32_t index) {
 const WgKernelRecord *wg_other_kernel(const WgViewer *viewer, uint32_t index) {
     const WgRecord *own = wg_system_record(viewer);
     const WgRecord *other = &viewer->scene.sides[1].record;
-    const size_t kernel = earlier_namesakes(own, index);
-    return is_named(&own->activities[index], "kernel") && kernel < other->kernel_count
-               ? &other->kernels[kernel]
-               : NULL;
+    const size_t kernel =
+        is_named(&own->activities[index], "kernel") ? earlier_namesakes(own, index) : SIZE_MAX;
+    return kernel < other->kernel_count ? &other->kernels[kernel] : NULL;
 }
 
 /* 0 if the step moves or allocates nothing, or the record has no capture. */

@@ -37,7 +37,7 @@ static void draw_other_time(WgUi *ui, const WgViewer *viewer, uint32_t index, Wg
             is_call ? " of the host's time, in the program's first run" : "");
 }
 
-static void draw_step(WgUi *ui, WgViewer *viewer, uint32_t index, WgRect column) {
+static void draw_step(WgUi *ui, const WgViewer *viewer, uint32_t index, WgRect column) {
     const WgRunStep step = wg_run_step(wg_system_record(viewer), index);
     const WgRect inside = {column.x + 1, column.y, column.w - 2, column.h};
     const WgRect bar = line_of(ui, inside, FIRST_LANE + step.unit);
@@ -92,7 +92,9 @@ static void draw_steps(WgUi *ui, WgViewer *viewer, WgRect names, WgRect area, in
                                    wg_px(ui, 2), line_of(ui, column, OTHER_LINE).y - first.y};
             wg_fill(ui, cursor, WG_INK_CURSOR);
         }
-        draw_step(ui, viewer, index, column);
+        if (ui->canvas != NULL) {
+            draw_step(ui, viewer, index, column);
+        }
     }
     if (wg_dragged(ui, columns.area) && columns.end > 0) {
         const double along = columns.first + (double)(ui->pointer.at.x - area.x) / pitch;
@@ -141,7 +143,7 @@ void wg_system_timeline(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     WgRect names = wg_take_left(ui, &area, name_width);
     const WgRect scale_name = wg_cut_bottom(&names, line);
     const WgRect scale = wg_cut_bottom(&area, line);
-    if (viewer->hiding == WG_HIDE_NOTHING) {
+    if (viewer->hiding == WG_HIDE_NOTHING && ui->canvas != NULL) {
         wg_label(ui, scale_name, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "To scale");
         draw_to_scale(ui, viewer, scale);
     }

@@ -19,6 +19,10 @@ static inline void wg_choose_line(WgViewer *viewer, uint32_t line) {
     viewer->pages.chosen_at = viewer->moment->chip.cycle;
 }
 
+static inline void wg_next_format(WgPageMemory *memory) {
+    memory->format = (WgNumberFormat)wg_turn(memory->format, 1, WG_FORMAT_COUNT);
+}
+
 static inline void wg_toggle_breakpoint(WgViewer *viewer, uint32_t line) {
     viewer->breakpoint = viewer->breakpoint == line ? 0 : line;
 }

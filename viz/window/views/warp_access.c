@@ -8,11 +8,14 @@ enum { WORD_BYTES = 4, LINE_BYTES = 128, LINE_SECTORS = LINE_BYTES / WG_SECTOR_B
 enum { SECTOR_WORDS = WG_SECTOR_BYTES / WORD_BYTES, LINES_DOWN = 4, TALLEST_ROW = 64 };
 enum { RANK_SHIFT = 24, BANKS_A_LABEL = 4 };
 
-/* Names its lanes one above another, or else counts them. */
+/* Names its lanes one above another, or else counts them. Cells too narrow for every lane's number
+ * all go without. */
 static void draw_word(WgUi *ui, WgViewer *viewer, WgRect cell, uint32_t lanes, WgInk ink) {
     const WgColour colour = wg_ink(ui->theme, ink);
     const uint32_t count = wg_count_bits(lanes);
-    if (count == 1 || cell.h / (int32_t)count >= wg_font_height(ui->fonts, WG_FONT_SMALL)) {
+    if (count == 1 && cell.w < wg_text_width(ui->fonts, WG_FONT_SMALL, "24")) {
+        wg_fill_colour(ui, cell, colour);
+    } else if (count == 1 || cell.h / (int32_t)count >= wg_font_height(ui->fonts, WG_FONT_SMALL)) {
         uint32_t place = 0;
         WG_FOR_BITS_IN(lane, lanes) {
             wg_chip(ui, wg_cell(cell, 1, count, place++, 0), colour, wg_format("%u", lane).text,
@@ -139,7 +142,8 @@ static void draw_banks(WgUi *ui, WgViewer *viewer, WgRect area) {
     const uint32_t banks = viewer->scene.machine.shared_banks;
     WgRect names = wg_take_left(ui, &area, wg_room_for(ui, WG_FONT_SMALL, "Bank"));
     wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Bank");
-    wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Lane");
+    wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Pass");
+    wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "↓");
     for (uint32_t bank = 0; bank < banks; bank++) {
         draw_bank(ui, viewer, bank, wg_cell(area, banks, 1, bank, wg_px(ui, 1)));
     }
@@ -162,16 +166,16 @@ static WgText say_extent(WgViewer *viewer) {
 static void draw_keys(WgUi *ui, const WgAccessView *access, WgRect row) {
     const WgColour wanted = wg_ink(ui->theme, WG_INK_WAVE_1);
     if (access->is_shared) {
-        wg_key(ui, &row, wanted, "", "first pass");
-        wg_key(ui, &row, wg_ink(ui->theme, WG_INK_WAVE_2), "", "a later pass, one to a row");
+        wg_key(ui, &row, wanted, "7", "lane, in the first pass");
+        wg_key(ui, &row, wg_ink(ui->theme, WG_INK_WAVE_2), "", "in a later pass");
     } else {
-        wg_key(ui, &row, wanted, "", "word that a lane wants");
-        wg_key(ui, &row, waste_colour(ui), "", "moved but not wanted");
-        wg_key(ui, &row, wg_ink(ui->theme, WG_INK_GROUP), "", "sector not moved");
+        wg_key(ui, &row, wanted, "7", "a lane's word");
+        wg_key(ui, &row, waste_colour(ui), "", "moved in vain");
+        wg_key(ui, &row, wg_ink(ui->theme, WG_INK_GROUP), "", "not moved");
     }
     wg_key(ui, &row, wanted, "×", "many lanes");
     wg_fitting(ui, row, WG_STYLE(SMALL, FAINT_TEXT, RIGHT),
-               access->is_shared ? "" : "a frame is a 128-byte line", NULL);
+               access->is_shared ? "" : "frame: 128-byte line", NULL);
 }
 
 void wg_warp_access(WgUi *ui, WgViewer *viewer, WgRect area) {
@@ -185,16 +189,19 @@ void wg_warp_access(WgUi *ui, WgViewer *viewer, WgRect area) {
         return;
     }
     const WgText extent = say_extent(viewer);
+    const WgText kind = wg_format("%s %s", access->is_shared ? "shared" : "global",
+                                  access->is_write ? "write" : "read");
     const WgText summary =
-        wg_format("%s %s of %u B by %s: %s", access->is_shared ? "shared" : "global",
-                  access->is_write ? "write" : "read", access->bytes,
+        wg_format("%s of %u B by %s: %s", kind.text, access->bytes,
                   wg_say_many(wg_count_bits(access->lanes), "lane").text, extent.text);
     const WgText dated =
         wg_format("%s (at %s, cycle %s)", summary.text, wg_say_offset(access->pc).text,
                   wg_format_count(access->cycle).text);
     const bool is_fresh = access->cycle == viewer->moment->chip.cycle;
     wg_fitting(ui, aside, is_fresh ? WG_STYLE(BODY, NOTICE_TEXT, LEFT) : WG_STYLE(BODY, TEXT, LEFT),
-               dated.text, extent.text);
+               wg_text_width(ui->fonts, WG_FONT_BODY, dated.text) <= aside.w ? dated.text
+                                                                             : summary.text,
+               wg_format("%s: %s", kind.text, extent.text).text);
     wg_hint(ui, aside, "%s: a %s.", wg_instruction_text(viewer->moment, access->pc), dated.text);
     draw_keys(ui, access, wg_cut_bottom(&area, wg_line_height(ui, WG_FONT_SMALL)));
     area = wg_rect_inset(area, 0, wg_px(ui, 3));

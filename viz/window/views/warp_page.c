@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LOWER_PERCENT = 39, REGISTERS_PERCENT = 27, SCOREBOARDS_PERCENT = 19, SOURCE_PERCENT = 55 };
+enum { LOWER_PERCENT = 39, REGISTERS_PERCENT = 26, SCOREBOARDS_PERCENT = 17, SOURCE_PERCENT = 55 };
 enum { ROWS_A_PRESS = 5 };
 
 static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
@@ -67,7 +67,7 @@ static bool press_once(WgViewer *viewer, const char *key) {
     if (strcmp(key, "K") == 0) {
         wg_toggle_breakpoint(viewer, line_in_hand(viewer));
     } else if (strcmp(key, "V") == 0) {
-        memory->format = (WgNumberFormat)wg_turn(memory->format, 1, WG_FORMAT_COUNT);
+        wg_next_format(memory);
     } else if (strcmp(key, "F") == 0) {
         memory->chosen_line = 0;
         memory->source.followed = memory->sass.followed = memory->registers.followed = 0;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FORMAT_WIDTH = 31 };
+enum { FORMAT_WIDTH = 38 };
 
 static const char *const format_names[WG_FORMAT_COUNT] = {"hex", "int", "float"};
 
@@ -73,7 +73,7 @@ static void draw_lanes(WgUi *ui, WgViewer *viewer, uint32_t index, WgRect strip)
         wg_fitting(ui, strip, style, "all the same", "same");
     } else {
         wg_fitting(ui, strip, style, wg_format("%+" PRId32 " a lane", (int32_t)step).text,
-                   "even steps");
+                   wg_format("%+" PRId32, (int32_t)step).text);
     }
 }
 
@@ -147,17 +147,14 @@ static void draw_header(WgUi *ui, WgViewer *viewer, WgRect *area) {
     WgRect aside = wg_heading(ui, area, "Registers",
                               "A row gives one lane's value, then how the 32 lanes differ. The "
                               "register that was last written is highlighted.");
-    const WgRect tabs = wg_take_right(ui, &aside, WG_FORMAT_COUNT * wg_px(ui, FORMAT_WIDTH));
-    for (uint32_t format = 0; format < WG_FORMAT_COUNT; format++) {
-        const WgRect tab = wg_cell(tabs, WG_FORMAT_COUNT, 1, format, wg_px(ui, 2));
-        wg_hint(ui, tab, "Show the registers' bits as %s (V).", format_names[format]);
-        if (wg_tab(ui, tab, format == viewer->pages.format, format_names[format], NULL)) {
-            viewer->pages.format = (WgNumberFormat)format;
-        }
+    const WgRect button = wg_take_right(ui, &aside, wg_px(ui, FORMAT_WIDTH));
+    wg_hint(ui, button, "Show the registers' bits as hex, int or float, in turn (V).");
+    if (wg_tab(ui, button, false, format_names[viewer->pages.format], NULL)) {
+        wg_next_format(&viewer->pages);
     }
     wg_fitting(ui, aside, WG_STYLE(SMALL, FAINT_TEXT, LEFT),
                wg_format("of lane %u", viewer->pages.lane).text,
-               wg_format("#%u", viewer->pages.lane).text);
+               wg_format("lane %u", viewer->pages.lane).text);
     wg_cut_top(area, wg_px(ui, 3));
 }
 

@@ -5,8 +5,8 @@ enum { TALLEST_ROW = 24 };
 
 static WgText say_remaining(const WgMoment *moment, const WgScoreboardView *scoreboard) {
     return scoreboard->clear_at == WG_THE_END
-               ? wg_format("no answer yet")
-               : wg_format("%s to go",
+               ? wg_format("no reply yet")
+               : wg_format("%s left",
                            wg_say_many(scoreboard->clear_at - moment->chip.cycle, "cycle").text);
 }
 
@@ -30,11 +30,12 @@ static void draw_scoreboard(WgUi *ui, const WgMoment *moment, uint32_t index, Wg
     const char *holder = wg_instruction_text(moment, scoreboard->set_by);
     wg_region(ui, row, "set scoreboard %u", index);
     wg_chip(ui, bar, wg_stall_colour(ui->theme, scoreboard->reason),
-            wg_format("%s: %s", wg_say_opcode(holder).text, remaining.text).text, remaining.text);
+            wg_format("%s: %s", wg_say_opcode(holder).text, remaining.text).text,
+            wg_say_opcode(holder).text);
     if (is_awaited) {
         wg_outline(ui, bar, WG_INK_MARK, wg_px(ui, 2));
     }
-    wg_hint(ui, row, "Scoreboard %u is held by %s, with %s.%s", index, holder, remaining.text,
+    wg_hint(ui, row, "Scoreboard %u is held by %s (%s).%s", index, holder, remaining.text,
             is_awaited ? " The warp's next instruction waits for it." : "");
 }
 
