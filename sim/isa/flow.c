@@ -63,7 +63,12 @@ static void carry_on(WgExecution *run) {
 
 static void converge(WgExecution *run, uint32_t region) {
     WgWarp *warp = run->warp;
-    if ((warp->members[region][wg_first_lane(run->lanes)] & warp->live & ~run->lanes) == 0) {
+    /* Groups that opened the region apart may have merged since, each with its own companions. */
+    uint32_t awaited = 0;
+    WG_EACH_LANE {
+        awaited |= warp->members[region][lane] & wg_ones_if(wg_has_lane(run->lanes, lane));
+    }
+    if ((awaited & warp->live & ~run->lanes) == 0) {
         return;
     }
     WG_FOR_BITS_IN(lane, run->lanes) {
@@ -153,8 +158,9 @@ WG_HANDLER(yield) {
 }
 
 WG_HANDLER(exit) {
-    run->warp->live &= ~run->lanes;
-    run->warp->active &= ~run->lanes;
+    const uint32_t leaving = chosen_lanes(run);
+    run->warp->live &= ~leaving;
+    run->warp->active &= ~leaving;
     carry_on(run);
 }
 

@@ -101,7 +101,7 @@
     X(BREAK,        CONTROL, FLOW,             leave_region,    "Cb",      "") \
     X(WARPSYNC,     CONTROL, FLOW,             sync_warp,       "I",       "ALL") \
     X(YIELD,        CONTROL, FLOW,             yield,           "",        "") \
-    X(EXIT,         CONTROL, FLOW,             exit,            "",        "") \
+    X(EXIT,         CONTROL, FLOW,             exit,            "C",       "") \
     X(BAR,          CONTROL, BARRIER,          barrier,         "nN",      "SYNC ARV DEFER_BLOCKING") \
     X(UCGABAR_ARV,  CONTROL, CLUSTER_ARRIVE,   nothing,         "",        "") \
     X(UCGABAR_WAIT, CONTROL, CLUSTER_WAIT,     nothing,         "",        "")

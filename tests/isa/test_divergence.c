@@ -70,6 +70,15 @@ static const struct {
          "24", ".a") "NOP\n.a:\nBSSY B2, `(.b)\n"
                      "@P1 BRA `(.b)\nNOP\n.b:\nBSYNC B2\n" BALLOT,
      0x00ffffff, 0xff000000},
+    /* The same, but part of the first group merges with the second on the way. */
+    {PROLOGUE "ISETP.GT.AND P1, PT, R0, 29, PT\nISETP.GT.AND P2, PT, R0, 23, !P1\n" SPLIT(
+         "24", ".a") "NOP\n.a:\nBSSY B2, `(.b)\n@P2 BRA `(.c)\n@P1 BRA "
+                     "`(.b)\nYIELD\n.c:\nNOP\n.b:\nBSYNC B2\n" BALLOT,
+     0xffffffff, 0xffffffff},
+    /* An EXIT may need a condition as well as its guard. */
+    {PROLOGUE
+     "ISETP.GT.AND P0, PT, R0, 3, PT\nISETP.LT.AND P1, PT, R0, 8, PT\n@P0 EXIT P1\n" BALLOT,
+     0xffffff0f, 0xffffff0f},
 };
 
 START_TEST(lanes_meet_whom_they_should) {
