@@ -4,10 +4,15 @@
 #include "sim/api/capture.h"
 #include "sim/chip/model.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+enum { PROGRESS_SECONDS = 1, PROGRESS_CYCLES = 1024 };
 
 static bool ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text);
@@ -94,7 +99,10 @@ static WgStatus run_with(WgRunner runner, Target *target, const Arguments *argum
                           : runner.run(runner.context, program, record, error);
     /* To repeat a wrong result, or to stop where a fault did, is no success. */
     if (status == WG_OK && target->captured.failure[0] != '\0') {
-        status = WG_FAIL(error, WG_FAILED, "the captured run failed: %s", target->captured.failure);
+        status = WG_FAIL(error, WG_FAILED,
+                         "the replay ended, but has no right result to be checked against, since "
+                         "the captured run failed: %s",
+                         target->captured.failure);
     }
     label_record(target, record);
     if (status != WG_OK) {
@@ -103,12 +111,36 @@ static WgStatus run_with(WgRunner runner, Target *target, const Arguments *argum
     return status;
 }
 
+typedef struct {
+    double next_seconds;
+    bool is_shown;
+} ProgressLine;
+
+/* A long run must not look like a hang. */
+static uint64_t show_progress(void *context, const WgProgress *progress) {
+    ProgressLine *line = context;
+    if (wg_wall_seconds() >= line->next_seconds) {
+        fprintf(stderr,
+                CLEAR_LINE "simulating: cycle %" PRIu64 ", %" PRIu64 " of %" PRIu64 " blocks done",
+                progress->cycle, progress->finished_blocks, progress->total_blocks);
+        *line = (ProgressLine){wg_wall_seconds() + PROGRESS_SECONDS, true};
+    }
+    return progress->cycle + PROGRESS_CYCLES;
+}
+
 WgStatus run_on_model(Target *target, const Arguments *arguments, const WgMachine *machine,
                       WgRecord *record, WgError *error) {
+    ProgressLine line = {wg_wall_seconds() + PROGRESS_SECONDS, false};
     WgModel model = {machine,
                      {.functional = arguments->text[OPTION_FUNCTIONAL] != NULL,
-                      .max_cycles = arguments->number[OPTION_MAX_CYCLES]}};
-    return run_with(wg_model_runner(&model), target, arguments, record, error);
+                      .max_cycles = arguments->number[OPTION_MAX_CYCLES],
+                      .pause = isatty(STDERR_FILENO) ? show_progress : NULL,
+                      .pause_context = &line}};
+    const WgStatus status = run_with(wg_model_runner(&model), target, arguments, record, error);
+    if (line.is_shown) {
+        fputs(CLEAR_LINE, stderr);
+    }
+    return status;
 }
 
 WgStatus run_on_gpu(Target *target, const Arguments *arguments, WgRecord *record, WgError *error) {
