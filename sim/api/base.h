@@ -18,7 +18,13 @@
         for (uint32_t bit = (uint32_t)__builtin_ctzll(bit##_rest), bit##_once = 1; bit##_once; \
              bit##_once = 0)
 
-enum { WG_LANES = 32, WG_SUBCORES = 4, WG_NAME_SIZE = 128, WG_TEXT_SIZE = 256 };
+enum {
+    WG_LANES = 32,
+    WG_SUBCORES = 4,
+    WG_BLOCK_BARRIERS = 16,
+    WG_NAME_SIZE = 128,
+    WG_TEXT_SIZE = 256
+};
 
 typedef struct {
     uint32_t x, y, z;

@@ -30,7 +30,7 @@ static WgStatus explain_misfit(const WgMachine *machine, WgBlockNeeds needs,
                        needs.shared_bytes, machine->shared_size - machine->shared_reserved);
     case WG_LIMIT_BARRIERS:
         return WG_FAIL(error, WG_BAD_INPUT, "a block cannot have %u barriers; use at most %u",
-                       needs.barriers, machine->sm_barriers);
+                       needs.barriers, WG_MIN(machine->sm_barriers, WG_BLOCK_BARRIERS));
     default:
         return WG_FAIL(error, WG_BAD_INPUT, "a block cannot have %u threads; use 1 to %u",
                        needs.threads,
@@ -61,7 +61,9 @@ WgStatus wg_occupancy(const WgMachine *machine, WgBlockNeeds needs, WgOccupancy 
             how_many_fit(machine->registers_rows / rows * WG_SUBCORES, warps);
     }
     within[WG_LIMIT_SHARED] = how_many_fit(machine->shared_size, shared);
-    within[WG_LIMIT_BARRIERS] = how_many_fit(machine->sm_barriers, needs.barriers);
+    if (needs.barriers <= WG_BLOCK_BARRIERS) {
+        within[WG_LIMIT_BARRIERS] = how_many_fit(machine->sm_barriers, needs.barriers);
+    }
 
     for (uint32_t limit = 1; limit < WG_LIMIT_COUNT; limit++) {
         if (within[limit] < within[occupancy->limited_by]) {

@@ -82,18 +82,16 @@ static void signal_barrier(const Delivery *delivery, const WgMail *mail) {
 }
 
 static void deliver(const Delivery *delivery, WgMail *mail) {
-    WgSm *sender = delivery->sender;
     uint64_t complete = 0;
     if (mail->kind == WG_MAIL_GLOBAL) {
         wg_access_perform(&mail->access, mail->host);
     } else if (mail->kind == WG_MAIL_REMOTE) {
         complete = access_remote(delivery, mail);
-    } else {
+    } else if (mail->kind != WG_MAIL_FENCE) {
         signal_barrier(delivery, mail);
     }
-    if (mail->is_awaited) {
-        const uint32_t board = sender->grid->code[mail->pc].control.write_scoreboard;
-        wg_warp_answer(sender, wg_ticket(mail->slot, board), WG_MAX(complete, delivery->epoch_end));
+    if (mail->ticket != WG_NO_TICKET) {
+        wg_warp_answer(delivery->sender, mail->ticket, WG_MAX(complete, delivery->epoch_end));
     }
 }
 

@@ -4,6 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* As far as a 32-bit index of the widest type reaches. */
+#define FARTHEST_INDEX_BYTES (UINT64_C(16) << 32)
+
 static void prefix_place(const WgSm *sm, const WgResidentWarp *warp, uint32_t pc, WgError *error) {
     const WgDim3 block = warp->place.block_index;
     char line[WG_TEXT_SIZE];
@@ -29,28 +32,44 @@ void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycl
 
 static void describe_shared_miss(const WgSm *sm, uint32_t address, uint32_t bytes, char *text,
                                  size_t size) {
-    const uint32_t offset = address & WG_SHARED_OFFSET_MASK;
-    if (offset + bytes <= wg_shared_extent(sm->grid)) {
+    /* A negative index borrows from the rank, so take the nearest rank's start. */
+    const uint32_t half = 1U << (WG_SHARED_RANK_SHIFT - 1);
+    const uint32_t shifted = address - WG_SHARED_DATA_OFFSET + half;
+    const int64_t offset = (int64_t)(shifted & WG_SHARED_OFFSET_MASK) - half;
+    if (offset >= 0 && offset + bytes <= sm->grid->shared_bytes) {
         snprintf(text, size,
                  "in the shared memory of cluster rank %u, which it cannot reach; check the rank, "
                  "and that no block exits while others use its memory",
-                 address >> WG_SHARED_RANK_SHIFT);
+                 shifted >> WG_SHARED_RANK_SHIFT);
     } else {
-        snprintf(text, size, "at offset %" PRId64 " of %u shared bytes; check the index",
-                 (int64_t)offset - WG_SHARED_DATA_OFFSET, sm->grid->shared_bytes);
+        snprintf(text, size, "at offset %" PRId64 " of %u shared bytes; check the index", offset,
+                 sm->grid->shared_bytes);
     }
 }
 
-static void describe_global_miss(const WgSm *sm, uint64_t address, char *text, size_t size) {
-    const WgAllocation *nearest = wg_space_nearest(sm->global, address);
-    if (nearest == NULL) {
-        snprintf(text, size, "at 0x%" PRIx64 ", below every allocation; check the pointer",
+static uint64_t distance(const WgAllocation *allocation, uint64_t address) {
+    return address < allocation->base
+               ? allocation->base - address
+               : address - WG_MIN(address, allocation->base + allocation->size);
+}
+
+static void describe_global_miss(const WgSpaceMap *global, uint64_t address, char *text,
+                                 size_t size) {
+    const WgAllocation *closest = NULL;
+    for (size_t i = 0; i < global->count; i++) {
+        if (closest == NULL ||
+            distance(&global->allocations[i], address) < distance(closest, address)) {
+            closest = &global->allocations[i];
+        }
+    }
+    if (closest == NULL || distance(closest, address) > FARTHEST_INDEX_BYTES) {
+        snprintf(text, size, "at 0x%" PRIx64 ", far from every allocation; check the pointer",
                  address);
     } else {
         snprintf(text, size,
-                 "at offset %" PRIu64 " of the %" PRIu64 " bytes allocated at 0x%" PRIx64
+                 "at offset %" PRId64 " of the %" PRIu64 " bytes allocated at 0x%" PRIx64
                  "; check the index",
-                 address - nearest->base, nearest->size, nearest->base);
+                 (int64_t)(address - closest->base), closest->size, closest->base);
     }
 }
 
@@ -69,7 +88,7 @@ void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64
     if (access->space == WG_SPACE_SHARED) {
         describe_shared_miss(sm, (uint32_t)address, bytes, where, sizeof where);
     } else {
-        describe_global_miss(sm, address, where, sizeof where);
+        describe_global_miss(sm->global, address, where, sizeof where);
     }
     wg_sm_fail(sm, warp, pc, cycle, "out of bounds: lane %u %s %u bytes %s", lane, verb, bytes,
                where);

@@ -21,7 +21,7 @@ WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t 
     mail->slot = slot;
     mail->pc = pc;
     mail->cycle = cycle;
-    mail->is_awaited = false;
+    mail->ticket = WG_NO_TICKET;
     return mail;
 }
 

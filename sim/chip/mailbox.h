@@ -4,10 +4,12 @@
 #define WG_CHIP_MAILBOX_H
 
 #include "sim/isa/access.h"
+#include "sim/memory/l1.h"
 
 typedef enum {
     WG_MAIL_GLOBAL, /* a write, or a load of bytes that an earlier piece of mail writes */
     WG_MAIL_REMOTE, /* an access to another block's shared memory */
+    WG_MAIL_FENCE,  /* of a functional run: it does nothing but come back */
     WG_MAIL_CLUSTER_ARRIVE,
     WG_MAIL_CLUSTER_EXIT,
 } WgMailKind;
@@ -16,7 +18,7 @@ typedef struct {
     WgMailKind kind;
     uint32_t slot, pc; /* of the warp that sent it */
     uint64_t cycle;
-    bool is_awaited;          /* delivery must answer the warp's write scoreboard */
+    uint16_t ticket;          /* that delivery answers, or WG_NO_TICKET */
     uint64_t lowest, highest; /* of a global access's addresses */
     WgAccess access;
     uint8_t *host[WG_LANES]; /* of a global access */

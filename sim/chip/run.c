@@ -131,5 +131,7 @@ WgStatus wg_run_to_end(WgRun *run, const WgModelOptions *options, uint32_t kerne
         WG_TRY(wg_run_close_epoch(run, error));
     }
     record_totals(run);
-    return WG_OK;
+    return dispatch->kernel->cycles <= run->max_cycles
+               ? WG_OK
+               : wg_fail_cycle_limit(run->chip->sms, run->chip->sm_count, run->max_cycles, error);
 }

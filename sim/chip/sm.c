@@ -22,9 +22,7 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     WG_TRY(wg_l1_create(&sm->l1, machine, error));
     WG_TRY(wg_cache_create(&sm->constant_cache, machine->constant_size / WG_CONSTANT_LINE_BYTES,
                            error));
-    /* Code expects its data at a fixed offset, even on a machine that reserves less. */
-    sm->shared_memory =
-        calloc(machine->shared_size + (size_t)WG_MAX_SM_BLOCKS * WG_SHARED_DATA_OFFSET, 1);
+    sm->shared_memory = calloc(machine->shared_size, 1);
     return sm->shared_memory == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
 }
 
@@ -81,7 +79,7 @@ uint32_t wg_sm_start_block(WgSm *sm, WgDim3 index, uint32_t cluster, uint32_t ra
         .cluster = cluster,
         .rank = rank,
         .allotment = allotment,
-        .shared = sm->shared_memory + (size_t)allotment.place * wg_shared_extent(sm->grid),
+        .shared = sm->shared_memory + (size_t)allotment.place * sm->grid->shared_bytes,
         .unfinished_warps = warps,
         .started_at = sm->next_warp_start,
         .barriers = {.live_warps = warps}};

@@ -114,9 +114,4 @@ static inline uint64_t wg_sm_next_cycle(const WgSm *sm) {
     return WG_MIN(WG_MIN(next[0], next[1]), WG_MIN(next[2], next[3]));
 }
 
-/* The bytes that a block may address in its shared memory. */
-static inline uint32_t wg_shared_extent(const WgGrid *grid) {
-    return WG_SHARED_DATA_OFFSET + grid->shared_bytes;
-}
-
 #endif

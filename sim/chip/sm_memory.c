@@ -46,6 +46,19 @@ static bool has_result(const Job *job) {
     return job->access->kind == WG_LOAD || job->access->result != NULL;
 }
 
+static uint16_t ticket_for_result(const Job *job) {
+    return has_result(job)
+               ? wg_ticket(job->warp->place.slot, job->instruction->control.write_scoreboard)
+               : WG_NO_TICKET;
+}
+
+static void await_delivery(const Job *job, WgMail *mail) {
+    mail->ticket = ticket_for_result(job);
+    if (has_result(job)) {
+        await_result(job);
+    }
+}
+
 static bool faulted(const Job *job, uint32_t bad_lanes) {
     if (bad_lanes != 0) {
         wg_sm_fail_access(job->sm, job->warp, job->warp->issued_pc, job->now, job->access,
@@ -56,11 +69,12 @@ static bool faulted(const Job *job, uint32_t bad_lanes) {
 
 uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
                           uint8_t *host[WG_LANES]) {
-    if (block == NULL) {
+    const uint32_t size = wg_type_bytes(access->type);
+    if (block == NULL || size > grid->shared_bytes) {
         return access->lanes;
     }
-    const uint32_t size = wg_type_bytes(access->type), last = wg_shared_extent(grid) - size;
-    const uint32_t base = block->rank << WG_SHARED_RANK_SHIFT;
+    const uint32_t base = (block->rank << WG_SHARED_RANK_SHIFT) + WG_SHARED_DATA_OFFSET;
+    const uint32_t last = grid->shared_bytes - size;
     uint8_t *const bytes = block->shared;
     uint32_t bad_lanes = 0;
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
@@ -100,10 +114,7 @@ static void access_remote(const Job *job) {
     WgMail *mail = wg_warp_post(job->sm, job->warp, WG_MAIL_REMOTE, leaves);
     if (mail != NULL) {
         mail->access = *job->access;
-        mail->is_awaited = has_result(job);
-        if (mail->is_awaited) {
-            await_result(job);
-        }
+        await_delivery(job, mail);
     }
 }
 
@@ -165,9 +176,7 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
             .counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
             (uint64_t)wg_count_lanes(access->lanes) * wg_type_bytes(access->type);
     }
-    const uint16_t ticket = has_result(job) ? wg_ticket(job->warp->place.slot,
-                                                        job->instruction->control.write_scoreboard)
-                                            : WG_NO_TICKET;
+    const uint16_t ticket = ticket_for_result(job);
     if (access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed) {
         uint64_t ready;
         if (wg_l1_load(&sm->l1, footprint, cycle, ticket, &ready, &sm->counters)) {
@@ -207,9 +216,8 @@ static void access_global(const Job *job) {
     count_global(sm, access->kind, &footprint);
     if (sm->is_timed) {
         time_global(job, &footprint, mail != NULL);
-    } else if (mail != NULL && has_result(job)) {
-        mail->is_awaited = true;
-        await_result(job);
+    } else if (mail != NULL) {
+        await_delivery(job, mail);
     }
 }
 
@@ -247,21 +255,26 @@ void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructi
     }
 }
 
-/* Mail is delivered in order, so a fence has nothing to do but take time. */
-void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {
-    if (!sm->is_timed) {
-        return;
+/* Mail is delivered in order, so a fence only has to hold the warp until the epoch is over: a load
+ * after it then cannot overtake an atomic before it. */
+static void device_fence(WgSm *sm, WgResidentWarp *warp, uint64_t cycle) {
+    const uint16_t ticket = wg_ticket(warp->place.slot, WG_FENCE_SCOREBOARD);
+    WgMail *mail = NULL;
+    if (sm->is_timed) {
+        wg_l1_send(&sm->l1, &(WgFootprint){.line_count = 1},
+                   (WgRequest){.cycle = cycle, .kind = WG_REQUEST_FENCE, .ticket = ticket});
+    } else if ((mail = wg_warp_post(sm, warp, WG_MAIL_FENCE, cycle)) != NULL) {
+        mail->ticket = ticket;
     }
+    wg_scoreboard_await(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR);
+}
+
+void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {
     const uint64_t cycle = wg_sm_use_lsu(sm, warp, instruction, 1, now);
-    if ((instruction->modifiers.flags & WG_FLAG_DEVICE_SCOPE) == 0) {
+    if ((instruction->modifiers.flags & WG_FLAG_DEVICE_SCOPE) != 0) {
+        device_fence(sm, warp, cycle);
+    } else {
         wg_scoreboard_hold(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR,
                            cycle + sm->machine->lsu_block_fence);
-        return;
     }
-    const WgFootprint nowhere = {.line_count = 1};
-    wg_l1_send(&sm->l1, &nowhere,
-               (WgRequest){.cycle = cycle,
-                           .kind = WG_REQUEST_FENCE,
-                           .ticket = wg_ticket(warp->place.slot, WG_FENCE_SCOREBOARD)});
-    wg_scoreboard_await(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR);
 }

@@ -2,6 +2,7 @@
 #ifndef WG_ISA_INSTRUCTION_H
 #define WG_ISA_INSTRUCTION_H
 
+#include "sim/api/base.h"
 #include "sim/isa/modifiers.h"
 
 #include <stdbool.h>
@@ -13,7 +14,6 @@ enum {
     WG_INSTRUCTION_BYTES = 16,
     WG_UNIFORM_REGISTERS = 63,
     WG_CONVERGENCE_BARRIERS = 16,
-    WG_BLOCK_BARRIERS = 16,
     WG_WIDEST_OPERAND = 4, /* registers */
     WG_MAX_SOURCES = 4,
     WG_MAX_BANKED_READS = 6,

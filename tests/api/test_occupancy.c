@@ -28,6 +28,13 @@ START_TEST(each_limit_is_named) {
     ck_assert_str_eq(wg_limit_name(occupancy.limited_by), cases[_i].limit);
 }
 
+START_TEST(a_block_has_at_most_sixteen_barriers) {
+    WgError error;
+    WgOccupancy occupancy;
+    ASSERT_FAILS(wg_occupancy(h100_with(""), (WgBlockNeeds){32, 8, 0, 17}, &occupancy, &error),
+                 WG_BAD_INPUT, "cannot have 17 barriers; use at most 16");
+}
+
 #if __has_include(<cuda_occupancy.h>)
 #include <cuda_occupancy.h>
 
@@ -87,6 +94,7 @@ START_TEST(the_toolkit_agrees_over_a_grid) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_limit_is_named, 0, WG_COUNT(cases));
+    tcase_add_test(tests, a_block_has_at_most_sixteen_barriers);
 #if __has_include(<cuda_occupancy.h>)
     tcase_add_test(tests, the_toolkit_agrees_over_a_grid);
 #else

@@ -13,7 +13,11 @@ static const struct {
     {PROLOGUE IN_BLOCK_2_WARP_1 "@!P0 LDG.E R9, [R2.64+0x4000]\nEXIT\n",
      "kernel k, block (2,0,0), warp 1, k.cu:8 (@!P0 LDG.E R9, [R2.64+0x4000]): out of bounds: lane "
      "3 reads 4 bytes at offset 16384 of the 16384 bytes allocated at 0x"},
-    {PROLOGUE "STG.E [RZ.64], R0\nEXIT\n", "lane 0 writes 4 bytes at 0x0, below every allocation"},
+    {PROLOGUE "STG.E [RZ.64], R0\nEXIT\n",
+     "lane 0 writes 4 bytes at 0x0, far from every allocation"},
+    {PROLOGUE "STG.E [R4.64+-0x4], R0\nEXIT\n", "lane 0 writes 4 bytes at offset -4 of the 16384"},
+    {PROLOGUE "LDS R9, [0x3fc]\nEXIT\n", "reads 4 bytes at offset -4 of 200 shared bytes"},
+    {PROLOGUE "LDS R9, [-0x100]\nEXIT\n", "reads 4 bytes at offset -1280 of 200 shared bytes"},
     {PROLOGUE "LDG.E.64 R8, [R4.64]\nEXIT\n", "misaligned: lane 1 reads 8 bytes"},
     {PROLOGUE "IMAD R8, R0, 0x4, RZ\nSTS [R8+0x400], R0\nEXIT\n",
      "warp 1, k.cu:6 (STS [R8+0x400], R0): out of bounds: lane 18 writes 4 bytes at offset 200 of "
@@ -44,6 +48,15 @@ START_TEST(a_failure_names_its_kernel_block_warp_and_line) {
     ck_assert_ptr_eq(strstr(error.message, "kernel k, block ("), error.message);
     ck_assert_ptr_null(strchr(error.message, '\n'));
     ck_assert_uint_eq(kernel.record.kernel_count, 0);
+}
+
+START_TEST(the_cycle_limit_counts_the_cycles_that_a_record_shows) {
+    static Kernel kernel = {.code = "EXIT\n"};
+    WgError error;
+    kernel.options.max_cycles = must_run(&kernel)->cycles;
+    must_run(&kernel);
+    kernel.options.max_cycles--;
+    ASSERT_FAILS(run_kernel(&kernel, &error), WG_FAILED, "kernel k: still running at the limit");
 }
 
 START_TEST(a_functional_run_finds_faults_and_deadlocks_too) {
@@ -117,6 +130,7 @@ START_TEST(refusals_leave_the_device_usable_and_faults_stick) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_failure_names_its_kernel_block_warp_and_line, 0,
                         WG_COUNT(failures));
+    tcase_add_test(tests, the_cycle_limit_counts_the_cycles_that_a_record_shows);
     tcase_add_test(tests, a_functional_run_finds_faults_and_deadlocks_too);
     tcase_add_loop_test(tests, an_impossible_launch_is_refused_with_its_mend, 0,
                         WG_COUNT(refusals));

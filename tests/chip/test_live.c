@@ -158,13 +158,13 @@ static const WgWarpView *run_to(WgLiveEvent event) {
 }
 
 START_TEST(a_warp_can_be_followed_by_instruction_line_and_barrier) {
-    open_code(PROLOGUE "IMAD R8, R0, 0x8, RZ | s9\nLDS R9, [R8] | w1\nBAR.SYNC 0x0\n"
+    open_code(PROLOGUE "IMAD R8, R0, 0x8, 0x400 | s9\nLDS R9, [R8] | w1\nBAR.SYNC 0x0\n"
                        "LDG.E R9, [R4.64+0x4] | w2\nEXIT\n",
               64);
     const WgWarpView *warp = run_to((WgLiveEvent){WG_EVENT_LINE, 0, 1, 5});
     ck_assert(warp->slot.pc == 4 && warp->slot.stall == WG_STALL_SELECTED &&
               warp->slot.number == 1);
-    ck_assert(warp->written_register == 8 && warp->registers[8][3] == 35 * 8);
+    ck_assert(warp->written_register == 8 && warp->registers[8][3] == 0x400 + 35 * 8);
 
     warp = run_to((WgLiveEvent){WG_EVENT_INSTRUCTION, 0, 1, 0});
     ck_assert(warp->last_access.is_shared && warp->last_access.passes == 2);

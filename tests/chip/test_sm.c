@@ -12,10 +12,10 @@
     "cluster.barrier_latency=60 cluster.remote_latency=180 cluster.bandwidth=16"
 
 /* R8 holds a shared address, `stride` bytes from its neighbour's. */
-#define SHARED(stride) "IMAD R8, R0, " stride ", RZ | s9\n"
+#define SHARED(stride) "IMAD R8, R0, " stride ", 0x400 | s9\n"
 #define NEXT_RANK                                                                                  \
     "S2R R8, SR_CgaCtaId | w0\nS2R R9, SR_SWINHI | w0\nLOP3.LUT R8, R8, 0x1, RZ, 0x3c, !PT | m0\n" \
-    "IMAD R8, R8, 0x1000000, RZ\nLEA R8, R0, R8, 0x2 | s9\n"
+    "IMAD R8, R8, 0x1000000, 0x400\nLEA R8, R0, R8, 0x2 | s9\n"
 #define CLUSTER_SYNC "UCGABAR_ARV\nUCGABAR_WAIT\n"
 
 static const struct {
@@ -42,7 +42,7 @@ static const struct {
     {PROLOGUE SHARED("0x4") TIMED("LDS R9, [R8] | w0\n"), 23, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 7, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0 | r0\n"), 10, WG_STALL_SHORT_SCOREBOARD},
-    {PROLOGUE TIMED("LDS R9, [RZ]\nLDS R9, [RZ]\nLDS R9, [RZ]\nLDS R9, [RZ]\n"), 5,
+    {PROLOGUE TIMED("LDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\n"), 5,
      WG_STALL_MIO_THROTTLE},
     {PROLOGUE TIMED("LDG.E R9, [R4.64] | w0\n"), 250, WG_STALL_LONG_SCOREBOARD},
     {PROLOGUE "LDG.E R9, [R4.64] | w0\nNOP | m0\n" TIMED("LDG.E R9, [R4.64] | w0\n"), 33,
@@ -83,12 +83,12 @@ START_TEST(warps_share_a_sub_core_by_their_slots_modulo_four) {
 
 START_TEST(a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones) {
     /* Warp 2 exits, and warp 1 writes late what warp 0 then reads. */
-    static Kernel kernel = {.threads = 96,
-                            .code = PROLOGUE
-                            "ISETP.GE.AND P0, PT, R0, 64, PT\nISETP.GE.AND P1, PT, R0, 32, PT\n"
-                            "@P0 EXIT\n@P1 LDG.E R9, [R2.64+0x1000] | w0\n@P1 STS [RZ], R9 | m0\n"
-                            "BAR.SYNC 0x0\nLDS R9, [RZ] | w0\n" RETURN("R9"),
-                            .data = {[1024] = 77}};
+    static Kernel kernel = {
+        .threads = 96,
+        .code = PROLOGUE "ISETP.GE.AND P0, PT, R0, 64, PT\nISETP.GE.AND P1, PT, R0, 32, PT\n"
+                         "@P0 EXIT\n@P1 LDG.E R9, [R2.64+0x1000] | w0\n@P1 STS [0x400], R9 | m0\n"
+                         "BAR.SYNC 0x0\nLDS R9, [0x400] | w0\n" RETURN("R9"),
+        .data = {[1024] = 77}};
     must_run(&kernel);
     ck_assert(kernel.data[0] == 77 && kernel.data[63] == 77 && kernel.data[64] == 0);
 }
@@ -101,12 +101,29 @@ START_TEST(a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps) {
                             .code = PROLOGUE
                             "ISETP.GE.AND P0, PT, R0, 32, PT\n@P0 EXIT\n" NEXT_RANK
                             "S2R R10, SR_VIRTUALSMID | w0\nST.E [R8.64], R10 | m0\n" CLUSTER_SYNC
-                            "S2R R11, SR_CgaCtaId | w0\nIMAD R8, R11, 0x1000000, RZ | m0\n"
+                            "S2R R11, SR_CgaCtaId | w0\nIMAD R8, R11, 0x1000000, 0x400 | m0\n"
                             "LDS R10, [R8] | w0\nIMAD.WIDE R4, R11, 0x4, R2\n" RETURN("R10")};
     const WgKernelRecord *record = must_run(&kernel);
     ck_assert_uint_eq(kernel.data[0], record->blocks[1].sm);
     ck_assert_uint_eq(kernel.data[1], record->blocks[0].sm);
     ck_assert_uint_eq(record->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES], 2 * 128);
+}
+
+START_TEST(a_load_after_a_fence_does_not_overtake_an_atomic_before_it) {
+    /* Block 0 writes word 0, then raises word 1. The others look at word 1, then at word 0. */
+    static Kernel kernel = {.blocks = 4,
+                            .threads = 1,
+                            .code = PROLOGUE
+                            "S2R R8, SR_CTAID.X | w0\nISETP.NE.AND P0, PT, R8, RZ, PT | m0\n"
+                            "MOV R9, 0x1\n@!P0 STG.E [R2.64], R9\n@!P0 REDG.E.OR [R2.64+0x4], R9\n"
+                            "@!P0 EXIT\nATOMG.E.OR PT, R10, [R2.64+0x4], RZ | w1\nMEMBAR.SC.GPU\n"
+                            "LDG.E R11, [R2.64] | w2\nIMAD.WIDE R4, R8, 0x8, R2\n"
+                            "STG.E.64 [R4.64], R10 | m1 m2\nEXIT\n"};
+    kernel.options.functional = _i;
+    must_run(&kernel);
+    for (uint32_t block = 1; block < 4; block++) {
+        ck_assert(kernel.data[2 * block] == 1 && kernel.data[2 * block + 1] == 1);
+    }
 }
 
 START_TEST(the_network_between_sms_has_a_bandwidth) {
@@ -156,6 +173,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, warps_share_a_sub_core_by_their_slots_modulo_four);
     tcase_add_test(tests, a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones);
     tcase_add_test(tests, a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps);
+    tcase_add_loop_test(tests, a_load_after_a_fence_does_not_overtake_an_atomic_before_it, 0, 2);
     tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);

@@ -53,7 +53,8 @@ static WgStatus launch_kernel(WgDevice *device, void *context, WgError *error) {
     WgLaunch launch = {.kernel = "k",
                        .grid = {WG_MAX(kernel->blocks, 1), 1, 1},
                        .block = {kernel->threads != 0 ? kernel->threads : WG_LANES, 1, 1},
-                       .dynamic_shared_bytes = kernel->shared_bytes};
+                       .dynamic_shared_bytes =
+                           kernel->shared_bytes != 0 ? kernel->shared_bytes : 4096};
     if (kernel->cluster != 0) {
         launch.cluster = (WgDim3){kernel->cluster, 1, 1};
     }

@@ -27,7 +27,7 @@ enum { DATA_WORDS = 4096 };
     "CS2R.32 R30, SR_CLOCKLO\n" code "CS2R.32 R31, SR_CLOCKLO | m0 m1 m2 m3 m4 m5 s8\n" \
     "IADD3 R31, R31, -R30, -0x1 | s8\n" RETURN("R31")
 
-/* Zeroed fields mean one block of one warp, on the shipped H100. */
+/* Zeroed fields mean one block of one warp with 4 KiB of shared memory, on the shipped H100. */
 typedef struct {
     const char *code;
     const char *settings; /* of the machine */
