@@ -25,7 +25,7 @@ static void count_work(const WgKernelRecord *kernel, const WgMachine *machine,
     cycles[WG_UNIT_FP32] = COUNTED(FP32_INSTRUCTIONS) * machine->pipes_fp32 / WG_SUBCORES;
     cycles[WG_UNIT_FP64] = COUNTED(FP64_INSTRUCTIONS) * machine->pipes_fp64 / WG_SUBCORES;
     cycles[WG_UNIT_SFU] = COUNTED(SFU_INSTRUCTIONS) * machine->pipes_sfu / WG_SUBCORES;
-    cycles[WG_UNIT_BANKS] = COUNTED(SHARED_WAVEFRONTS) + (double)wg_global_passes(counts);
+    cycles[WG_UNIT_BANKS] = COUNTED(SHARED_WAVEFRONTS) + COUNTED(GLOBAL_WAVEFRONTS);
     cycles[WG_UNIT_CLUSTER] = COUNTED(REMOTE_SHARED_BYTES) / machine->cluster_bandwidth;
     cycles[WG_UNIT_TO_SM] = read / machine->crossbar_read_bandwidth;
     cycles[WG_UNIT_TO_L2] = written / machine->crossbar_write_bandwidth;

@@ -5,16 +5,6 @@
 #include "sim/api/occupancy.h"
 #include "sim/api/record.h"
 
-/* Until the model counts these, they are taken from requests, for lanes of 4 bytes. */
-static inline uint64_t wg_global_passes(const uint64_t *counts) {
-    return WG_MAX(counts[WG_COUNTER_LOAD_REQUESTS], counts[WG_COUNTER_LOAD_SECTORS] / 4) +
-           WG_MAX(counts[WG_COUNTER_STORE_REQUESTS], counts[WG_COUNTER_STORE_SECTORS] / 4);
-}
-
-static inline uint64_t wg_asked_bytes(const uint64_t *counts, WgCounter requests) {
-    return counts[requests] * WG_LANES * sizeof(uint32_t);
-}
-
 /* Id, name, whether each SM has its own, and what to try when it is the limit. */
 // clang-format off
 #define WG_UNITS(X) \
@@ -24,7 +14,7 @@ static inline uint64_t wg_asked_bytes(const uint64_t *counts, WgCounter requests
     X(FP32, "the FP32 pipe", true, "Only less arithmetic, or a narrower type, will help.") \
     X(FP64, "the FP64 pipe", true, "Use float where its precision is enough.") \
     X(SFU, "the special-function pipe", true, "Use fewer divisions, roots and conversions.") \
-    X(BANKS, "L1 and shared-memory bandwidth", true, "Reuse each loaded value from registers, or use wider loads.") \
+    X(BANKS, "L1 and shared memory", true, "Reuse each loaded value from registers, or use wider loads.") \
     X(CLUSTER, "the network between SMs", true, "Move less data between the blocks of a cluster.") \
     X(TO_SM, "the crossbar from L2", true, "Read less from L2: reuse data from shared memory.") \
     X(TO_L2, "the crossbar to L2", true, "Write less: combine results in shared memory first.") \

@@ -94,8 +94,9 @@ static WgText describe_limit(const WgAnalysis *analysis) {
 
 /* ---- What to try ---- */
 
+/* Nothing inside so short a kernel is worth changing, so this goes before all else. */
 static Advice on_overhead(const WgAnalysis *analysis) {
-    return (Advice){analysis->overhead >= MOSTLY_OVERHEAD ? analysis->overhead : 0,
+    return (Advice){analysis->overhead >= MOSTLY_OVERHEAD ? 1 : 0,
                     wg_format("Give each launch more work, or fuse it with another kernel: %s of "
                               "its %s is overhead.",
                               wg_format_time(analysis->machine.launch_overhead).text,
@@ -116,7 +117,7 @@ static Advice on_atomics(const WgAnalysis *analysis) {
 static Advice on_scatter(const WgAnalysis *analysis, const char *accesses, WgCounter bytes,
                          WgCounter sectors, WgCounter requests) {
     const uint64_t moved = counted(analysis, sectors) * WG_SECTOR_BYTES;
-    const double used = wg_ratio(wg_asked_bytes(analysis->kernel->counters.counts, bytes), moved);
+    const double used = wg_ratio(counted(analysis, bytes), moved);
     /* One sector is the least that a request can take, however few lanes are active. */
     const bool is_scattered =
         used > 0 && used <= 0.6 && counted(analysis, sectors) >= 2 * counted(analysis, requests);
@@ -132,12 +133,12 @@ static Advice on_scatter(const WgAnalysis *analysis, const char *accesses, WgCou
 }
 
 static Advice on_loads(const WgAnalysis *analysis) {
-    return on_scatter(analysis, "loads", WG_COUNTER_LOAD_REQUESTS, WG_COUNTER_LOAD_SECTORS,
+    return on_scatter(analysis, "loads", WG_COUNTER_LOAD_BYTES, WG_COUNTER_LOAD_SECTORS,
                       WG_COUNTER_LOAD_REQUESTS);
 }
 
 static Advice on_stores(const WgAnalysis *analysis) {
-    return on_scatter(analysis, "stores", WG_COUNTER_STORE_REQUESTS, WG_COUNTER_STORE_SECTORS,
+    return on_scatter(analysis, "stores", WG_COUNTER_STORE_BYTES, WG_COUNTER_STORE_SECTORS,
                       WG_COUNTER_STORE_REQUESTS);
 }
 
@@ -235,7 +236,8 @@ static Advice on_few_warps(const WgAnalysis *analysis) {
     const uint32_t room = kernel->blocks_per_sm * kernel->warps_per_block;
     const double most = analysis->machine.sm_max_warps;
     const bool grid_is_small = analysis->waves < 1 - WORTH_SAYING;
-    const double filled = grid_is_small ? analysis->waves : room / most;
+    /* More room helps only if there are blocks waiting for it. */
+    const double filled = grid_is_small ? analysis->waves : fmax(room / most, 1 / analysis->waves);
     const double headroom = 1 - peak_use(analysis) / SATURATED;
     Advice advice = {.saving = fmin(1 - filled, headroom) * (1 - analysis->overhead) *
                                analysis->busy_sms};

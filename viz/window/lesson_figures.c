@@ -110,8 +110,7 @@ static void take_counters(const WgAnalysis *analysis, WgSideFigures *side) {
     side->lanes = wg_ratio(COUNTED(THREAD_INSTRUCTIONS), COUNTED(WARP_INSTRUCTIONS));
     side->issue_rate = wg_ratio(COUNTED(WARP_INSTRUCTIONS), COUNTED(SM_ACTIVE_CYCLES));
     side->sectors = wg_ratio(COUNTED(LOAD_SECTORS), COUNTED(LOAD_REQUESTS));
-    side->bytes_used = wg_ratio(wg_asked_bytes(side->counters.counts, WG_COUNTER_LOAD_REQUESTS),
-                                COUNTED(LOAD_SECTORS) * WG_SECTOR_BYTES);
+    side->bytes_used = wg_ratio(COUNTED(LOAD_BYTES), COUNTED(LOAD_SECTORS) * WG_SECTOR_BYTES);
     side->passes = wg_ratio(COUNTED(SHARED_WAVEFRONTS), COUNTED(SHARED_REQUESTS));
     side->loaded = (double)COUNTED(LOAD_SECTORS) * WG_SECTOR_BYTES;
     side->l1_hits = wg_ratio(COUNTED(LOAD_SECTOR_HITS), COUNTED(LOAD_SECTORS));

@@ -2,7 +2,7 @@
 #include "viz/report/layout.h"
 #include "viz/window/views/analysis.h"
 
-enum { SHAFT = 6, HEAD = 12, GAP = 4 };
+enum { SHAFT = 6, HEAD = 14, GAP = 4 };
 
 /* An arrow of one direction, or of both. */
 typedef struct {
@@ -19,9 +19,11 @@ static WgText sector_bytes(uint64_t sectors) {
 static void draw_flow(WgUi *ui, WgRect room, const Flow *flow) {
     const int32_t head = wg_px(ui, HEAD), text = wg_font_height(ui->fonts, WG_FONT_SMALL);
     const WgColour colour = wg_use_colour(ui->theme, flow->use);
-    WgRect both = wg_rect_centred(room, room.w - wg_px(ui, GAP), text + head - wg_px(ui, 2));
-    wg_label(ui, wg_cut_top(&both, text), WG_STYLE(SMALL, TEXT, CENTRE), "%s, %.0f%%",
-             flow->amount.text, 100 * flow->use);
+    WgRect both = wg_rect_centred(room, room.w - wg_px(ui, GAP), WG_MIN(text + head, room.h));
+    const WgText figures = wg_format("%s, %.0f%%", flow->amount.text, 100 * flow->use);
+    const bool fits = wg_text_width(ui->fonts, WG_FONT_SMALL, figures.text) <= both.w;
+    wg_label(ui, wg_cut_top(&both, text), WG_STYLE(SMALL, TEXT, CENTRE), "%s",
+             fits ? figures.text : flow->amount.text);
     WgRect shaft = wg_rect_centred(both, both.w, wg_px(ui, SHAFT));
     for (int32_t step = 0; step < both.h; step++) {
         /* A head is a column of pixels at a time, since shapes take only the theme's inks. */
@@ -35,8 +37,8 @@ static void draw_flow(WgUi *ui, WgRect room, const Flow *flow) {
     }
     wg_cut_left(&shaft, flow->to_left ? both.h : 0);
     wg_cut_right(&shaft, flow->to_right ? both.h : 0);
-    wg_fill_colour(ui, wg_rect_inset(shaft, 0, wg_px(ui, 1)), colour);
-    wg_hint(ui, room, "%s", flow->hint.text);
+    wg_fill_colour(ui, shaft, colour);
+    wg_hint(ui, room, "%s It used %.0f%% of the peak.", flow->hint.text, 100 * flow->use);
 }
 
 /* Reads run to the left, above writes that run to the right. */
@@ -62,12 +64,11 @@ static void draw_box(WgUi *ui, WgRect box, const char *name, const char *note, c
 /* Loads, stores and shared accesses take turns on one set of banks. */
 static double bank_use(const WgAnalysis *analysis, uint64_t passes) {
     return analysis->use[WG_UNIT_BANKS] *
-           wg_ratio(passes, wg_global_passes(analysis->kernel->counters.counts) +
-                                COUNTED(SHARED_WAVEFRONTS));
+           wg_ratio(passes, COUNTED(GLOBAL_WAVEFRONTS) + COUNTED(SHARED_WAVEFRONTS));
 }
 
 static void draw_l1(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect box) {
-    const double use = bank_use(analysis, wg_global_passes(analysis->kernel->counters.counts));
+    const double use = bank_use(analysis, COUNTED(GLOBAL_WAVEFRONTS));
     const double loads =
         wg_ratio(COUNTED(LOAD_SECTORS), COUNTED(LOAD_SECTORS) + COUNTED(STORE_SECTORS));
     draw_pair(
@@ -77,17 +78,13 @@ static void draw_l1(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect bo
                .hint = wg_format("Global loads: %s of %.1f sectors each. The lanes asked for %s.",
                                  wg_format_plural(COUNTED(LOAD_REQUESTS), "request").text,
                                  wg_ratio(COUNTED(LOAD_SECTORS), COUNTED(LOAD_REQUESTS)),
-                                 wg_format_bytes(wg_asked_bytes(analysis->kernel->counters.counts,
-                                                                WG_COUNTER_LOAD_REQUESTS))
-                                     .text)},
+                                 wg_format_bytes(COUNTED(LOAD_BYTES)).text)},
         (Flow){.amount = sector_bytes(COUNTED(STORE_SECTORS)),
                .use = use * (1 - loads),
                .hint = wg_format("Global stores: %s of %.1f sectors each. The lanes wrote %s.",
                                  wg_format_plural(COUNTED(STORE_REQUESTS), "request").text,
                                  wg_ratio(COUNTED(STORE_SECTORS), COUNTED(STORE_REQUESTS)),
-                                 wg_format_bytes(wg_asked_bytes(analysis->kernel->counters.counts,
-                                                                WG_COUNTER_STORE_REQUESTS))
-                                     .text)});
+                                 wg_format_bytes(COUNTED(STORE_BYTES)).text)});
     draw_box(
         ui, box, "L1",
         wg_format("%.0f%% hit", 100 * wg_ratio(COUNTED(LOAD_SECTOR_HITS), COUNTED(LOAD_SECTORS)))
@@ -121,7 +118,7 @@ static void draw_remote(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRec
               &(Flow){true, true, wg_format_bytes(COUNTED(REMOTE_SHARED_BYTES)),
                       analysis->use[WG_UNIT_CLUSTER],
                       wg_format("Accesses to the shared memory of another block of the cluster.")});
-    draw_box(ui, box, "Other SMs", "",
+    draw_box(ui, box, "Cluster", "",
              "The blocks of a cluster can reach each other's shared memory.");
 }
 
@@ -170,12 +167,12 @@ static void draw_dram(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect 
 }
 
 void wg_view_memory_flow(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
-    const int32_t box = area.w * 11 / 100, wide_box = area.w * 15 / 100;
+    const int32_t box = area.w * 12 / 100;
     draw_box(ui, wg_cut_left(&area, box), "Warps", "",
              "The kernel's load and store instructions, over all SMs.");
-    const int32_t link = (area.w - wide_box - 2 * box) * 31 / 100;
-    WgRect links = wg_cut_left(&area, area.w - wide_box - 2 * box - 2 * link);
-    WgRect boxes = wg_cut_left(&area, wide_box);
+    const int32_t link = (area.w - 3 * box) * 32 / 100;
+    WgRect links = wg_cut_left(&area, area.w - 3 * box - 2 * link);
+    WgRect boxes = wg_cut_left(&area, box);
     const int32_t row = area.h / 4;
     draw_l1(ui, analysis, wg_cut_top(&links, 2 * row), wg_cut_top(&boxes, 2 * row));
     draw_shared(ui, analysis, wg_cut_top(&links, row), wg_cut_top(&boxes, row));
