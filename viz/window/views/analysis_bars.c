@@ -3,11 +3,13 @@
 
 #include <math.h>
 
-enum { SHARE_WIDTH = 36, LEAST_ROW_HEIGHT = 19, MOST_ROW_HEIGHT = 26 };
+#define LEAST_SHOWN 0.005
+
+enum { SHARE_WIDTH = 36, LEAST_ROW_HEIGHT = 19, MOST_ROW_HEIGHT = 29, WANTED_ROWS = 7 };
 
 /* A name and its share, over a bar of that length. */
 static void draw_bar(WgUi *ui, WgRect row, const char *name, double share, WgColour colour) {
-    row = wg_rect_centred(row, row.w, WG_MIN(row.h - 1, wg_px(ui, MOST_ROW_HEIGHT - 4)));
+    row = wg_rect_centred(row, row.w, WG_MIN(row.h - 1, wg_px(ui, MOST_ROW_HEIGHT - 5)));
     WgRect bar = wg_cut_bottom(&row, row.h - wg_font_height(ui->fonts, WG_FONT_SMALL) - 1);
     wg_fill(ui, bar, WG_INK_GROUP);
     bar.w = (int32_t)ceil(bar.w * share);
@@ -17,10 +19,9 @@ static void draw_bar(WgUi *ui, WgRect row, const char *name, double share, WgCol
     wg_label(ui, row, WG_STYLE(SMALL, TEXT, LEFT), "%s", name);
 }
 
+/* Rows are packed only where that is the way to show the first few. */
 static int32_t row_height(const WgUi *ui, WgRect area) {
-    const int32_t rows = WG_MAX(
-        area.h / wg_px(ui, area.h < wg_px(ui, 150) ? LEAST_ROW_HEIGHT : MOST_ROW_HEIGHT - 2), 1);
-    return WG_MAX(area.h / rows, 1);
+    return WG_CLAMP(area.h / WANTED_ROWS, wg_px(ui, LEAST_ROW_HEIGHT), wg_px(ui, MOST_ROW_HEIGHT));
 }
 
 void wg_view_stall_shares(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
@@ -34,7 +35,7 @@ void wg_view_stall_shares(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
         const WgRect row = wg_cut_top(&area, height);
         const WgCounterInfo *reason = &wg_stall_info[ranked[rank]];
         const double share = wg_stall_share(counters, ranked[rank]);
-        if (area.h < height && rest - share > 1e-9) {
+        if ((area.h < height || share < LEAST_SHOWN) && rest - share > 1e-9) {
             draw_bar(ui, row, "all other reasons", rest, wg_ink(ui->theme, WG_INK_FAINT_TEXT));
             wg_hint(ui, row, "The largest of these is %s, with %.1f%%: %s.", reason->name,
                     100 * share, reason->help);
@@ -54,8 +55,8 @@ void wg_view_stall_shares(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
 void wg_view_unit_use(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
     WgAnalysis unlisted = *analysis;
     const int32_t height = row_height(ui, area);
-    for (WgUnit unit = wg_busiest_unit(&unlisted); unlisted.use[unit] > 0 && area.h >= height;
-         unit = wg_busiest_unit(&unlisted)) {
+    for (WgUnit unit = wg_busiest_unit(&unlisted);
+         unlisted.use[unit] >= LEAST_SHOWN && area.h >= height; unit = wg_busiest_unit(&unlisted)) {
         const WgRect row = wg_cut_top(&area, height);
         const WgUnitInfo *info = &wg_unit_info[unit];
         const double use = analysis->use[unit];

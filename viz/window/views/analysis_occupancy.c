@@ -51,14 +51,15 @@ static void draw_curve(WgUi *ui, const WgAnalysis *analysis, const Need *need, W
     WgBlockNeeds needs = analysis->needs;
     const uint32_t own = *amount_in(&needs, need);
     WgRect axis = wg_cut_left(&area, wg_px(ui, AXIS_WIDTH));
-    const WgRect caption = wg_cut_bottom(&area, text + wg_px(ui, 2));
-    const WgRect plot = wg_rect_inset(area, wg_px(ui, 4), wg_px(ui, 4));
+    WgRect caption = wg_cut_bottom(&area, text + wg_px(ui, area.h > 4 * text ? 7 : 0));
+    const WgRect plot = wg_rect_inset(area, wg_px(ui, 4), wg_px(ui, 3));
+    caption.h = text;
     axis.h = area.h;
     wg_label(ui, wg_cut_top(&axis, text), WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%u",
              analysis->machine.sm_max_warps);
-    wg_label(ui, wg_cut_bottom(&axis, text), WG_STYLE(SMALL, FAINT_TEXT, LEFT), "0");
     const WgText amount = wg_format("%.4g %s", (double)own / need->per_unit, need->unit);
-    wg_label(ui, caption, WG_STYLE(SMALL, TEXT, LEFT), "%s", amount.text);
+    wg_label(ui, caption, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "0");
+    wg_label(ui, caption, WG_STYLE(SMALL, TEXT, CENTRE), "%s", amount.text);
     wg_label(ui, caption, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%u", need->most / need->per_unit);
     wg_fill(ui, plot, WG_INK_WELL);
     wg_fill(ui, (WgRect){plot.x, plot.y + plot.h, plot.w, 1}, WG_INK_RULE);
@@ -74,11 +75,10 @@ void wg_view_occupancy_curves(WgUi *ui, const WgAnalysis *analysis, WgRect area)
     const uint32_t most_shared =
         WG_MAX(machine->shared_size - machine->shared_reserved, (uint32_t)KIB);
     const Need needs[] = {
-        {"threads a block", offsetof(WgBlockNeeds, threads), WG_LANES,
-         machine->sm_max_block_threads, 1},
-        {"registers a thread", offsetof(WgBlockNeeds, registers), 1, WG_MAX_THREAD_REGISTERS, 1},
-        {"KiB shared a block", offsetof(WgBlockNeeds, shared_bytes),
-         KIB * (most_shared / (256 * KIB) + 1), most_shared, KIB}};
+        {"threads", offsetof(WgBlockNeeds, threads), WG_LANES, machine->sm_max_block_threads, 1},
+        {"registers", offsetof(WgBlockNeeds, registers), 1, WG_MAX_THREAD_REGISTERS, 1},
+        {"KiB shared", offsetof(WgBlockNeeds, shared_bytes), KIB * (most_shared / (256 * KIB) + 1),
+         most_shared, KIB}};
     const int32_t height = area.h / (int32_t)WG_COUNT(needs);
     for (size_t i = 0; i < WG_COUNT(needs); i++) {
         draw_curve(ui, analysis, &needs[i], wg_cut_top(&area, height));

@@ -2,7 +2,7 @@
 #include "viz/report/findings.h"
 #include "viz/window/views/analysis.h"
 
-enum { GAP = 6, MARGIN = 8, LABEL_WIDTH = 46 };
+enum { GAP = 6, MARGIN = 8, LABEL_WIDTH = 48, SHADES = 5 };
 
 /* Returns the inside, under the title. */
 static WgRect open_panel(WgUi *ui, WgRect area, const char *title, const char *hint) {
@@ -32,16 +32,14 @@ static WgText describe_other_side(const WgScene *scene) {
     const WgSide *side = &scene->sides[1];
     const WgText own = wg_say_duration(scene->sides[0].kernel->duration_ns);
     if (measured_duration(scene) > 0) {
-        return wg_format("%s on the model, %s measured. A card's record has no stalls or traffic: "
-                         "those are the model's.",
+        return wg_format("%s on the model, %s measured. A card's record has no stalls or traffic.",
                          own.text, wg_say_duration(side->kernel->duration_ns).text);
     }
     if (side->kernel != NULL && side->kernel->duration_ns > 0) {
         return wg_format("%s, against %s for the other run. All else here is of the first.",
                          own.text, wg_say_duration(side->kernel->duration_ns).text);
     }
-    return wg_format("%s on the model, with no measurement. A card's record would give the time, "
-                     "but no stalls or traffic.",
+    return wg_format("%s on the model, and not measured. A card's record has no stalls or traffic.",
                      own.text);
 }
 
@@ -75,8 +73,7 @@ static void draw_charts(WgUi *ui, const WgScene *scene, const WgAnalysis *analys
     WgRect upper = wg_cut_top(&area, (area.h - wg_px(ui, GAP)) * 9 / 20);
     wg_cut_top(&area, wg_px(ui, GAP));
     wg_view_stall_shares(ui, analysis,
-                         open_panel(ui, cut_column(ui, &upper, 0.32),
-                                    "Where warps spend their time",
+                         open_panel(ui, cut_column(ui, &upper, 0.32), "Where warps' time goes",
                                     "Every cycle of every resident warp is charged to one reason, "
                                     "under Nsight Compute's name for it."));
     wg_view_memory_flow(
@@ -94,7 +91,7 @@ static void draw_charts(WgUi *ui, const WgScene *scene, const WgAnalysis *analys
                                 "under the flat part, arithmetic does."));
     wg_view_occupancy_curves(
         ui, analysis,
-        open_panel(ui, area, "Warps that an SM has room for",
+        open_panel(ui, area, "Room for warps on an SM",
                    "Occupancy, if one need of the block changed and the other two stayed."));
 }
 
@@ -113,18 +110,19 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
 }
 
 static void describe(const WgViewer *viewer, WgLegend *legend) {
-    WgColour shades[5];
-    for (size_t i = 0; i < WG_COUNT(shades); i++) {
-        shades[i] = wg_use_colour(legend->theme, (double)i / (double)(WG_COUNT(shades) - 1));
+    WgColour shades[SHADES];
+    for (size_t i = 0; i < SHADES; i++) {
+        shades[i] = wg_use_colour(legend->theme, (double)i / (SHADES - 1));
     }
-    wg_legend_add_several(legend, shades, WG_COUNT(shades), "0% to 100% of a peak",
+    wg_legend_add_several(legend, shades, SHADES, "0% to 100% of a peak",
                           "Over the kernel's time without the launch's overhead. A unit in an SM "
                           "counts only while the SM has work.");
-    wg_legend_add(legend, wg_ink(legend->theme, WG_INK_TEXT), "this kernel on the model",
-                  "The dots on the roofline and the occupancy curves.");
+    wg_legend_add_several(legend, NULL, 0, "Dots: this kernel on the model",
+                          "On the roofline it has one dot for the bytes of each level of memory, "
+                          "in the colour of that level's roof.");
     if (measured_duration(&viewer->scene) > 0) {
-        wg_legend_add(legend, wg_ink(legend->theme, WG_INK_WAVE_2), "ring: measured",
-                      "The model's operations and bytes, over the card's duration.");
+        wg_legend_add_several(legend, NULL, 0, "Frames: measured",
+                              "The model's operations and bytes, over the card's duration.");
     }
 }
 

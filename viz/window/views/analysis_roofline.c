@@ -40,16 +40,16 @@ static void draw_grid(WgUi *ui, const Chart *chart) {
     for (int32_t power = (int32_t)chart->left; power < chart->right; power += across) {
         const int32_t x = place(chart, pow(10, power), 1).x;
         wg_fill(ui, (WgRect){x, plot.y, 1, plot.h}, WG_INK_GROUP);
-        wg_label(ui, (WgRect){x - width / 2, plot.y + plot.h + text / 4, width, text},
+        wg_label(ui, (WgRect){x - width / 2, plot.y + plot.h + text / 2 + 1, width, text},
                  WG_STYLE(SMALL, FAINT_TEXT, CENTRE), abs(power) <= 2 ? "%g" : "%.0e",
                  pow(10, power));
     }
     const int32_t up =
         (int32_t)ceil((chart->top - chart->bottom) * wg_px(ui, LEAST_DECADE) / WG_MAX(plot.h, 1));
-    for (int32_t power = (int32_t)chart->bottom; power < chart->top; power += up) {
+    for (int32_t power = (int32_t)chart->bottom; power < chart->top - 0.3; power += up) {
         const int32_t y = place(chart, 1, pow(10, power)).y;
         wg_fill(ui, (WgRect){plot.x, y, plot.w, 1}, WG_INK_GROUP);
-        wg_label(ui, (WgRect){plot.x - width, y - text + 1, width - wg_px(ui, 3), text},
+        wg_label(ui, (WgRect){plot.x - width, y - text / 2, width - wg_px(ui, 3), text},
                  WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%s", say_rate(pow(10, power)).text);
     }
 }
@@ -72,9 +72,9 @@ static void draw_kernel(WgUi *ui, const Chart *chart, const Level *level,
         const WgPoint measured = place(chart, intensity, roofline->operations / measured_ns);
         const int32_t radius = wg_px(ui, RING);
         wg_outline(ui, (WgRect){measured.x - radius, measured.y - radius, 2 * radius, 2 * radius},
-                   WG_INK_WAVE_2, wg_px(ui, 2));
+                   WG_INK_TEXT, wg_px(ui, 2));
     }
-    wg_hint(ui, wg_plot_point(ui, at, WG_INK_TEXT),
+    wg_hint(ui, wg_plot_point(ui, at, level->ink),
             "%.3g %s operations for each byte to or from %s, and %s a second on the model: %.0f%% "
             "of the roof above this dot.",
             intensity, roofline->operation, level->name, say_rate(roofline->rate).text,
@@ -82,8 +82,7 @@ static void draw_kernel(WgUi *ui, const Chart *chart, const Level *level,
 }
 
 static void draw_key(WgUi *ui, const Level *level, WgRect *rest) {
-    const WgText text =
-        wg_format("%s roof%s", level->name, level->bytes > 0 ? "" : " (no traffic)");
+    const WgText text = wg_format("%s%s", level->name, level->bytes > 0 ? "" : " (no traffic)");
     WgRect row = wg_cut_bottom(rest, wg_font_height(ui->fonts, WG_FONT_SMALL));
     row.w -= wg_label(ui, row, WG_STYLE(SMALL, TEXT, RIGHT), "%s", text.text) + wg_px(ui, 4);
     const WgRect swatch = wg_cut_right(&row, wg_px(ui, 12));
@@ -102,8 +101,9 @@ void wg_view_roofline(WgUi *ui, const WgAnalysis *analysis, double measured_ns, 
         {"L2", analysis->machine.l2_bandwidth, roofline.l2_bytes, WG_INK_WAVE_3}};
     const int32_t text = wg_line_height(ui, WG_FONT_SMALL);
     wg_label(ui, wg_cut_bottom(&area, text), WG_STYLE(SMALL, FAINT_TEXT, CENTRE),
-             "%s operations a second (up) and a byte (across)", roofline.operation);
-    wg_cut_bottom(&area, text);
+             "%s operations: a second ↑, a byte →", roofline.operation);
+    wg_cut_bottom(&area, text + text / 4);
+    wg_cut_top(&area, text / 3);
     wg_cut_left(&area, wg_px(ui, AXIS_WIDTH));
     Chart chart = {wg_rect_inset(area, wg_px(ui, 4), wg_px(ui, 1)), .left = -1, .right = 2.3,
                    .bottom = floor(log10(fmin(roofline.rate / 2, roofline.peak_rate / 100))),
