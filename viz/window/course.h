@@ -5,6 +5,7 @@
 #include "viz/window/lesson.h"
 #include "viz/window/lesson_formula.h"
 #include "viz/window/ui.h"
+#include "viz/window/views/page_memory.h"
 
 typedef struct WgViewer WgViewer;
 
@@ -22,8 +23,8 @@ typedef struct {
     size_t part_at, rest_at;
 
     int32_t gallery_columns;
-    int32_t code_scrolls[3]; /* the Code page's panes, in rows from where they would be */
-    uint32_t code_line;      /* the source line that it marks; 0 to follow the warp */
+    WgScroll code_scrolls[3]; /* the Code page's panes */
+    uint32_t code_line;       /* the source line that it marks; 0 to follow the warp */
 } WgCourse;
 
 /* Finds the shipped lessons. `folder` holds a folder for each workload. One that cannot be read

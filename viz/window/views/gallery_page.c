@@ -4,7 +4,14 @@
 
 #include <string.h>
 
-enum { GAP = 8, MARGIN = 10, LEAST_CARD_WIDTH = 240, LEAST_CARD_HEIGHT = 118, BADGE = 24 };
+enum {
+    GAP = 8,
+    MARGIN = 10,
+    LEAST_CARD_WIDTH = 240,
+    LEAST_CARD_HEIGHT = 110,
+    TALL_CARD = 185,
+    BADGE = 24
+};
 
 static const WgKeyHelp keys[] = {
     {"Arrows", "Choose a lesson"}, {"Return", "Start it"}, {NULL, NULL}};
@@ -23,11 +30,11 @@ static void draw_title(WgUi *ui, const WgLesson *lesson, size_t index, WgRect *r
     wg_cut_top(rest, wg_px(ui, GAP / 2.0));
 }
 
-/* Their titles where all fit, else their number. */
-static void draw_steps(WgUi *ui, const WgLesson *lesson, WgRect rest) {
+/* Their titles on a tall card where all fit, else their number. */
+static void draw_steps(WgUi *ui, const WgLesson *lesson, bool is_tall, WgRect rest) {
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, LEFT);
     const int32_t line = wg_line_height(ui, style.font);
-    if ((int32_t)lesson->step_count * line <= rest.h) {
+    if (is_tall && (int32_t)lesson->step_count * line <= rest.h) {
         WgRect list = wg_cut_bottom(&rest, (int32_t)lesson->step_count * line);
         for (uint32_t step = 0; step < lesson->step_count; step++) {
             wg_line(ui, &list, style, "%u. %s", step + 1, lesson->steps[step].title);
@@ -45,16 +52,17 @@ static void draw_card(WgUi *ui, WgViewer *viewer, size_t index, WgRect card) {
     if (index == viewer->course.chosen) {
         wg_outline(ui, card, WG_INK_ACCENT, wg_px(ui, 2));
     }
-    wg_hint(ui, card, "Start this lesson. From a shell: warpglass view --lesson %s", lesson->name);
+    wg_hint(ui, card, "Start the lesson called %s (Return)", lesson->name);
     WgRect inside = wg_rect_inset(card, wg_px(ui, MARGIN), wg_px(ui, MARGIN));
     draw_title(ui, lesson, index, &inside);
     if (lesson->step_count > 0) {
         wg_paragraph(ui, &inside, WG_STYLE(BODY, TEXT, LEFT), lesson->about);
-        draw_steps(ui, lesson, inside);
+        draw_steps(ui, lesson, card.h >= wg_px(ui, TALL_CARD), inside);
     } else {
         wg_paragraph(ui, &inside, WG_STYLE(SMALL, NOTICE_TEXT, LEFT), lesson->problem);
     }
     if (wg_clicked(ui, card)) {
+        wg_course_leave(viewer);
         viewer->course.chosen = index;
         wg_course_start_chosen(viewer);
     }
@@ -62,9 +70,7 @@ static void draw_card(WgUi *ui, WgViewer *viewer, size_t index, WgRect card) {
 
 static void move_focus(WgViewer *viewer, int32_t cards) {
     WgCourse *course = &viewer->course;
-    if (course->is_open) {
-        wg_course_leave(viewer);
-    }
+    wg_course_leave(viewer);
     const int64_t wanted = (int64_t)course->chosen + cards;
     course->chosen = (size_t)WG_CLAMP(wanted, 0, (int64_t)course->lesson_count - 1);
 }

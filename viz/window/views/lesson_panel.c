@@ -157,10 +157,16 @@ static size_t cut_to_fit(const WgUi *ui, WgRect area, char *text) {
     return has_rest ? rest : 0;
 }
 
+/* In the large font if all of it fits, else in the usual one, and in parts if need be. */
 static void draw_speech(WgUi *ui, WgCourse *course, WgRect area) {
     char speech[SPEECH_SIZE];
     compose(course, speech);
     char *part = speech + WG_MIN(course->part_at, strlen(speech));
+    if (course->part_at == 0 && wg_paragraph_height(ui, area.w, WG_FONT_PROSE, part) <= area.h) {
+        course->rest_at = 0;
+        wg_paragraph(ui, &area, WG_STYLE(PROSE, TEXT, LEFT), part);
+        return;
+    }
     const size_t rest = cut_to_fit(ui, area, part);
     course->rest_at = rest == 0 ? 0 : course->part_at + rest;
     wg_paragraph(ui, &area, WG_STYLE(BODY, TEXT, LEFT), part);
