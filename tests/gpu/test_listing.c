@@ -44,15 +44,21 @@ START_TEST(a_cubin_tells_what_the_source_declared) {
     wg_cubin_free(&cubin);
 }
 
+static void assert_holds_the_cubins_code(const WgBytes *listing) {
+    WgError error;
+    WgCubin cubin;
+    read_cubin("sm_90a", &cubin);
+    uint64_t models_hash = 0;
+    ASSERT_OK(wg_model_code_hash(listing->data, "busy", &models_hash, &error));
+    ck_assert_uint_eq(models_hash, cubin.kernels[0].code_hash);
+    wg_cubin_free(&cubin);
+}
+
 START_TEST(a_listing_holds_the_cubins_code_and_no_paths) {
     WgError error;
     WgBytes listing;
-    WgCubin cubin;
     ASSERT_OK(wg_listing_from_source("busy.cu", source, "sm_90a", &listing, &error));
-    read_cubin("sm_90a", &cubin);
-    uint64_t models_hash = 0;
-    ASSERT_OK(wg_model_code_hash(listing.data, "busy", &models_hash, &error));
-    ck_assert_uint_eq(models_hash, cubin.kernels[0].code_hash);
+    assert_holds_the_cubins_code(&listing);
     ck_assert_ptr_eq(strstr(listing.data, ".wg.listing 1 sm_90a\n.wg.kernel busy "), listing.data);
     ck_assert_ptr_nonnull(
         strstr(listing.data,
@@ -61,24 +67,18 @@ START_TEST(a_listing_holds_the_cubins_code_and_no_paths) {
     ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"sm_32_intrinsics.hpp\""));
     ck_assert_ptr_null(strstr(listing.data, "\"/"));
     ck_assert_ptr_null(strstr(listing.data, "  "));
-    wg_cubin_free(&cubin);
     wg_bytes_free(&listing);
 }
 
 START_TEST(ptx_in_a_listing_leaves_the_code_alone) {
     WgError error;
     WgBytes listing;
-    WgCubin cubin;
     ASSERT_OK(wg_listing_with_ptx("busy.cu", source, "sm_90a", &listing, &error));
-    read_cubin("sm_90a", &cubin);
-    uint64_t models_hash = 0;
-    ASSERT_OK(wg_model_code_hash(listing.data, "busy", &models_hash, &error));
-    ck_assert_uint_eq(models_hash, cubin.kernels[0].code_hash);
+    assert_holds_the_cubins_code(&listing);
     ck_assert_ptr_nonnull(strstr(listing.data, "\n.wg.ptx busy\n.wg.op "));
     ck_assert_ptr_nonnull(strstr(listing.data, " bar.sync "));
     ck_assert_ptr_null(strstr(listing.data, ".reg "));
     ck_assert_ptr_null(strstr(listing.data, "\"/"));
-    wg_cubin_free(&cubin);
     wg_bytes_free(&listing);
 }
 
