@@ -240,6 +240,7 @@ static void assert_whole_with_any_text(Bench *bench) {
 START_TEST(the_die_page_is_whole_in_every_colouring) {
     Bench *bench = bench_open_samples();
     bench->viewer.colouring = (WgColouring)_i;
+    bench->viewer.held_block = SAMPLE_BLOCKS - 1;
     assert_whole_with_any_text(bench);
     bench_close(bench);
 }

@@ -61,7 +61,7 @@ START_TEST(a_failure_is_a_message_over_the_old_scene) {
     Bench *bench = open_with(install_stand_in());
     bench_click_region(bench, "entry broken");
     finish_loading(bench);
-    ASSERT_SHOWS(bench, "Could not run broken: warpglass: it fell over");
+    ASSERT_SHOWS(bench, "Could not run broken: it fell over");
     ASSERT_SHOWS(bench, "Error +25.0%");
     ASSERT_HIDES(bench, "Simulating");
     bench_press(bench, "Escape");

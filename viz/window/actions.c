@@ -101,10 +101,10 @@ static void dismiss(WgViewer *viewer, int32_t direction) {
         viewer->help_open = false;
     } else if (viewer->is_running) {
         wg_viewer_cancel(viewer);
-    } else if (wg_tracking_progress(viewer) >= 0) {
-        wg_tracking_stop(viewer);
     } else if (viewer->problem[0] != '\0') {
         viewer->problem[0] = '\0';
+    } else if (wg_tracking_progress(viewer) >= 0) {
+        wg_tracking_stop(viewer);
     } else {
         viewer->held_block = WG_NO_BLOCK;
     }
@@ -124,6 +124,7 @@ static void go_up(WgViewer *viewer, int32_t direction) {
 static void toggle_list(WgViewer *viewer, int32_t direction) {
     (void)direction;
     viewer->is_list_hidden = !viewer->is_list_hidden;
+    wg_viewer_remark(viewer, viewer->is_list_hidden ? "L shows the list of workloads again." : "");
 }
 
 static void what_if(WgViewer *viewer, int32_t direction) {

@@ -37,7 +37,7 @@
     X(LIST_UP, "Up", browse, -1, "Up the list of workloads") \
     X(LIST_DOWN, "Down", browse, 1, "Down the list of workloads") \
     X(RUN, "Return", run, 0, "Run the outlined workload") \
-    X(LIST, "L", toggle_list, 0, "Hide or show the side panel") \
+    X(LIST, "L", toggle_list, 0, "Hide or show the list") \
     X(WHAT_IF, "X", what_if, 0, "Change something and run again") \
     X(MEASURE, "M", measure, 0, "Run the same on this GPU") \
     X(SWAP, "P", swap_right, 0, "Previous run or measurement") \

@@ -12,6 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#define PREFIX "warpglass: "
+
 enum { POLL_NS = 10 * 1000 * 1000 };
 
 /* Returns an errno value. The child leads a process group, so that one signal ends all of it. */
@@ -52,8 +54,10 @@ static WgStatus explain(int outcome, FILE *complaints, WgError *error) {
     fseek(complaints, 0, SEEK_SET);
     for (WgError line; fgets(line.message, sizeof line.message, complaints) != NULL;) {
         line.message[strcspn(line.message, "\n")] = '\0';
+        const size_t skipped =
+            strncmp(line.message, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0;
         if (line.message[0] != '\0') {
-            *error = line;
+            wg_error_set(error, "%s", line.message + skipped);
         }
     }
     return WG_FAILED;

@@ -119,18 +119,14 @@ static WgStatus follow_size(Display *display, WgError *error) {
     return wg_screen_resize(display->screen, width, height, error);
 }
 
-/* Into the working folder, under the first name that is free, and without any tooltip. */
+/* Into the working folder, under the first name that is free. */
 static WgStatus save_picture(Display *display, WgError *error) {
     WgScreen *screen = display->screen;
     WgText name = wg_format("warpglass-1.png");
     for (uint32_t number = 2; access(name.text, F_OK) == 0; number++) {
         name = wg_format("warpglass-%u.png", number);
     }
-    const WgPointer pointer = screen->pointer;
-    screen->pointer = (WgPointer){.at = {-1, -1}};
-    const WgStatus status = wg_screen_lay_out(screen, display->viewer, error);
-    screen->pointer = pointer;
-    WG_TRY(status);
+    WG_TRY(wg_screen_lay_out(screen, display->viewer, error));
     wg_paint(&display->picture, &screen->canvas, screen->fonts);
     const bool is_saved = wg_picture_save(&display->picture, name.text, error) == WG_OK;
     wg_viewer_remark(display->viewer,
@@ -174,6 +170,14 @@ static void on_button(Display *display, const SDL_MouseButtonEvent *button) {
     pointer->down = button->state == SDL_PRESSED;
 }
 
+static void on_wheel(Display *display, const SDL_MouseWheelEvent *wheel) {
+    WgPoint at;
+    SDL_GetMouseState(&at.x, &at.y);
+    display->screen->pointer.at = pixel_at(display, at.x, at.y);
+    display->screen->pointer.wheel = wheel->y;
+    wg_screen_point(display->screen, display->viewer);
+}
+
 /* Punctuation comes as text, since its keys differ between keyboard layouts; but not with Ctrl. */
 static void on_key(Display *display, const SDL_KeyboardEvent *key) {
     const SDL_Keycode code = key->keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : key->keysym.sym;
@@ -183,6 +187,10 @@ static void on_key(Display *display, const SDL_KeyboardEvent *key) {
     if (key->state != SDL_PRESSED || (key->keysym.mod & KMOD_LALT) != 0 ||
         (code >= SDLK_LCTRL && code <= SDLK_RGUI)) {
         return;
+    }
+    /* A resting pointer's tooltip would cover what the key changes. */
+    if (!display->screen->pointer.down) {
+        display->screen->pointer.at = (WgPoint){-1, -1};
     }
     if ((key->keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
         const char *sign = code == SDLK_KP_MINUS ? "-" : name;
@@ -224,8 +232,7 @@ static void on_event(Display *display, const SDL_Event *event) {
         on_button(display, &event->button);
         break;
     case SDL_MOUSEWHEEL:
-        pointer->wheel = event->wheel.y;
-        wg_screen_point(display->screen, display->viewer);
+        on_wheel(display, &event->wheel);
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:

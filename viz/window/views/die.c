@@ -98,6 +98,18 @@ static uint32_t draw_sm(WgUi *ui, const WgViewer *viewer, const Die *die, uint32
     return resident;
 }
 
+/* "GPC unknown", "GPC ?" or "?": the longest that fits. */
+static WgText name_group(const WgUi *ui, uint32_t gpc, int32_t width) {
+    const WgText number = gpc == WG_GPC_UNKNOWN ? wg_format("?") : wg_format("%u", gpc);
+    const WgText names[] = {wg_say_gpc(gpc), wg_format("GPC %s", number.text)};
+    for (size_t i = 0; i < WG_COUNT(names); i++) {
+        if (wg_text_width(ui->fonts, WG_FONT_SMALL, names[i].text) <= width) {
+            return names[i];
+        }
+    }
+    return number;
+}
+
 static void draw_group(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t index) {
     const WgSmGroup *group = &die->side->order.groups[index];
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, CENTRE);
@@ -110,11 +122,7 @@ static void draw_group(WgUi *ui, WgViewer *viewer, const Die *die, uint32_t inde
         wg_viewer_select_gpc(viewer, group->gpc);
         viewer->page = WG_PAGE_GPC;
     }
-    const WgText name = wg_say_gpc(group->gpc);
-    const bool fits = wg_text_width(ui->fonts, style.font, name.text) <= label.w;
-    const WgText number =
-        group->gpc == WG_GPC_UNKNOWN ? wg_format("?") : wg_format("%u", group->gpc);
-    wg_label(ui, label, style, "%s", fits ? name.text : number.text);
+    wg_label(ui, label, style, "%s", name_group(ui, group->gpc, label.w).text);
     if (group->gpc == WG_GPC_UNKNOWN) {
         wg_hint(
             ui, die->plan.labels[index],

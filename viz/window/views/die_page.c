@@ -31,16 +31,18 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
 static void explain(const WgViewer *viewer, WgLegend *legend) {
     const WgTheme theme = legend->theme;
     wg_explain_colouring(viewer, legend);
-    if (viewer->colouring != WG_COLOUR_STALL) {
-        wg_legend_add(legend, wg_faded(theme, wg_block_colour(theme, 0, 0), 0),
+    if (viewer->colouring != WG_COLOUR_STALL && wg_scene_is_placed(&viewer->scene)) {
+        wg_legend_add(legend, wg_faded(theme, wg_colour_of_block(viewer, 0, 0), 0),
                       "Faded: not running",
                       "On a die, a warp that has exited or has yet to start while its block is "
                       "resident. On a timeline, an SM with fewer blocks than it could hold.");
     }
     wg_legend_add(legend, wg_ink(theme, WG_INK_FREE_SLOT), "Free slot",
                   "No warp is in this slot at the cursor.");
-    wg_legend_add_several(legend, NULL, 0, "A cell is a warp slot; four rows are an SM",
-                          "Each row of cells is one of the SM's four sub-cores.");
+    wg_legend_add(legend, wg_ink(theme, WG_INK_CURSOR), "Selected SM",
+                  "The outlined SM is the one that the GPC, SM and Warp pages show.");
+    wg_legend_add_several(legend, NULL, 0, "A cell is a warp slot",
+                          "A row of cells is a sub-core, and four rows are an SM.");
 }
 
 const WgPage wg_die_page = {.draw = draw, .legend = explain};

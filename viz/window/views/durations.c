@@ -25,6 +25,7 @@ void wg_view_duration(WgUi *ui, const WgScene *scene, size_t side, WgRect area) 
     wg_hint(ui, area,
             "The kernel's duration as CUPTI counts it, launch overhead included. The bars span "
             "only from the first warp's start to the last warp's end.");
+    wg_cut_top(&area, wg_px(ui, 3));
     wg_line(ui, &area, WG_STYLE(STRONG, TEXT, LEFT), "%s", wg_scene_side_name(scene, side));
     if (kernel == NULL || kernel->duration_ns <= 0) {
         wg_line(ui, &area, WG_STYLE(BODY, FAINT_TEXT, LEFT), "%s",

@@ -1,7 +1,7 @@
 /* Which workload and kernel are shown, and how far the two placements agree. */
 #include "viz/window/views/views.h"
 
-enum { CHOOSER_WIDTH = 176, AGREEMENT_WIDTH = 236, GAP = 12 };
+enum { CHOOSER_WIDTH = 176, AGREEMENT_WIDTH = 236, NARROW_WIDTH = 860, GAP = 12 };
 
 static void draw_kernel_chooser(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgScene *scene = &viewer->scene;
@@ -12,28 +12,45 @@ static void draw_kernel_chooser(WgUi *ui, WgViewer *viewer, WgRect area) {
              scene->kernel_count);
 }
 
-static void draw_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRect area) {
-    const WgRect upper = wg_cut_top(&area, area.h * 3 / 5);
+static WgText say_agreement(const WgPlacementAgreement *agreement, bool is_brief) {
     if (agreement->blocks == 0) {
-        wg_label(ui, upper, WG_STYLE(BODY, FAINT_TEXT, RIGHT), "Placement not compared");
-        wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%s", agreement->note);
-        return;
+        return wg_format("%s", is_brief ? "Not compared" : "Placement not compared");
     }
     const double percent = 100.0 / agreement->blocks;
-    wg_hint(ui, (WgRect){upper.x, upper.y, upper.w, upper.h + area.h},
+    return agreement->has_gpcs && !is_brief
+               ? wg_format("%.0f%% same GPC, %.0f%% same SM", agreement->same_gpc * percent,
+                           agreement->same_sm * percent)
+               : wg_format("%.0f%% same SM", agreement->same_sm * percent);
+}
+
+static void explain_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRect area) {
+    if (agreement->blocks == 0) {
+        wg_hint(ui, area, "The placements are not compared, since %s.", agreement->note);
+        return;
+    }
+    wg_hint(ui, area,
             "Of the first wave's %u blocks, %.0f%% ran on the very same SM. A card starts each "
             "launch at another GPC, so where GPCs are known these figures first align the two "
             "runs to one starting point.",
-            agreement->blocks, agreement->same_sm_unaligned * percent);
-    if (agreement->has_gpcs) {
-        wg_label(ui, upper, WG_STYLE(BODY, TEXT, RIGHT), "%.0f%% same GPC, %.0f%% same SM",
-                 agreement->same_gpc * percent, agreement->same_sm * percent);
-    } else {
-        wg_label(ui, upper, WG_STYLE(BODY, TEXT, RIGHT), "%.0f%% same SM",
-                 agreement->same_sm * percent);
+            agreement->blocks, 100.0 * agreement->same_sm_unaligned / agreement->blocks);
+}
+
+/* Takes the right end of both lines, or in a narrow header a little of the upper. */
+static void draw_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRect *upper,
+                           WgRect *lower) {
+    const bool is_brief = upper->w < wg_px(ui, NARROW_WIDTH);
+    const WgText text = say_agreement(agreement, is_brief);
+    const int32_t width =
+        is_brief ? wg_text_width(ui->fonts, WG_FONT_BODY, text.text) : wg_px(ui, AGREEMENT_WIDTH);
+    const WgRect box = wg_cut_right(upper, width);
+    wg_label(ui, box, WG_STYLE(BODY, TEXT, RIGHT), "%s", text.text);
+    explain_agreement(ui, agreement, box);
+    if (!is_brief) {
+        const char *scope =
+            agreement->has_gpcs ? "in the first wave, once aligned" : "in the first wave";
+        wg_label(ui, wg_cut_right(lower, width), WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "%s",
+                 agreement->blocks == 0 ? agreement->note : scope);
     }
-    wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "in the first wave%s",
-             agreement->has_gpcs ? ", once aligned" : "");
 }
 
 static WgText say_launch(const WgKernelRecord *kernel) {
@@ -55,15 +72,14 @@ void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgScene *scene = &viewer->scene;
     const WgRecord *record = &wg_scene_lead(scene)->record;
     area = wg_rect_inset(area, wg_px(ui, 10), wg_px(ui, 3));
-    if (scene->comparable && viewer->page == WG_PAGE_DIE && viewer->hiding == WG_HIDE_NOTHING) {
-        draw_agreement(ui, &scene->comparison.placement,
-                       wg_cut_right(&area, wg_px(ui, AGREEMENT_WIDTH)));
-    }
     if (scene->kernel_count > 1) {
         draw_kernel_chooser(ui, viewer, wg_cut_right(&area, wg_px(ui, CHOOSER_WIDTH)));
+        wg_cut_right(&area, wg_px(ui, GAP));
     }
-    wg_cut_right(&area, wg_px(ui, GAP));
     WgRect title = wg_cut_top(&area, area.h * 5 / 8);
+    if (scene->comparable && viewer->page == WG_PAGE_DIE && viewer->hiding == WG_HIDE_NOTHING) {
+        draw_agreement(ui, &scene->comparison.placement, &title, &area);
+    }
     wg_cut_left(&title, wg_label(ui, title, WG_STYLE(TITLE, TEXT, LEFT), "%s", record->workload) +
                             wg_px(ui, GAP));
     wg_cut_top(&title, wg_px(ui, 3));

@@ -38,7 +38,7 @@ static void draw_window_buttons(WgUi *ui, WgViewer *viewer, WgRect row) {
 
 void wg_view_sidebar(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     const int32_t gap = wg_px(ui, GAP);
-    if (viewer->is_list_hidden && !viewer->is_running) {
+    if (viewer->is_list_hidden && !viewer->is_running && !viewer->course.is_open) {
         return;
     }
     WgRect area = wg_cut_left(rest, wg_px(ui, viewer->course.is_open ? LESSON_WIDTH : LIST_WIDTH));

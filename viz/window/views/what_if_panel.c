@@ -32,7 +32,7 @@ static void draw_row(WgUi *ui, WgViewer *viewer, int32_t row, WgRect box) {
     box = wg_rect_inset(box, wg_px(ui, GAP), 0);
     const WgRect before = wg_cut_right(&box, wg_px(ui, BEFORE_WIDTH));
     if (is_changed) {
-        wg_label(ui, before, WG_STYLE(SMALL, FAINT_TEXT, RIGHT), "was %s", shown.before);
+        wg_label(ui, before, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "was %s", shown.before);
     }
     draw_nudge(ui, viewer, wg_cut_right(&box, wg_px(ui, NUDGE_WIDTH)), row, 1);
     wg_label(ui, wg_cut_right(&box, wg_px(ui, VALUE_WIDTH)),
