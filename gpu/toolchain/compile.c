@@ -65,7 +65,7 @@ WgStatus wg_compile_cubin(const char *file_name, const char *source, const char 
 WgStatus wg_disassemble(const WgBytes *cubin, WgBytes *text, WgError *error) {
     WgTool nvdisasm;
     WG_TRY(wg_tool_find(WG_TOOL_NVDISASM, &nvdisasm, error));
-    const char *const arguments[] = {nvdisasm.path, "-c", "-hex", "-g", "module.cubin", NULL};
+    const char *const arguments[] = {nvdisasm.path, "-c", "-hex", "-gi", "module.cubin", NULL};
     const WgCommand command = {arguments, "module.cubin", cubin->data, cubin->size, NULL};
     return run_cached(&nvdisasm, &command, text, error);
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/toolchain/compile.h"
 #include "gpu/toolchain/cubin.h"
+#include "sim/api/base.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,31 +20,56 @@ static void print_header(FILE *out, const WgCubin *cubin, const char *architectu
     }
 }
 
-/* `path` follows an opening quote. Returns where its last component starts. */
-static const char *skip_folders(const char *path) {
-    const char *name = path + strcspn(path, "\"\n");
-    while (name > path && name[-1] != '/') {
+typedef struct {
+    char file[WG_TEXT_SIZE];
+    uint32_t line;
+} Position;
+
+/* Reads `//## File "PATH", line N`, without the path's folders. False for any other line. */
+static bool read_position(const char *text, Position *position) {
+    static const char mark[] = "//## File \"", line_mark[] = "\", line ";
+    text += strspn(text, " \t");
+    const char *end = strncmp(text, mark, strlen(mark)) == 0 ? strstr(text, line_mark) : NULL;
+    if (end == NULL) {
+        return false;
+    }
+    const char *name = end;
+    while (name[-1] != '/' && name[-1] != '"') {
         name--;
     }
-    return name;
+    snprintf(position->file, sizeof position->file, "%.*s", (int)(end - name), name);
+    position->line = (uint32_t)strtoul(end + strlen(line_mark), NULL, 10);
+    return true;
 }
 
-static void print_line(FILE *out, const char *line, const char *end) {
-    static const char source_mark[] = "//## File";
-    const bool names_source =
-        strncmp(line + strspn(line, " \t"), source_mark, strlen(source_mark)) == 0;
-    bool quoted = false;
-    for (const char *at = line; at < end;) {
-        const char character = *at++;
-        if (character != ' ' || *at != ' ') {
-            fputc(character, out);
-        }
-        if (names_source && character == '"') {
-            quoted = !quoted;
-            at = quoted ? skip_folders(at) : at;
+static const char *next_line(const char *line) {
+    const char *end = line + strcspn(line, "\n");
+    return end + (*end == '\n');
+}
+
+/* Inlined code has a line for each call, innermost first. Only the innermost in the kernel's own
+ * file is kept, so that a library's code counts towards the line that called it. */
+static const char *print_position(FILE *out, const char *first) {
+    Position outermost = {0}, chosen = {0};
+    const char *end = first;
+    while (read_position(end, &outermost)) {
+        end = next_line(end);
+    }
+    while (read_position(first, &chosen) && strcmp(chosen.file, outermost.file) != 0) {
+        first = next_line(first);
+    }
+    fprintf(out, "\t//## File \"%s\", line %u\n", chosen.file, chosen.line);
+    return end;
+}
+
+static const char *print_line(FILE *out, const char *line) {
+    for (const char *at = line; *at != '\n' && *at != '\0'; at++) {
+        if (at[0] != ' ' || at[1] != ' ') {
+            fputc(*at, out);
         }
     }
     fputc('\n', out);
+    return next_line(line);
 }
 
 /* A .loc reads "FILE LINE COLUMN", and file 1 is the source itself. Code from another file keeps
@@ -85,7 +111,7 @@ static void print_ptx(FILE *out, const char *ptx) {
         } else if (in_kernel && text < end && strchr("./{})", *text) == NULL) {
             print_statement(out, source_line, text, end);
         }
-        line = end + (*end == '\n');
+        line = next_line(line);
     }
 }
 
@@ -96,9 +122,8 @@ static WgStatus print_listing(const WgCubin *cubin, const char *ptx, const char 
     print_header(out, cubin, architecture);
     print_ptx(out, ptx);
     for (const char *line = disassembly; *line != '\0';) {
-        const char *end = line + strcspn(line, "\n");
-        print_line(out, line, end);
-        line = end + (*end == '\n');
+        line =
+            read_position(line, &(Position){0}) ? print_position(out, line) : print_line(out, line);
     }
     return wg_bytes_close(listing, out, error);
 }

@@ -34,15 +34,12 @@ static WgStatus describe_code(WgLive *live, const WgCall *module, WgError *error
     if (live->instructions == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    uint32_t source_line = 0;
     for (size_t i = 0; i < kernel->line_count; i++) {
         const WgCodeLine *line = &kernel->lines[i];
         const WgControl *control = &grid->code[i].control;
-        if (line->file != NULL && strcmp(line->file, module->name) == 0) {
-            source_line = line->line;
-        }
+        const bool is_in_source = line->file != NULL && strcmp(line->file, module->name) == 0;
         live->instructions[i] = (WgCodeView){line->text,
-                                             source_line,
+                                             is_in_source ? line->line : 0,
                                              control->stall,
                                              control->wait_mask,
                                              control->write_scoreboard,

@@ -57,9 +57,8 @@ WgStatus wg_live_run_to(WgLive *live, WgLiveEvent *event, WgLiveWatcher watcher,
 /* ---- The code ---- */
 
 typedef struct {
-    const char *text; /* the SASS */
-    uint32_t
-        source_line; /* in `source`, from 1; inlined code takes the line before it; 0 if none */
+    const char *text;     /* the SASS */
+    uint32_t source_line; /* in `source`, from 1; 0 if none */
     uint8_t stall, wait_mask;
     uint8_t write_scoreboard, read_scoreboard; /* 7 for none */
     bool yields;

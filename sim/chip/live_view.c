@@ -248,6 +248,9 @@ void wg_live_warp(const WgLive *live, uint32_t sm, uint32_t slot, WgWarpView *vi
         notes->issued_until > warp->started_at && latest->destination.kind == WG_REGISTER;
     view->written_register = has_written ? latest->destination.index : WG_ANY;
     view->written_count = has_written ? wg_result_words(latest) : 0;
+    if (notes->issued_until > warp->started_at) {
+        memcpy(view->pending_registers, notes->unguarded, sizeof view->pending_registers);
+    }
     view_scoreboards(live, &warp->boards, notes, view);
     if (notes->access.lanes != 0 && notes->access.cycle >= warp->started_at) {
         view_access(live, &notes->access, &view->last_access);

@@ -29,12 +29,21 @@ static void note_scoreboards(WgSlotNotes *notes, const WgResidentWarp *warp,
             notes->set_by[boards[i]] = warp->issued_pc;
         }
     }
-    if (in->control.write_scoreboard != WG_NO_SCOREBOARD && in->destination.kind == WG_REGISTER) {
-        const uint32_t first = in->destination.index;
-        for (uint32_t i = first; i < first + wg_result_words(in) && i < WG_MAX_THREAD_REGISTERS;
-             i++) {
-            notes->guarded[in->control.write_scoreboard][i / 64] |= UINT64_C(1) << i % 64;
-        }
+    const uint8_t board = in->control.write_scoreboard;
+    const bool is_load = in->effect == WG_EFFECT_ACCESS, is_guarded = board != WG_NO_SCOREBOARD;
+    if (in->destination.kind != WG_REGISTER || !(is_guarded || is_load)) {
+        return;
+    }
+    uint64_t *pending = is_guarded ? notes->guarded[board] : notes->unguarded;
+    const uint32_t end =
+        WG_MIN(in->destination.index + wg_result_words(in), WG_MAX_THREAD_REGISTERS);
+    for (uint32_t i = in->destination.index; i < end; i++) {
+        pending[i / 64] |= UINT64_C(1) << i % 64;
+    }
+    for (size_t i = 0; is_guarded && in->pipe == WG_PIPE_MEMORY && i < WG_COUNT(notes->unguarded);
+         i++) {
+        pending[i] |= notes->unguarded[i];
+        notes->unguarded[i] = 0;
     }
 }
 
@@ -46,6 +55,9 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
         WgInstructionCost *cost = &watch->profile->costs[warp->issued_pc];
         cost->issues++;
         cost->warp_cycles += run->cycle + 1 - (is_first ? warp->started_at : notes->issued_until);
+    }
+    if (is_first) {
+        memset(notes->unguarded, 0, sizeof notes->unguarded);
     }
     notes->previous_pc = is_first ? WG_ANY : notes->pc;
     notes->pc = warp->issued_pc;

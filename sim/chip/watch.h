@@ -19,6 +19,8 @@ typedef struct {
     WgAccessView access;
     uint32_t set_by[WG_SCOREBOARDS];
     uint64_t guarded[WG_SCOREBOARDS][4]; /* the registers written behind each since it was clear */
+    uint64_t
+        unguarded[4]; /* loaded without one: a later load's covers them, as they return in order */
 } WgSlotNotes;
 
 struct WgWatch {

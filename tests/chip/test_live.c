@@ -180,6 +180,14 @@ START_TEST(a_warp_can_be_followed_by_instruction_line_and_barrier) {
     wg_live_close(live);
 }
 
+START_TEST(a_load_without_a_scoreboard_is_pending_until_a_later_one_lands) {
+    open_code(PROLOGUE "LDS R8, [0x400]\nLDS.64 R10, [0x400] | w1\nNOP | m1\nEXIT\n", 32);
+    ck_assert_uint_eq(run_to((WgLiveEvent){WG_EVENT_LINE, 0, 0, 5})->pending_registers[0], 0x100);
+    ck_assert_uint_eq(run_to((WgLiveEvent){WG_EVENT_LINE, 0, 0, 6})->pending_registers[0], 0xd00);
+    ck_assert_uint_eq(run_to((WgLiveEvent){WG_EVENT_LINE, 0, 0, 7})->pending_registers[0], 0);
+    wg_live_close(live);
+}
+
 START_TEST(the_next_dispatch_is_the_next_block_to_start) {
     open_job("wave_tail", "blocks=9 steps=1");
     seek(record.kernels->blocks[7].start_ns);
@@ -252,6 +260,7 @@ void add_tests(TCase *tests) {
                         WG_COUNT(jobs));
     tcase_add_loop_test(tests, what_each_cycle_shows_adds_up_to_the_record, 0, WG_COUNT(jobs));
     tcase_add_test(tests, a_warp_can_be_followed_by_instruction_line_and_barrier);
+    tcase_add_test(tests, a_load_without_a_scoreboard_is_pending_until_a_later_one_lands);
     tcase_add_test(tests, the_next_dispatch_is_the_next_block_to_start);
     tcase_add_test(tests, a_move_can_be_cancelled_and_taken_up_again);
     tcase_add_loop_test(tests, a_session_stops_at_a_failure_and_can_be_rewound, 0, 2);

@@ -64,7 +64,12 @@ START_TEST(a_listing_holds_the_cubins_code_and_no_paths) {
         strstr(listing.data,
                " shared=128 stack=256 barriers=3 parameters=12 max_threads=256 cluster=2,3,1\n"));
     ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"busy.cu\", line 9\n"));
-    ck_assert_ptr_nonnull(strstr(listing.data, "//## File \"sm_32_intrinsics.hpp\""));
+    const char *inlined_load = strstr(listing.data, "LDG.E.STRONG.GPU");
+    ck_assert_ptr_nonnull(inlined_load);
+    while (strncmp(inlined_load, "//## File", strlen("//## File")) != 0) {
+        inlined_load--;
+    }
+    ck_assert_ptr_eq(strstr(inlined_load, "//## File \"busy.cu\", line 11\n"), inlined_load);
     ck_assert_ptr_null(strstr(listing.data, "\"/"));
     ck_assert_ptr_null(strstr(listing.data, "  "));
     wg_bytes_free(&listing);

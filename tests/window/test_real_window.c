@@ -143,7 +143,8 @@ static FrameItem await_cycle_other_than(Desktop *desktop, const char *words) {
 }
 
 START_TEST(clicks_go_down_to_a_warp_and_keys_step_it) {
-    Desktop *desktop = desktop_open_view("reduce n=4096 blocks=132 block=128 --page system --cycle 100");
+    Desktop *desktop =
+        desktop_open_view("reduce n=4096 blocks=132 block=128 --page system --cycle 100");
     await_region(desktop, "legend");
     XDOTOOL(desktop, "key", "Return");
     desktop_click(desktop, "gpc 0 3");
