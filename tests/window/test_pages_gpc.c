@@ -40,7 +40,9 @@ START_TEST(warps_arrive_at_the_barrier_and_then_read_their_neighbours) {
 
     pages_go(bench, "--page gpc --block 0 --arrivals 1");
     ASSERT_HOLDS(pages_read(bench, "clusters"), "barrier 1: ");
-    ck_assert_ptr_null(strstr(pages_hint(bench, "cluster 0 rank 0").text, "0 of its 2 warps"));
+    const WgText hint = pages_hint(bench, "cluster 0 rank 0");
+    ASSERT_HOLDS(hint, "of its 2 warps have arrived");
+    ck_assert_ptr_null(strstr(hint.text, "; 0 of its"));
 
     pages_go(bench, "--page gpc --block 0 --at 1");
     ck_assert_uint_eq(pages_count(bench, "traffic"), 4);

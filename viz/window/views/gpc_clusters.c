@@ -27,7 +27,7 @@ static void join(Cluster *cluster, const WgBlockView *block, uint32_t sm, uint32
 
 /* Finds the resident cluster with the lowest number from `lowest` on. */
 static bool find_cluster(const WgMoment *moment, WgSmList sms, uint64_t lowest, Cluster *cluster) {
-    cluster->number = UINT64_MAX;
+    *cluster = (Cluster){.number = UINT64_MAX};
     for (uint32_t i = 0; i < sms.count; i++) {
         for (uint32_t place = 0; place < moment->code->occupancy.blocks_per_sm; place++) {
             const WgBlockView *block = &moment->sms[sms.ids[i]].blocks[place];

@@ -32,15 +32,18 @@ static Columns split(const WgUi *ui, const Table *table, WgRect row) {
     return columns;
 }
 
-static void draw_block(WgUi *ui, const WgViewer *viewer, WgRect cell, uint64_t block,
+/* The run beside the model may have had another. */
+typedef struct {
+    WgDim3 grid, cluster;
+} Shape;
+
+static void draw_block(WgUi *ui, const WgViewer *viewer, Shape shape, WgRect cell, uint64_t block,
                        uint32_t place) {
-    const WgMoment *moment = viewer->moment;
-    const WgDim3 grid = moment->code->grid;
+    const WgDim3 grid = shape.grid;
     const WgDim3 index = {(uint32_t)(block % grid.x), (uint32_t)(block / grid.x % grid.y),
                           (uint32_t)(block / grid.x / grid.y)};
-    const bool has_clusters = wg_has_clusters(moment);
-    const uint64_t cluster =
-        has_clusters ? wg_cluster_number(grid, moment->code->cluster, index) : 0;
+    const bool has_clusters = wg_volume(shape.cluster) > 1;
+    const uint64_t cluster = has_clusters ? wg_cluster_number(grid, shape.cluster, index) : 0;
     const WgText number = wg_format("%" PRIu64, block);
     const WgText membership = wg_format(" of cluster %" PRIu64, cluster);
     const WgText full = wg_format("Block %s%s", number.text, has_clusters ? membership.text : "");
@@ -63,7 +66,8 @@ static void draw_blocks(WgUi *ui, const Table *table, uint32_t sm, WgRect area) 
         }
         const WgRect cell = wg_cell(area, table->places, 1, place, wg_px(ui, 1));
         wg_region(ui, cell, "block %" PRIu64 " on %u", block->number, sm);
-        draw_block(ui, table->viewer, cell, block->number, place);
+        draw_block(ui, table->viewer, (Shape){moment->code->grid, moment->code->cluster}, cell,
+                   block->number, place);
         if (selected != NULL && selected->cluster == block->cluster) {
             wg_outline(ui, cell, WG_INK_MARK, wg_px(ui, 2));
         }
@@ -84,7 +88,8 @@ static void draw_other_blocks(WgUi *ui, const Table *table, uint32_t sm, WgRect 
         if (bar != NULL) {
             const WgRect cell = wg_cell(area, table->places, 1, lane, wg_px(ui, 1));
             wg_region(ui, cell, "other block %u on %u", bar->block, sm);
-            draw_block(ui, table->viewer, cell, bar->block, lane);
+            draw_block(ui, table->viewer, (Shape){side->kernel->grid, side->kernel->cluster}, cell,
+                       bar->block, lane);
         }
     }
 }

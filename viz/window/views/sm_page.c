@@ -13,9 +13,12 @@ static void draw_occupancy(WgUi *ui, const WgViewer *viewer, WgRect line) {
     for (uint32_t place = 0; place < WG_VIEW_BLOCKS; place++) {
         blocks += sm->blocks[place].is_resident ? 1 : 0;
     }
-    const WgText held =
-        wg_format("holds %s, %u of %u warps", wg_say_many(blocks, "block").text,
-                  blocks * occupancy->warps_per_block, viewer->scene.machine.sm_max_warps);
+    uint32_t warps = 0;
+    for (uint32_t slot = 0; slot < WG_VIEW_SLOTS; slot++) {
+        warps += sm->slots[slot].is_resident ? 1 : 0;
+    }
+    const WgText held = wg_format("holds %s, %u of %u warps", wg_say_many(blocks, "block").text,
+                                  warps, viewer->scene.machine.sm_max_warps);
     const WgText limit = wg_format_words(wg_limit_name(occupancy->limited_by));
     const WgText room = wg_format("%s. Room for %u, limited by %s", held.text,
                                   occupancy->blocks_per_sm, limit.text);

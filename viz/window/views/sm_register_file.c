@@ -78,7 +78,7 @@ void wg_sm_register_file(WgUi *ui, WgViewer *viewer, uint32_t subcore, WgRect ar
     const uint32_t rows = viewer->scene.machine.registers_rows;
     WgRect line = wg_cut_top(&area, wg_line_height(ui, WG_FONT_SMALL) + wg_px(ui, 1));
     Grid grid = {area, rows, (uint32_t)wg_divide_up(rows, ROWS_ACROSS)};
-    if (area.h >= (int32_t)grid.lines) {
+    if (grid.lines > 0 && area.h >= (int32_t)grid.lines) {
         grid.area.h -= area.h % (int32_t)grid.lines;
     }
     wg_region(ui, grid.area, "register file %u", subcore);

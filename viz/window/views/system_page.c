@@ -5,14 +5,15 @@
 
 enum { BUTTON_WIDTH = 28, TOUR_WIDTH = 56 };
 
-static const double mid_step = 0.5;
+/* Early enough in a step that no unit hides its command. */
+static const double resting_progress = 0.3;
 static const double step_seconds = 1.5, kernel_seconds = 5;
 
 static void move(WgViewer *viewer, int32_t direction) {
     const int64_t last = (int64_t)wg_system_record(viewer)->activity_count - 1;
     const int64_t step = (int64_t)wg_system_stand(viewer).step + direction;
     viewer->pages.is_touring = false;
-    wg_system_go(viewer, (uint32_t)WG_CLAMP(step, 0, last), mid_step);
+    wg_system_go(viewer, (uint32_t)WG_CLAMP(step, 0, last), resting_progress);
 }
 
 /* It goes on from a step before the kernel, and otherwise starts from the first. */
@@ -105,6 +106,7 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
         wg_message(ui, area, "No steps", "This record does not hold the host's calls.");
         return;
     }
+    viewer->pages.has_left_kernel &= viewer->pages.left_at_ns == viewer->cursor_ns;
     wg_system_timeline(ui, viewer, &area);
     draw_caption(ui, viewer, &area);
     wg_system_diagram(ui, viewer, area);
