@@ -87,7 +87,7 @@ START_TEST(one_record_says_how_to_get_the_other) {
     WgRecord only = _i == 0 ? sample_model() : sample_card();
     Bench *bench = bench_open(&only, NULL);
     const char *empty_die = _i == 0 ? "die 1" : "die 0";
-    assert_shown_in(bench, _i == 0 ? "No measurement for these" : "No model run", empty_die);
+    assert_shown_in(bench, _i == 0 ? "No measurement" : "No model run", empty_die);
     assert_shown_in(bench, _i == 0 ? "run made_up n=1 --on gpu" : "run made_up n=1 -o", empty_die);
     ASSERT_HIDES(bench, "Error");
     assert_whole_at_every_size(bench);
@@ -248,7 +248,7 @@ END_TEST
 
 START_TEST(every_page_and_sheet_is_whole) {
     Bench *bench = bench_open_view("vector_add n=4096");
-    for (WgPageId page = 0; page <= WG_PAGE_WARP; page++) {
+    for (WgPageId page = 0; page < WG_PAGE_COUNT; page++) {
         bench_press(bench, wg_format("%d", page + 1).text);
         bench_settle(bench);
         frame_region(&bench->frame, "page");

@@ -122,7 +122,7 @@ START_TEST(it_draws_during_a_run_and_ends_it_on_quitting) {
     Desktop *desktop = desktop_open(copy);
     await_region(desktop, "entry made_up n=2");
     XDOTOOL(desktop, "key", "Down", "Return");
-    await_text(desktop, "No measurement for these parameters");
+    await_text(desktop, "No measurement of this run");
     desktop_click(desktop, "entry endless");
     for (const double deadline = deadline_from_now(); endless_process() == 0;) {
         keep_waiting(deadline, "the endless run");

@@ -157,16 +157,16 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
     static const struct {
         const char *heading, *advice, *options;
     } absences[WG_SIDES] = {
-        {"No model run for these parameters",
+        {"No model run of this work",
          "To simulate it, run this and view both records:", "-o\u00a0model.wgr"},
-        {"No measurement for these parameters",
+        {"No measurement of this run",
          "On a machine with an NVIDIA GPU, run this and view both records:",
          "--on gpu -o\u00a0gpu.wgr"},
     };
     const WgRecord *other = &wg_scene_lead(scene)->record;
     if (other->machine != NULL && strstr(other->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL) {
-        wg_message(ui, area, "No measurement of this machine",
-                   "Its figures were changed for this run, which only the model can do.");
+        wg_message(ui, area, "No card is like this",
+                   "The machine's figures were changed for this run, which only the model can do.");
         return;
     }
     const WgText advice = wg_format("%s%s%s", scene->refusal,
@@ -174,8 +174,13 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
     const WgText command =
         wg_format("warpglass run %s %s", wg_say_target(other->workload, other->parameters).text,
                   absences[side].options);
+    const int32_t gap = wg_px(ui, 6);
+    const int32_t command_height =
+        gap + wg_paragraph_height(ui, area.w - wg_px(ui, 32), WG_FONT_BODY, command.text);
+    area.h -= command_height;
     WgRect rest = wg_message(ui, area, absences[side].heading, advice.text);
-    wg_cut_top(&rest, wg_px(ui, 6));
+    rest.h += command_height;
+    wg_cut_top(&rest, gap);
     wg_paragraph(ui, &rest, WG_STYLE(BODY, ACCENT, CENTRE), command.text);
 }
 
@@ -224,13 +229,19 @@ static void draw_chip(WgUi *ui, WgViewer *viewer, size_t index, WgRect area, WgR
 }
 
 /* The line under a die's name: where it comes from, unless there is something to warn of. */
-static WgText say_source(const WgViewer *viewer, size_t index) {
+static WgText say_source(const WgUi *ui, const WgViewer *viewer, size_t index, int32_t width) {
     const WgSide *side = &viewer->scene.sides[index];
     if (side->is_previous) {
         return wg_format("the model with %s", viewer->scene.changes.text);
     }
     if (viewer->colouring != WG_COLOUR_STALL || (index == 0 && viewer->moment != NULL)) {
-        return wg_format_source(&side->record);
+        const WgRecord *record = &side->record;
+        const WgText source = wg_format_source(record);
+        const bool fits = wg_text_width(ui->fonts, WG_FONT_SMALL, source.text) <= width;
+        return fits || record->source == WG_SOURCE_MODEL
+                   ? source
+                   : wg_format("%s, %.*s", record->device, (int)strcspn(record->date, "T"),
+                               record->date);
     }
     if (side->record.source == WG_SOURCE_GPU) {
         return wg_format("A real GPU cannot show why each warp waits.");
@@ -265,7 +276,9 @@ void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
         explain_absence(ui, scene, side, area);
         return;
     }
-    wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s", say_source(viewer, side).text);
+    wg_hint(ui, heading, "%s", wg_format_source(&shown->record).text);
+    wg_line(ui, &heading, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
+            say_source(ui, viewer, side, heading.w).text);
     if (shown->tracks.sms == NULL) {
         wg_message(ui, area, "No placement", why_unplaced(shown));
     } else {

@@ -39,8 +39,9 @@ static void explain(const WgViewer *viewer, WgLegend *legend) {
     }
     wg_legend_add(legend, wg_ink(theme, WG_INK_FREE_SLOT), "Free slot",
                   "No warp is in this slot at the cursor.");
-    wg_legend_add(legend, wg_ink(theme, WG_INK_CURSOR), "Selected SM",
-                  "The outlined SM is the one that the GPC, SM and Warp pages show.");
+    wg_legend_add_several(legend, NULL, 0, "Outline: selected",
+                          "A thin outline is round the SM that the GPC, SM and Warp pages show, "
+                          "and a thick one round the hovered or held block.");
     wg_legend_add_several(legend, NULL, 0, "A cell is a warp slot",
                           "A row of cells is a sub-core, and four rows are an SM.");
 }

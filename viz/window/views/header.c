@@ -20,7 +20,8 @@ static WgText say_agreement(const WgPlacementAgreement *agreement, bool is_brief
     return agreement->has_gpcs && !is_brief
                ? wg_format("%.0f%% same GPC, %.0f%% same SM", agreement->same_gpc * percent,
                            agreement->same_sm * percent)
-               : wg_format("%.0f%% same SM", agreement->same_sm * percent);
+               : wg_format("%.0f%% same SM%s", agreement->same_sm * percent,
+                           agreement->has_gpcs ? ", aligned" : "");
 }
 
 static void explain_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRect area) {

@@ -4,10 +4,10 @@
 enum { PADDING = 8, ARROW_WIDTH = 12, GAP = 4 };
 
 static WgText name_of(const WgViewer *viewer, WgPageId page) {
-    static const char *const names[WG_PAGE_COUNT] = {"System", "Die",      "",     "",
-                                                     "",       "Analysis", "Code", "Lessons"};
+    static const char *const names[WG_PAGE_COUNT] = {"System", "Die",      "GPC",  "SM",
+                                                     "Warp",   "Analysis", "Code", "Lessons"};
     const WgSelection *selection = &viewer->selection;
-    switch (page) {
+    switch (wg_scene_lead(&viewer->scene)->present ? page : WG_PAGE_COUNT) {
     case WG_PAGE_GPC:
         return wg_say_gpc(selection->gpc);
     case WG_PAGE_SM:
