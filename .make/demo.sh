@@ -12,7 +12,12 @@ show() {
     "$warpglass" "$@"
 }
 
-show compare $workload
+if [ -e workloads/$workload/records/default.wgr ]; then
+    show compare $workload
+else
+    show run $workload
+    printf '\nThere is no H100 record to set beside it; `make records` on an H100 writes them.\n'
+fi
 
 if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
     status=0

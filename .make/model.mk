@@ -11,7 +11,7 @@ bench: $(BENCH)
 	@$(BENCH)
 
 accuracy: $(ACCURACY)
-	@$(ACCURACY)
+	@$(if $(HAS_RECORDS),$(ACCURACY),echo 'make accuracy: $(NO_RECORDS)' >&2; exit 3)
 
 # The occupancy test checks against the toolkit's own calculator, where there is one.
 OCCUPANCY_HEADER := $(firstword $(wildcard $(addsuffix /cuda_occupancy.h,\

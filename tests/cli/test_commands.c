@@ -27,6 +27,14 @@ START_TEST(every_command_has_help_with_an_example) {
 }
 END_TEST
 
+START_TEST(the_path_through_the_gsp_is_labelled_a_simplification) {
+    ASSERT_RUNS(SMALL_RUN "--set launch.path=gsp");
+    ASSERT_PRINTED("through the GSP: a simplification");
+    ASSERT_RUNS(SMALL_RUN);
+    ck_assert_ptr_null(strstr(command_output, "GSP"));
+}
+END_TEST
+
 START_TEST(list_gives_parameters_and_variants) {
     ASSERT_RUNS("warpglass list --json list.json");
     ASSERT_PRINTED("block=256");
@@ -142,6 +150,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_command_has_help_with_an_example);
+    tcase_add_test(tests, the_path_through_the_gsp_is_labelled_a_simplification);
     tcase_add_test(tests, list_gives_parameters_and_variants);
     tcase_add_test(tests, run_prints_one_screen_and_writes_json);
     tcase_add_test(tests, a_functional_run_counts_but_does_not_time);

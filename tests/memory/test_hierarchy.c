@@ -202,6 +202,29 @@ START_TEST(shared_memory_takes_its_room_from_l1) {
     }
 }
 
+/* Measured on an H100 80GB HBM3, less the 7 cycles of the chase's address instruction. The
+ * machine's latencies come from the first and last rows; the others show L2's two partitions
+ * filling up. */
+static const struct {
+    uint32_t megabytes;
+    double cycles;
+} chases[] = {{16, 284 - 7}, {32, 528 - 7}, {48, 614 - 7}, {64, 685 - 7}};
+
+START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
+    WgError error;
+    const WgMachine *machine = h100_with("");
+    const uint64_t lines = ((uint64_t)chases[_i].megabytes << 20) / WG_LINE_BYTES;
+    ASSERT_OK(wg_l2_create(&l2, machine, &error));
+    uint64_t lap_start = 0;
+    for (uint64_t step = 0; step < 3 * lines; step++) {
+        lap_start = step % lines == 0 ? now : lap_start;
+        now = wg_l2_read(&l2, &(WgL2Request){BASE + step % lines, 1, 0, now, &counters}) +
+              machine->l2_latency;
+    }
+    ck_assert_double_eq_tol((double)(now - lap_start) / (double)lines, chases[_i].cycles,
+                            0.05 * chases[_i].cycles);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, each_level_adds_its_latency);
     tcase_add_test(tests, l1_fetches_sectors_and_dram_whole_bursts);
@@ -210,5 +233,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_fence_waits_for_earlier_writes_and_atomics_take_turns);
     tcase_add_loop_test(tests, the_narrowest_part_sets_the_bandwidth, 0, WG_COUNT(bottlenecks));
     tcase_add_test(tests, a_cache_evicts_the_line_that_was_used_longest_ago);
+    tcase_add_loop_test(tests, a_pointer_chase_slows_with_its_size_as_on_an_h100, 0,
+                        WG_COUNT(chases));
     tcase_add_test(tests, shared_memory_takes_its_room_from_l1);
 }

@@ -162,6 +162,16 @@ static void list_kernels(FILE *stream, const WgRecord *record) {
     }
 }
 
+static bool launches_through_gsp(const WgRecord *record) {
+    for (size_t i = 0; i < record->activity_count; i++) {
+        const WgActivity *step = &record->activities[i];
+        if (strcmp(step->unit, "gsp") == 0 && strcmp(step->name, "launch") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void wg_print_run(FILE *stream, const WgRecord *record, const char *success) {
     wg_print_title(stream, record);
     wg_print_row(stream, "result", "%s", record->failure[0] == '\0' ? success : "FAILED");
@@ -171,6 +181,10 @@ void wg_print_run(FILE *stream, const WgRecord *record, const char *success) {
         wg_print_row(stream, "", "%s", timing.text);
     } else if (record->source == WG_SOURCE_MODEL) {
         wg_print_row(stream, "", "simulated in %.2f s on one thread", record->simulation_seconds);
+    }
+    if (launches_through_gsp(record)) {
+        wg_print_row(stream, "launch",
+                     "through the GSP: a simplification that no real GPU follows");
     }
     if (record->kernel_count > 1) {
         list_kernels(stream, record);

@@ -1,0 +1,134 @@
+/* The model against every shipped H100 measurement, at full size. It prints the table that
+ * `make accuracy` shows, and fails on a record or count that the code has outdated. */
+#include "sim/chip/model.h"
+#include "tests/support/machines.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+#include "viz/report/compare.h"
+#include "workloads/workload.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define MOST_MEAN_ERROR 0.20
+#define MOST_ERROR 0.40
+#define MOST_COUNT_ERROR 0.01
+enum { MOST_RECORD_BYTES = 10000000, LEAST_DEFAULT_NS = 10000, LEAST_VARIANTS = 4 };
+
+typedef struct {
+    uint32_t count;
+    double sum, worst;
+} Errors;
+
+typedef struct {
+    Errors default_times, times, instructions;
+    uint64_t record_bytes, placed_blocks, blocks_on_same_sm;
+} Totals;
+
+static void add_error(Errors *errors, double error) {
+    errors->count++;
+    errors->sum += fabs(error);
+    errors->worst = fmax(errors->worst, fabs(error));
+}
+
+/* Nsight Compute's count for this very job and machine code. */
+static double counted_instructions(const WgRecord *measured) {
+    static char table[1 << 20];
+    char key[1024];
+    read_text_file("tests/data/h100_counters.csv", table, sizeof table);
+    snprintf(key, sizeof key, "\n%s,%s,%s,%016" PRIx64 ",%s,%s,", measured->workload,
+             measured->parameters, measured->kernels->name, measured->kernels->code_hash,
+             measured->device, wg_counter_info[WG_COUNTER_WARP_INSTRUCTIONS].name);
+    const char *row = strstr(table, key);
+    ck_assert_msg(row != NULL, "no count for %s; run make counts on an H100", key + 1);
+    return strtod(row + strlen(key), NULL);
+}
+
+static void read_shipped(const WgJob *job, WgRecord *measured, Totals *totals) {
+    WgError error;
+    char path[WG_TEXT_SIZE];
+    struct stat file;
+    ck_assert(wg_job_record_path(job, path, sizeof path));
+    ASSERT_OK(wg_record_read(measured, path, &error));
+    ck_assert_int_eq(stat(path, &file), 0);
+    totals->record_bytes += (uint64_t)file.st_size;
+    ck_assert_int_eq(measured->source, WG_SOURCE_GPU);
+    ck_assert_ptr_nonnull(strstr(measured->device, "H100"));
+    ck_assert_str_eq(measured->timer, "cupti");
+    ck_assert_str_eq(measured->failure, "");
+    ck_assert_uint_eq(measured->kernel_count, 1);
+    ck_assert_uint_eq(measured->kernels->placed_blocks, wg_volume(measured->kernels->grid));
+}
+
+static void check_job(const char *name, const char *settings, Totals *totals) {
+    WgError error;
+    WgJob job;
+    WgRecord model = {0}, measured = {0};
+    ASSERT_OK(wg_job_init(&job, name, &error));
+    ASSERT_OK(wg_job_set(&job, settings, &error));
+    read_shipped(&job, &measured, totals);
+    ASSERT_OK(
+        wg_model_run(&(WgModel){.machine = h100_with("")}, wg_job_program(&job), &model, &error));
+    wg_copy_text(model.workload, sizeof model.workload, name);
+    wg_job_parameters(&job, model.parameters, sizeof model.parameters);
+    const char *difference = wg_compare_difference(&model, &measured);
+    ck_assert_msg(difference == NULL, "the record of %s %s has %s; run make records on an H100",
+                  name, settings, difference);
+    ck_assert_uint_eq(model.kernels->blocks_per_sm, measured.kernels->blocks_per_sm);
+
+    const WgKernelComparison comparison = wg_compare_kernel(&model, &measured, 0);
+    const double count_error =
+        (double)model.kernels->counters.counts[WG_COUNTER_WARP_INSTRUCTIONS] /
+            counted_instructions(&measured) -
+        1;
+    printf("%-15s %-28s %9.2f %9.2f %+7.1f%% %+12.2f%% %8.0f%%\n", name, settings,
+           model.kernels->duration_ns / 1000, measured.kernels->duration_ns / 1000,
+           100 * comparison.error, 100 * count_error,
+           100.0 * comparison.placement.same_sm / comparison.placement.blocks);
+    add_error(&totals->times, comparison.error);
+    add_error(&totals->instructions, count_error);
+    totals->placed_blocks += comparison.placement.blocks;
+    totals->blocks_on_same_sm += comparison.placement.same_sm;
+    if (settings[0] == '\0') {
+        add_error(&totals->default_times, comparison.error);
+        ck_assert_double_ge(measured.kernels->duration_ns, LEAST_DEFAULT_NS);
+    }
+    wg_record_free(&model);
+    wg_record_free(&measured);
+}
+
+static void report(const char *what, const Errors *errors, double most_mean, double most) {
+    printf("%s, over %u: mean error %.2f%%, worst %.2f%%\n", what, errors->count,
+           100 * errors->sum / errors->count, 100 * errors->worst);
+    fflush(stdout);
+    ck_assert_double_le(errors->sum / errors->count, most_mean);
+    ck_assert_double_le(errors->worst, most);
+}
+
+START_TEST(the_model_matches_the_shipped_measurements) {
+    Totals totals = {0};
+    printf("%-44s %9s %9s %8s %13s %9s\n", "Workload", "Model us", "H100 us", "Error",
+           "Instructions", "Same SM");
+    for (const WgWorkload *const *workload = wg_workloads; *workload != NULL; workload++) {
+        check_job((*workload)->name, "", &totals);
+        uint32_t variants = 0;
+        for (; (*workload)->variants[variants] != NULL; variants++) {
+            check_job((*workload)->name, (*workload)->variants[variants], &totals);
+        }
+        ck_assert_uint_ge(variants, LEAST_VARIANTS);
+    }
+    printf("First-wave blocks on the measured SM, once aligned: %.1f%%. Records: %.1f MB.\n",
+           100.0 * (double)totals.blocks_on_same_sm / (double)totals.placed_blocks,
+           (double)totals.record_bytes / 1e6);
+    report("Warp instructions", &totals.instructions, MOST_COUNT_ERROR, MOST_COUNT_ERROR);
+    report("Time of the defaults", &totals.default_times, MOST_MEAN_ERROR, MOST_ERROR);
+    report("Time of all", &totals.times, MOST_MEAN_ERROR, MOST_ERROR);
+    ck_assert_uint_lt(totals.record_bytes, MOST_RECORD_BYTES);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, the_model_matches_the_shipped_measurements);
+}
