@@ -3,6 +3,7 @@
 #include "viz/report/terminal.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { TOP_STALLS = 3, LISTED_KERNELS = 8 };
 
