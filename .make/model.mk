@@ -1,7 +1,7 @@
 BENCH := $(BUILD)/tools/bench
 ACCURACY := $(BUILD)/tests/workloads/test_shipped_full
 
-.PHONY: bench accuracy
+.PHONY: bench accuracy pictures
 
 $(BENCH): $(call objects,tests/bench/bench.c) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -12,6 +12,9 @@ bench: $(BENCH)
 
 accuracy: $(ACCURACY)
 	@$(if $(HAS_RECORDS),$(ACCURACY),echo 'make accuracy: $(NO_RECORDS)' >&2; exit 3)
+
+pictures: all
+	.make/pictures.sh $(BUILD)
 
 # The occupancy test checks against the toolkit's own calculator, where there is one.
 OCCUPANCY_HEADER := $(firstword $(wildcard $(addsuffix /cuda_occupancy.h,\

@@ -47,7 +47,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(SELECTED, "selected", "issuing an instruction") \
     X(NOT_SELECTED, "not_selected", "ready, but another warp issued") \
     X(WAIT, "wait", "waiting out an instruction's fixed latency") \
-    X(LONG_SCOREBOARD, "long_scoreboard", "waiting for global memory or another SM") \
+    X(LONG_SCOREBOARD, "long_scoreboard", "waiting for global or remote memory") \
     X(SHORT_SCOREBOARD, "short_scoreboard", "waiting for shared memory or a special function") \
     X(MATH_PIPE_THROTTLE, "math_pipe_throttle", "its arithmetic pipe is busy") \
     X(MIO_THROTTLE, "mio_throttle", "the queue to shared memory is full") \
