@@ -87,7 +87,7 @@ WgStatus wg_job_image(const WgJob *job, WgModuleImage *image, char *file_name, s
     const char *name = job->workload->name;
     char path[WG_TEXT_SIZE];
     snprintf(file_name, size, "%s.cu", name);
-    image->file_name = file_name;
+    *image = (WgModuleImage){.file_name = file_name};
     snprintf(path, sizeof path, "workloads/%s/%s.cu", name, name);
     image->source = wg_embedded_text(path);
     snprintf(path, sizeof path, "workloads/%s/%s.sass", name, name);
