@@ -22,10 +22,10 @@ static WgStatus load_and_run(WgDevice *device, void *context, WgError *error) {
     return run->program(device, run->results, error);
 }
 
-#define IMAGE(name)                                                \
-    {                                                              \
-        name ".cu", wg_embedded_text("gpu/calibrate/" name ".cu"), \
-            wg_embedded_text("gpu/calibrate/" name ".sass")        \
+#define IMAGE(name)                                                                       \
+    {                                                                                     \
+        .file_name = name ".cu", .source = wg_embedded_text("gpu/calibrate/" name ".cu"), \
+        .listing = wg_embedded_text("gpu/calibrate/" name ".sass")                        \
     }
 
 WgStatus wg_bench_run(WgBench *bench, WgBenchKernels kernels, WgBenchProgram *program,

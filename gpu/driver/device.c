@@ -210,8 +210,13 @@ static WgStatus launch_kernel(WgDevice *device, const WgLaunch *launch, WgError 
     return WG_OK;
 }
 
-static const WgDeviceOps operations = {allocate,    release,       copy_to_device, copy_to_host,
-                                       load_module, launch_kernel, synchronize};
+static const WgDeviceOps operations = {.allocate = allocate,
+                                       .release = release,
+                                       .copy_to_device = copy_to_device,
+                                       .copy_to_host = copy_to_host,
+                                       .load_module = load_module,
+                                       .launch = launch_kernel,
+                                       .synchronize = synchronize};
 
 static WgStatus describe_card(WgGpuDevice *gpu, WgCard *card, bool map_gpcs, WgError *error) {
     WgRecord *record = gpu->record;

@@ -41,7 +41,9 @@ static WgStatus watch_clusters(const WgCard *card, WgGpuKernel kernel, WgAddress
 
 static WgStatus survey_with(WgCard *card, WgGpuModule *module, bool may_launch, WgGpcMap *map,
                             WgError *error) {
-    const WgModuleImage image = {"survey.cu", wg_embedded_text("gpu/driver/survey.cu"), NULL};
+    const WgModuleImage image = {.file_name = "survey.cu",
+                                 .source = wg_embedded_text("gpu/driver/survey.cu"),
+                                 .listing = NULL};
     WgGpuKernel kernel;
     WG_TRY(wg_module_compile(module, card, &image, error));
     WG_TRY(wg_module_load(module, card, error));

@@ -26,6 +26,8 @@ enum {
     WG_TEXT_SIZE = 256
 };
 
+typedef uint64_t WgAddress; /* as a kernel sees it */
+
 typedef struct {
     uint32_t x, y, z;
 } WgDim3;

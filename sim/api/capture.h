@@ -44,6 +44,10 @@ struct WgCapture {
 /* Runs `program` as the runner does, and leaves the calls of its first run in record->capture. */
 WgStatus wg_capture_run(WgRunner runner, WgProgram program, WgRecord *record, WgError *error);
 
+/* A device that passes its calls on to `inner` and notes them in record->capture. Closing it
+ * closes `inner`, which stays open if this fails. */
+WgStatus wg_capture_open(WgDevice *inner, WgRecord *record, WgDevice **device, WgError *error);
+
 /* Makes the captured calls again, at the same addresses, so only the model can run it. It gives
  * WG_FAILED if anything copied back differs. `capture` must outlive the program. */
 WgProgram wg_capture_program(WgCapture *capture);

@@ -36,7 +36,8 @@ static WgStatus replay_copy_to_host(WgDevice *device, const WgCall *call, WgErro
 }
 
 static WgStatus replay_load_module(WgDevice *device, const WgCall *call, WgError *error) {
-    const WgModuleImage image = {call->name, call->source, call->listing};
+    const WgModuleImage image = {
+        .file_name = call->name, .source = call->source, .listing = call->listing};
     WgModuleId module = 0;
     return wg_load_module(device, &image, &module, error);
 }

@@ -8,8 +8,8 @@
 #include "sim/api/base.h"
 #include "sim/api/module.h"
 #include "sim/api/status.h"
+#include "sim/api/texture.h"
 
-typedef uint64_t WgAddress;
 typedef uint32_t WgModuleId; /* counts from 0 in the order of loading */
 
 enum { WG_MAX_ARGUMENT_BYTES = 4096 };
@@ -20,6 +20,7 @@ typedef struct {
     WgDim3 grid, block;
     WgDim3 cluster; /* in blocks; all 0 for none. Sizes past the portable one are opted in to. */
     uint32_t dynamic_shared_bytes; /* sizes past 48 KiB are opted in to */
+    bool cooperative; /* all blocks are resident at once, and may wait for each other */
     uint32_t argument_bytes;
     uint8_t arguments[WG_MAX_ARGUMENT_BYTES]; /* laid out as the kernel's parameters are */
 } WgLaunch;
@@ -35,9 +36,43 @@ typedef struct {
     uint64_t l2_bytes, memory_bytes;
 } WgDeviceInfo;
 
+/* Memory that the host and kernels both reach, at one address. */
+typedef enum { WG_HOST_PINNED, WG_HOST_MANAGED } WgHostMemory;
+
+/* One end of a box copy. */
+typedef struct {
+    enum { WG_AT_HOST, WG_AT_DEVICE, WG_AT_ARRAY } kind;
+    void *host;           /* the first byte to copy, at the host */
+    WgAddress address;    /* the same on the device; or an array */
+    uint64_t pitch, rows; /* bytes from row to row, and rows from slice to slice; not of an array */
+    uint64_t x_bytes, y, z; /* where the box starts in an array */
+} WgBoxEnd;
+
+/* Rows in slices. At least one end is not the host's, and no size is 0. */
+typedef struct {
+    WgBoxEnd to, from;
+    uint64_t width_bytes, height, depth;
+} WgBoxCopy;
+
+/* A module's __device__, __constant__ or __managed__ variable. The host can use a managed one's
+ * address as a pointer. */
+typedef struct {
+    WgAddress address;
+    uint64_t bytes;
+    bool managed;
+} WgVariable;
+
+/* In bytes, and numbered as CUDA numbers them. */
+typedef enum { WG_RESERVE_STACK, WG_RESERVE_PRINTF, WG_RESERVE_HEAP, WG_RESERVE_COUNT } WgReserve;
+
+/* What kernels printed, and their failed assertions. The caller frees both; NULL for nothing. */
+typedef struct {
+    char *printed, *assertions;
+} WgKernelText;
+
 typedef struct WgDevice WgDevice;
 
-/* Devices implement these; programs call the wg_ functions below. */
+/* Devices implement these. Programs call the wg_ function below where there is one. */
 typedef struct {
     /* A non-zero *address asks for that address, as a replay does. Only the model can oblige. */
     WgStatus (*allocate)(WgDevice *device, uint64_t bytes, WgAddress *address, WgError *error);
@@ -50,6 +85,49 @@ typedef struct {
                             WgError *error);
     WgStatus (*launch)(WgDevice *device, const WgLaunch *launch, WgError *error);
     WgStatus (*synchronize)(WgDevice *device, WgError *error);
+
+    /* These two take *address as allocate does, and release undoes both. Memory that was asked
+     * for by address need not be within the host's reach. */
+    WgStatus (*allocate_host)(WgDevice *device, WgHostMemory kind, uint64_t bytes,
+                              WgAddress *address, WgError *error);
+    WgStatus (*map_host)(WgDevice *device, void *host, uint64_t bytes, WgAddress *address,
+                         WgError *error);
+    WgStatus (*fill)(WgDevice *device, WgAddress to, uint8_t value, uint64_t bytes, WgError *error);
+    WgStatus (*copy_box)(WgDevice *device, const WgBoxCopy *copy, WgError *error);
+    WgStatus (*find_variable)(WgDevice *device, WgModuleId module, const char *symbol,
+                              WgVariable *variable, WgError *error);
+    WgStatus (*set_reserve)(WgDevice *device, WgReserve which, uint64_t bytes, WgError *error);
+
+    /* Texels in the device's own layout. *array is taken as allocate's address is, and release
+     * undoes it. */
+    WgStatus (*allocate_array)(WgDevice *device, const WgTexels *texels, WgAddress *array,
+                               WgError *error);
+    /* The handle is what a kernel takes as a cudaTextureObject_t or cudaSurfaceObject_t. */
+    WgStatus (*create_texture)(WgDevice *device, const WgTexture *texture, uint64_t *handle,
+                               WgError *error);
+    WgStatus (*destroy_texture)(WgDevice *device, uint64_t handle, bool is_surface, WgError *error);
+
+    /* Notes when the work so far ends. Marks are small numbers that the program chooses, and may
+     * set again. The time between two waits for both. */
+    WgStatus (*mark_time)(WgDevice *device, uint32_t mark, WgError *error);
+    WgStatus (*time_between)(WgDevice *device, uint32_t from_mark, uint32_t to_mark, double *ns,
+                             WgError *error);
+
+    /* How many of the launch's blocks fit an SM; 0 if none does. Its grid and arguments are unused.
+     */
+    WgStatus (*occupancy)(WgDevice *device, const WgLaunch *launch, uint32_t *blocks_per_sm,
+                          WgError *error);
+    WgStatus (*free_memory)(WgDevice *device, uint64_t *bytes, WgError *error);
+    /* A real card's answer for a cudaDeviceAttr. NULL on the model, whose `info` is all there is.
+     */
+    WgStatus (*attribute)(WgDevice *device, int32_t attribute, int32_t *value, WgError *error);
+    /* The text since the last call, even after a fault. NULL on a real card, whose driver prints.
+     */
+    WgKernelText (*take_text)(WgDevice *device);
+
+    /* Ends a device that an `open` function gave, completes its record, and frees it. An earlier
+     * failure in `status` keeps its message. */
+    WgStatus (*close)(WgDevice *device, WgStatus status, WgError *error);
 } WgDeviceOps;
 
 /* The first member of each device's own struct. */

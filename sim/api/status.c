@@ -8,6 +8,7 @@ void wg_error_set(WgError *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    error->cause = WG_CAUSE_OTHER;
 }
 
 void wg_error_prefix(WgError *error, const char *format, ...) {
@@ -18,4 +19,5 @@ void wg_error_prefix(WgError *error, const char *format, ...) {
     vsnprintf(context.message, sizeof context.message, format, arguments);
     va_end(arguments);
     wg_error_set(error, "%s: %s", context.message, cause.message);
+    error->cause = cause.cause;
 }

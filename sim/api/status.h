@@ -10,7 +10,30 @@ typedef enum {
     WG_UNAVAILABLE = 3, /* this machine lacks something: GPU, toolkit, display, memory */
 } WgStatus;
 
+/* The causes that CUDA has an error code for, by that code. */
+typedef enum {
+    WG_CAUSE_OTHER = 0,
+    WG_CAUSE_INVALID_VALUE = 1,
+    WG_CAUSE_NO_MEMORY = 2,
+    WG_CAUSE_BAD_SHAPE = 9,
+    WG_CAUSE_NO_SYMBOL = 500,
+    WG_CAUSE_ILLEGAL_ADDRESS = 700,
+    WG_CAUSE_NO_RESOURCES = 701,
+    WG_CAUSE_TIMEOUT = 702, /* on the model: a deadlock, or the cycle limit */
+    WG_CAUSE_ASSERT = 710,
+    WG_CAUSE_STACK = 714,
+    WG_CAUSE_ILLEGAL_INSTRUCTION = 715,
+    WG_CAUSE_MISALIGNED = 716,
+    WG_CAUSE_ADDRESS_SPACE = 717,
+    WG_CAUSE_BAD_PC = 718,
+    WG_CAUSE_TRAP = 719,
+    WG_CAUSE_NOT_RESIDENT = 720, /* a cooperative launch that does not fit at once */
+    WG_CAUSE_UNSUPPORTED = 801,  /* the model lacks something that the kernel uses */
+    WG_CAUSE_BAD_CLUSTER = 912,
+} WgCause;
+
 typedef struct {
+    WgCause cause; /* from a real card, any of its driver's codes */
     char message[1024];
 } WgError;
 
@@ -21,6 +44,8 @@ void wg_error_prefix(WgError *error, const char *format, ...) __attribute__((for
 
 /* Macros, so that static analysis sees which status a failing path returns. */
 #define WG_FAIL(error, status, ...) (wg_error_set((error), __VA_ARGS__), (status))
+#define WG_FAIL_AS(error, status, why, ...) \
+    (wg_error_set((error), __VA_ARGS__), (error)->cause = (why), (status))
 #define WG_OUT_OF_MEMORY(error) \
     WG_FAIL((error), WG_UNAVAILABLE, "this machine ran out of memory; try a smaller problem")
 

@@ -180,6 +180,13 @@ static WgStatus synchronize(WgDevice *base, WgError *error) {
     return check_health(device, error);
 }
 
+static WgStatus close_device(WgDevice *base, WgStatus status, WgError *error) {
+    status = status == WG_OK ? synchronize(base, error) : status;
+    wg_model_device_close((WgModelDevice *)base);
+    free(base);
+    return status;
+}
+
 static WgDeviceInfo device_info(const WgMachine *machine) {
     WgDeviceInfo info = {.sm_count = machine->topology.sm_count,
                          .clock_mhz = machine->chip_clock,
@@ -223,8 +230,14 @@ static WgStatus choose_vectors(WgHostVectors wanted, WgVectors *vectors, WgError
 
 WgStatus wg_model_device_open(WgModelDevice *device, const WgModel *model, WgRecord *record,
                               WgError *error) {
-    static const WgDeviceOps operations = {allocate,    release,       copy_to_device, copy_to_host,
-                                           load_module, launch_kernel, synchronize};
+    static const WgDeviceOps operations = {.allocate = allocate,
+                                           .release = release,
+                                           .copy_to_device = copy_to_device,
+                                           .copy_to_host = copy_to_host,
+                                           .load_module = load_module,
+                                           .launch = launch_kernel,
+                                           .synchronize = synchronize,
+                                           .close = close_device};
     const double start = wg_wall_seconds();
     device->base = (WgDevice){&operations, device_info(model->machine)};
     device->model = model;

@@ -4,21 +4,23 @@
 
 #include <stdlib.h>
 
-WgStatus wg_model_run(const WgModel *model, WgProgram program, WgRecord *record, WgError *error) {
-    WgModelDevice *device = calloc(1, sizeof *device);
-    if (device == NULL) {
+WgStatus wg_model_open(const WgModel *model, WgRecord *record, WgDevice **device, WgError *error) {
+    WgModelDevice *opened = calloc(1, sizeof *opened);
+    if (opened == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    WgStatus status = wg_model_device_open(device, model, record, error);
-    if (status == WG_OK) {
-        status = program.run(&device->base, program.context, error);
+    const WgStatus status = wg_model_device_open(opened, model, record, error);
+    if (status != WG_OK) {
+        return opened->base.ops->close(&opened->base, status, error);
     }
-    if (status == WG_OK) {
-        status = wg_synchronize(&device->base, error);
-    }
-    wg_model_device_close(device);
-    free(device);
-    return status;
+    *device = &opened->base;
+    return WG_OK;
+}
+
+WgStatus wg_model_run(const WgModel *model, WgProgram program, WgRecord *record, WgError *error) {
+    WgDevice *device = NULL;
+    WG_TRY(wg_model_open(model, record, &device, error));
+    return device->ops->close(device, program.run(device, program.context, error), error);
 }
 
 static WgStatus run_as_runner(void *context, WgProgram program, WgRecord *record, WgError *error) {

@@ -42,6 +42,9 @@ typedef struct {
 /* Runs `program` on a freshly started model, as a WgRunner does. */
 WgStatus wg_model_run(const WgModel *model, WgProgram program, WgRecord *record, WgError *error);
 
+/* Starts a model that lasts until its `close`, as `model` and the zeroed `record` must. */
+WgStatus wg_model_open(const WgModel *model, WgRecord *record, WgDevice **device, WgError *error);
+
 /* `model` must outlive the runner. */
 WgRunner wg_model_runner(WgModel *model);
 

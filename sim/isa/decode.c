@@ -1,6 +1,7 @@
 #include "sim/isa/decode.h"
 
-#include "sim/isa/operand.h"
+#include "sim/isa/address.h"
+#include "sim/isa/arithmetic_form.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -9,7 +10,7 @@ enum { MAX_WORDS = 16, CONTROL_SHIFT = 41 };
 
 typedef struct {
     const WgKernelListing *kernel;
-    uint32_t immediate_field;
+    const uint64_t *encoding;
     uint32_t result_count;
     WgInstruction *out;
 } Decoder;
@@ -33,32 +34,6 @@ static bool lists_word(const char *list, const char *word) {
     return false;
 }
 
-static bool apply_modifier(const char *word, WgModifiers *modifiers) {
-#define FLAG(name, flag) {name, {.flags = WG_FLAG_##flag}},
-#define TYPE(name, type) {name, {.types = {WG_TYPE_##type}}},
-#define COMPARISON(name, outcomes) {name, {.comparison = (outcomes)}},
-#define ROUNDING(name, mode) {name, {.rounding = WG_ROUND_##mode}},
-#define FUNCTION(name, which) {name, {.function = WG_FUNCTION_##which}},
-#define PLAIN(name) {name, {0}},
-    static const struct {
-        const char *word;
-        WgModifiers sets;
-    } table[] = {WG_MODIFIERS(FLAG, TYPE, COMPARISON, ROUNDING, FUNCTION, PLAIN)};
-
-    for (size_t i = 0; i < WG_COUNT(table); i++) {
-        if (strcmp(table[i].word, word) == 0) {
-            const WgModifiers *sets = &table[i].sets;
-            modifiers->flags |= sets->flags;
-            modifiers->types[modifiers->types[0] != WG_TYPE_DEFAULT] |= sets->types[0];
-            modifiers->comparison |= sets->comparison;
-            modifiers->rounding |= sets->rounding;
-            modifiers->function |= sets->function;
-            return true;
-        }
-    }
-    return false;
-}
-
 static WgStatus decode_mnemonic(char *mnemonic, WgInstruction *out, WgError *error) {
     char *rest;
     const char *name = strtok_r(mnemonic, ".", &rest);
@@ -72,7 +47,7 @@ static WgStatus decode_mnemonic(char *mnemonic, WgInstruction *out, WgError *err
     for (const char *word = strtok_r(NULL, ".", &rest); word != NULL;
          word = strtok_r(NULL, ".", &rest)) {
         if (!lists_word(wg_opcodes[out->opcode].modifiers, word) ||
-            !apply_modifier(word, &out->modifiers)) {
+            !wg_apply_modifier(word, &out->modifiers)) {
             return WG_FAIL(error, WG_BAD_INPUT, "the model does not know the modifier .%s of %s",
                            word, name);
         }
@@ -93,24 +68,13 @@ static bool bind_label(const Decoder *decoder, const char *text) {
 }
 
 static bool parse_source(const Decoder *decoder, char kind, const char *text, WgOperand *source) {
-    const uint32_t field = decoder->immediate_field;
     switch (kind) {
-    case 'f':
-        return wg_parse_source(text, WG_AS_FLOAT32, field, source);
-    case 'g':
-        return wg_parse_source(text, WG_AS_FLOAT64, field, source);
-    case 'h': {
-        const uint32_t half = decoder->out->source_count == 0 ? field >> 16 : field & 0xffff;
-        return wg_parse_source(text, WG_AS_FLOAT16, half, source) && source->kind == WG_IMMEDIATE;
-    }
-    case 'n':
-        return wg_parse_source(text, WG_AS_INTEGER, field, source) && source->kind == WG_IMMEDIATE;
     case 's':
         return wg_parse_special(text, source);
     case 'b':
         return wg_parse_convergence_barrier(text, source);
     default:
-        return wg_parse_source(text, WG_AS_INTEGER, field, source);
+        return wg_parse_source(kind, text, decoder->encoding, decoder->out->source_count, source);
     }
 }
 
@@ -128,8 +92,6 @@ static bool bind_operand(Decoder *decoder, char kind, const char *text) {
     case 'c':
         return wg_parse_predicate(text, &predicate) &&
                (out->conditions[out->condition_count++] = predicate, true);
-    case 'z':
-        return strcmp(text + (text[0] == '-'), "RZ") == 0;
     case 'm':
         return wg_parse_address(text, &out->address);
     case 'k':
@@ -160,26 +122,21 @@ static WgStatus bind_operands(Decoder *decoder, char *const *words, size_t count
     return lacks_one ? WG_FAIL(error, WG_BAD_INPUT, "an operand is missing") : WG_OK;
 }
 
-static uint32_t source_words(const WgInstruction *in, uint32_t source) {
-    const bool adds_pair = source == 2 && in->opcode == WG_OP_IMAD &&
-                           (in->modifiers.flags & (WG_FLAG_WIDE | WG_FLAG_HIGH)) != 0;
-    return in->pipe == WG_PIPE_FP64 || adds_pair ? 2 : 1;
-}
-
 uint32_t wg_result_words(const WgInstruction *in) {
     if (in->effect == WG_EFFECT_ACCESS || in->opcode == WG_OP_LDC || in->opcode == WG_OP_ULDC) {
         return (uint32_t)wg_divide_up(wg_type_bytes(in->modifiers.types[0]), 4);
     }
-    const bool is_pair = in->pipe == WG_PIPE_FP64 || (in->modifiers.flags & WG_FLAG_WIDE) != 0 ||
-                         (in->opcode == WG_OP_CS2R && in->modifiers.types[0] != WG_TYPE_U32);
-    return is_pair ? 2 : 1;
+    if (in->opcode == WG_OP_CS2R) {
+        return in->modifiers.types[0] == WG_TYPE_U32 ? 1 : 2;
+    }
+    return wg_arithmetic_result_words(in);
 }
 
 /* Only fixed-latency arithmetic competes for the banks; other units read when a port is idle. */
 static void list_banked_reads(WgInstruction *in) {
     for (uint8_t position = 0; in->pipe <= WG_PIPE_FP64 && position < 3; position++) {
         const WgOperand *source = &in->sources[position];
-        for (uint32_t word = 0; source->kind == WG_REGISTER && word < source_words(in, position);
+        for (uint32_t word = 0; source->kind == WG_REGISTER && word < wg_source_words(in, position);
              word++) {
             in->reads[in->read_count++] =
                 (WgBankedRead){(uint8_t)(source->index + word), position, source->reuse};
@@ -229,8 +186,9 @@ static WgStatus decode_line(const WgKernelListing *kernel, const WgCodeLine *lin
     out->pipe = (uint8_t)wg_opcodes[out->opcode].pipe;
     out->effect = (uint8_t)wg_opcodes[out->opcode].effect;
 
-    Decoder decoder = {kernel, (uint32_t)(line->encoding[0] >> 32), 0, out};
+    Decoder decoder = {kernel, line->encoding, 0, out};
     WG_TRY(bind_operands(&decoder, words + first + 1, count - first - 1, error));
+    WG_TRY(wg_arithmetic_finish(out, error));
     /* A global address is a pair even where the text leaves out the .64. */
     out->address.wide |= out->pipe == WG_PIPE_GLOBAL;
     list_banked_reads(out);

@@ -4,6 +4,7 @@
 
 #include "sim/api/base.h"
 #include "sim/isa/modifiers.h"
+#include "sim/isa/operand.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,15 +13,11 @@ enum {
     WG_SCOREBOARDS = 6,
     WG_NO_SCOREBOARD = 7,
     WG_INSTRUCTION_BYTES = 16,
-    WG_UNIFORM_REGISTERS = 63,
     WG_CONVERGENCE_BARRIERS = 16,
     WG_WIDEST_OPERAND = 4, /* registers */
-    WG_MAX_SOURCES = 4,
+    WG_MAX_SOURCES = 5,
     WG_MAX_BANKED_READS = 6,
 };
-
-/* P0 to P6 and PT come first, then UP0 to UP6 and UPT. */
-enum { WG_PT = 7, WG_UP0 = 8, WG_UPT = 15, WG_PREDICATES = 16 };
 
 // clang-format off
 #define WG_SPECIAL_REGISTERS(X) \
@@ -44,22 +41,6 @@ enum { WG_PT = 7, WG_UP0 = 8, WG_UPT = 15, WG_PREDICATES = 16 };
 #define WG_SPECIAL_ID(id, name) WG_SPECIAL_##id,
 typedef enum { WG_SPECIAL_REGISTERS(WG_SPECIAL_ID) WG_SPECIAL_COUNT } WgSpecial;
 #undef WG_SPECIAL_ID
-
-/* RZ and URZ decode as the immediate 0, which also stands for "no destination". */
-typedef enum { WG_IMMEDIATE, WG_REGISTER, WG_UNIFORM } WgOperandKind;
-
-typedef struct {
-    uint8_t kind; /* a WgOperandKind */
-    uint8_t index;
-    bool negate, invert, absolute; /* -a, ~a and |a| */
-    bool reuse;
-    uint32_t value; /* an immediate; the upper word of an fp64 one */
-} WgOperand;
-
-typedef struct {
-    uint8_t index;
-    bool invert;
-} WgPredicate;
 
 /* A memory or constant address: the sum of its parts. */
 typedef struct {
@@ -125,6 +106,7 @@ typedef struct {
     uint8_t effect; /* a WgEffect */
     WgControl control;
     WgModifiers modifiers;
+    uint32_t system_flags; /* WgSystemFlag bits */
 
     WgPredicate guard;
     WgOperand destination;

@@ -2,6 +2,7 @@
 #ifndef WG_ISA_MODIFIERS_H
 #define WG_ISA_MODIFIERS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -102,6 +103,9 @@ typedef struct {
     PLAIN("E") PLAIN("STRONG") PLAIN("SM") PLAIN("CTA") PLAIN("CONSTANT") PLAIN("SC") \
     PLAIN("SYNC") PLAIN("DEFER_BLOCKING") PLAIN("IVALL")
 // clang-format on
+
+/* False if the table lacks the word. */
+bool wg_apply_modifier(const char *word, WgModifiers *modifiers);
 
 static inline uint32_t wg_type_bytes(WgType type) {
     static const uint8_t bytes[] = {

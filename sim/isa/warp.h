@@ -18,7 +18,7 @@ typedef struct {
     uint32_t active, live;
     WgRow *registers; /* its rows of the register file */
     uint32_t predicates[WG_PREDICATES];
-    uint32_t uniforms[WG_UNIFORM_REGISTERS + WG_WIDEST_OPERAND];
+    uint32_t uniforms[WG_CONSTANT_REGISTER + WG_WIDEST_OPERAND];
 
     /* Parked lanes are in one of these three sets. */
     uint32_t runnable;

@@ -74,8 +74,13 @@ static WgStatus synchronize(WgDevice *device, WgError *error) {
 }
 
 static Fake make_fake(WgAddress next_address) {
-    static const WgDeviceOps ops = {allocate, release,       copy_in,    copy_out,
-                                    load,     launch_kernel, synchronize};
+    static const WgDeviceOps ops = {.allocate = allocate,
+                                    .release = release,
+                                    .copy_to_device = copy_in,
+                                    .copy_to_host = copy_out,
+                                    .load_module = load,
+                                    .launch = launch_kernel,
+                                    .synchronize = synchronize};
     return (Fake){.device = {&ops, {.sm_count = 7, .memory_bytes = 4}},
                   .increment = 1,
                   .next_address = next_address,
@@ -91,7 +96,9 @@ static WgStatus sample_program(WgDevice *device, void *context, WgError *error) 
                        .dynamic_shared_bytes = 64};
     char data[] = "abcd";
     WgAddress address = 0;
-    WG_TRY(wg_load_module(device, &(WgModuleImage){"a.cu", "code", "sass"}, &launch.module, error));
+    WG_TRY(wg_load_module(
+        device, &(WgModuleImage){.file_name = "a.cu", .source = "code", .listing = "sass"},
+        &launch.module, error));
     WG_TRY(wg_upload(device, data, 4, &address, error));
     wg_push_address(&launch, address);
     wg_push_u32(&launch, 42);

@@ -26,8 +26,9 @@ static WgStatus tell_places(WgDevice *device, void *context, WgError *error) {
     WgLaunch launch = {.kernel = account->kernel, .grid = {5, 3, 2}, .block = {7, 5, 2}};
     uint32_t *places = account->places[account->passes++ % PASSES];
     WgAddress address = 0;
-    WG_TRY(
-        wg_load_module(device, &(WgModuleImage){"tell.cu", source, NULL}, &launch.module, error));
+    WG_TRY(wg_load_module(
+        device, &(WgModuleImage){.file_name = "tell.cu", .source = source, .listing = NULL},
+        &launch.module, error));
     WG_TRY(wg_allocate(device, sizeof account->places[0], &address, error));
     wg_push_address(&launch, address);
     WG_TRY(wg_launch(device, &launch, error));

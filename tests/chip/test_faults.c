@@ -100,10 +100,13 @@ static WgStatus misuse_device(WgDevice *device, void *context, WgError *caught) 
     WgLaunch launch = {.kernel = "k", .grid = {1, 1, 1}, .block = {1, 1, 1}};
     WgAddress address;
     ASSERT_FAILS(wg_launch(device, &launch, &error), WG_BAD_INPUT, "load its module first");
-    ASSERT_FAILS(wg_load_module(device, &(WgModuleImage){"k.cu", "", "?"}, &launch.module, &error),
+    ASSERT_FAILS(wg_load_module(device,
+                                &(WgModuleImage){.file_name = "k.cu", .source = "", .listing = "?"},
+                                &launch.module, &error),
                  WG_BAD_INPUT, "cannot load k.cu");
-    ASSERT_OK(
-        wg_load_module(device, &(WgModuleImage){"k.cu", "", context}, &launch.module, &error));
+    ASSERT_OK(wg_load_module(
+        device, &(WgModuleImage){.file_name = "k.cu", .source = "", .listing = context},
+        &launch.module, &error));
     ASSERT_FAILS(wg_launch(device, &launch, &error), WG_BAD_INPUT, "takes 8 bytes of arguments");
     ASSERT_OK(wg_allocate(device, 4, &address, &error));
     ASSERT_FAILS(wg_copy_to_host(device, launch.arguments, address, 5, &error), WG_BAD_INPUT,

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-static const WgModuleImage image = {"k.cu", "extern \"C\" __global__ void k(int *p) { *p = 1; }",
-                                    NULL};
+static const WgModuleImage image = {.file_name = "k.cu",
+                                    .source = "extern \"C\" __global__ void k(int *p) { *p = 1; }",
+                                    .listing = NULL};
 
 typedef struct {
     WgLaunch launch;

@@ -59,8 +59,10 @@ static WgStatus launch_kernel(WgDevice *device, void *context, WgError *error) {
         launch.cluster = (WgDim3){kernel->cluster, 1, 1};
     }
     WgAddress data;
-    WG_TRY(wg_load_module(device, &(WgModuleImage){"k.cu", NULL, assemble(kernel->code)},
-                          &launch.module, error));
+    WG_TRY(wg_load_module(
+        device,
+        &(WgModuleImage){.file_name = "k.cu", .source = NULL, .listing = assemble(kernel->code)},
+        &launch.module, error));
     WG_TRY(wg_upload(device, kernel->data, sizeof kernel->data, &data, error));
     wg_push_address(&launch, data);
     WG_TRY(wg_launch(device, &launch, error));

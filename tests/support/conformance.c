@@ -137,7 +137,10 @@ static WgStatus run_trial(WgDevice *device, void *context, WgError *error) {
     Trial *trial = context;
     WgLaunch launch = {
         .kernel = trial->kernel, .grid = {THREADS / BLOCK, 1, 1}, .block = {BLOCK, 1, 1}};
-    WG_TRY(wg_load_module(device, &(WgModuleImage){"conformance.cu", trial->source, trial->listing},
+    WG_TRY(wg_load_module(device,
+                          &(WgModuleImage){.file_name = "conformance.cu",
+                                           .source = trial->source,
+                                           .listing = trial->listing},
                           &launch.module, error));
     WgAddress in, out;
     memset(trial->found, 0, sizeof trial->found);

@@ -89,7 +89,7 @@ static WgStatus dispatch(char *const *words, WgError *error) {
 }
 
 int main(int argc, char **argv) {
-    WgError error = {""};
+    WgError error = {0};
     WgStatus status = dispatch(argv + WG_MIN(argc, 1), &error);
     if ((fflush(stdout) != 0 || ferror(stdout) != 0) && status == WG_OK) {
         status = WG_FAIL(&error, WG_UNAVAILABLE, "cannot write the output: %s", strerror(errno));
