@@ -33,7 +33,9 @@ typedef struct {
 #undef WG_WHOLE_MEMBER
 #undef WG_REAL_MEMBER
 
-/* Loads a shipped machine by name ("h100"), or a file by path. Every figure must be there. */
+/* Loads a shipped machine by name ("h100"), or a file by path. Every figure must be there, unless
+ * `chip.base` names a shipped machine to take the rest from. A file that is silent on
+ * `chip.validated` is not validated. */
 WgStatus wg_machine_load(WgMachine *machine, const char *name_or_path, WgError *error);
 
 /* `origin` names the text in messages. */

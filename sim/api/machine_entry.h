@@ -42,6 +42,7 @@ WgStatus wg_entry_set(WgMachine *machine, uint32_t entry, const char *text, bool
 WgStatus wg_figure_parse(WgMachine *machine, const WgFigure *figure, const char *value,
                          WgError *error);
 WgStatus wg_figure_check(const WgMachine *machine, const WgFigure *figure, WgError *error);
+void wg_figure_copy(WgMachine *to, const WgMachine *from, const WgFigure *figure);
 void wg_figure_print(FILE *stream, const WgMachine *machine, const WgFigure *figure);
 
 /* `gpc` is a GPC's number, or WG_GPC_UNKNOWN for the lone pairs. */

@@ -28,6 +28,14 @@ static void store_number(WgMachine *machine, const WgFigure *figure, double numb
     }
 }
 
+void wg_figure_copy(WgMachine *to, const WgMachine *from, const WgFigure *figure) {
+    if (figure->kind == WG_KIND_TEXT) {
+        memcpy((char *)to + figure->offset, (const char *)from + figure->offset, WG_NAME_SIZE);
+    } else {
+        store_number(to, figure, load_number(from, figure));
+    }
+}
+
 /* Choice `index` of the list, which runs to the next '|'; NULL past the last. */
 static const char *choice_at(const WgFigure *figure, uint32_t index) {
     const char *choice = figure->unit;

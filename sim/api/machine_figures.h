@@ -14,6 +14,7 @@
 #define WG_MACHINE_FIGURES(TEXT, WHOLE, REAL, CHOICE) \
     TEXT(chip, name, "The card's name") \
     TEXT(chip, architecture, "The machine code that it runs") \
+    CHOICE(chip, validated, "no|yes", "Whether a real card has been compared with this machine") \
     WHOLE(chip, clock, "MHz", 1, 100000, "The SM clock, in which all cycles are counted") \
     WHOLE(chip, memory, "MiB", 1, 16777216, "Device memory") \
     \
@@ -40,7 +41,7 @@
     WHOLE(gigathread, lone_first_gap, "turns", 1, 1000, "GPC turns between the lone pairs' first and second turn") \
     WHOLE(gigathread, lone_gap, "turns", 1, 1000, "GPC turns between the lone pairs' later turns") \
     \
-    WHOLE(cluster, max_blocks, "blocks", 1, 16, "The largest cluster") \
+    WHOLE(cluster, max_blocks, "blocks", 0, 16, "The largest cluster; 0 where there are none") \
     WHOLE(cluster, barrier_latency, "cycles", 8, 1000000, "From the last arrival at a cluster barrier to its release") \
     WHOLE(cluster, remote_latency, "cycles", 8, 1000000, "A load from another SM's shared memory") \
     REAL(cluster, bandwidth, "B/cycle", 0.01, 1e6, "One SM's port on the SM-to-SM network") \

@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #define SHIPPED_FOLDER "sim/machines/"
+#define BASE_KEY "chip.base"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -21,6 +22,8 @@ typedef struct {
     bool is_cut;
     uint32_t line_number;
     uint32_t line_of_entry[WG_ENTRY_COUNT]; /* 0 until it is seen */
+    char base[WG_NAME_SIZE];                /* the shipped machine that supplies the rest */
+    uint32_t line_of_base;
     WgStatus status;
     WgError *error;
 } Parser;
@@ -60,6 +63,15 @@ static char *read_line(char *buffer, int size, void *context) {
     return buffer;
 }
 
+static WgStatus take_base(Parser *parser, const char *value) {
+    WG_REQUIRE(parser->line_of_base == 0, parser->error,
+               BASE_KEY " was already set on line %u; remove one of the two", parser->line_of_base);
+    parser->line_of_base = parser->line_number;
+    value += strspn(value, " \t");
+    wg_copy_text(parser->base, WG_MIN(sizeof parser->base, strcspn(value, " \t(#;") + 1), value);
+    return WG_OK;
+}
+
 static WgStatus take_entry(Parser *parser, const char *section, const char *key) {
     WgError *error = parser->error;
     if (parser->is_cut) {
@@ -77,6 +89,11 @@ static WgStatus take_entry(Parser *parser, const char *section, const char *key)
     }
     char name[WG_TEXT_SIZE];
     snprintf(name, sizeof name, "%.*s.%s", (int)section_length, section, key);
+    /* inih's own copy of the value ends at 200 characters, or at a semicolon in the source. */
+    const char *value = parser->line + strcspn(parser->line, "=:") + 1;
+    if (strcasecmp(name, BASE_KEY) == 0) {
+        return take_base(parser, value);
+    }
     uint32_t entry = 0;
     WG_TRY(wg_entry_find(name, &entry, error));
     if (parser->line_of_entry[entry] != 0) {
@@ -84,8 +101,6 @@ static WgStatus take_entry(Parser *parser, const char *section, const char *key)
                        name, parser->line_of_entry[entry]);
     }
     parser->line_of_entry[entry] = parser->line_number;
-    /* inih's own copy of the value ends at 200 characters, or at a semicolon in the source. */
-    const char *value = parser->line + strcspn(parser->line, "=:") + 1;
     return wg_entry_set(parser->machine, entry, value, false, error);
 }
 
@@ -94,40 +109,6 @@ static int handle_entry(void *context, const char *section, const char *key, con
     Parser *parser = context;
     parser->status = take_entry(parser, section, key);
     return parser->status == WG_OK;
-}
-
-static WgStatus check_complete(const Parser *parser, const char *origin, WgError *error) {
-    for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
-        const WgFigure *figure = &wg_figures[id];
-        if (parser->line_of_entry[id] == 0) {
-            return WG_FAIL(error, WG_BAD_INPUT,
-                           "%s:%u: the file ends without %s.%s; add \"%s = ...\" under [%s]",
-                           origin, WG_MAX(parser->line_number, 1U), figure->section, figure->key,
-                           figure->key, figure->section);
-        }
-    }
-    return WG_OK;
-}
-
-WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *origin,
-                          WgError *error) {
-    memset(machine, 0, sizeof *machine);
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    Parser parser = {.machine = machine, .error = error};
-    parser.unread = text + (strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
-
-    const int first_bad_line = ini_parse_stream(read_line, &parser, handle_entry, &parser);
-    if (first_bad_line < 0) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    if (first_bad_line == 0) {
-        return check_complete(&parser, origin, error);
-    }
-    if (parser.status == WG_OK || (uint32_t)first_bad_line != parser.line_number) {
-        wg_error_set(error, "expected [section], key = value, or a comment that starts with #");
-    }
-    wg_error_prefix(error, "%s:%d", origin, first_bad_line);
-    return WG_BAD_INPUT;
 }
 
 /* The text of the shipped machine of that name, or NULL with all their names in `names`. */
@@ -146,6 +127,71 @@ static const char *find_shipped(const char *name, char *names, size_t size) {
         snprintf(names + used, size - used, "%s%.*s", used == 0 ? "" : ", ", (int)length, shipped);
     }
     return NULL;
+}
+
+static WgStatus check_complete(const Parser *parser, const char *origin, WgError *error) {
+    for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
+        const WgFigure *figure = &wg_figures[id];
+        if (parser->line_of_entry[id] == 0 && id != WG_FIGURE_chip_validated) {
+            return WG_FAIL(error, WG_BAD_INPUT,
+                           "%s:%u: the file ends without %s.%s; add \"%s = ...\" under [%s]",
+                           origin, WG_MAX(parser->line_number, 1U), figure->section, figure->key,
+                           figure->key, figure->section);
+        }
+    }
+    return WG_OK;
+}
+
+/* What was measured on the base is only an estimate for another card, and never validates it. */
+static void inherit(const Parser *parser, const WgMachine *base) {
+    WgMachine *machine = parser->machine;
+    char source[WG_NAME_SIZE];
+    snprintf(source, sizeof source, "estimate: taken from %.64s", parser->base);
+    for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
+        if (parser->line_of_entry[id] == 0 && id != WG_FIGURE_chip_validated) {
+            wg_figure_copy(machine, base, &wg_figures[id]);
+            strncpy(machine->sources[id], source, WG_NAME_SIZE);
+        }
+    }
+    if (machine->topology.sm_count == 0) {
+        machine->topology = base->topology;
+        strncpy(machine->topology_source, source, WG_NAME_SIZE);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): only shipped machines are bases, and they form no ring */
+static WgStatus complete_from_base(const Parser *parser, const char *origin, WgError *error) {
+    char names[WG_TEXT_SIZE] = "";
+    const char *text = find_shipped(parser->base, names, sizeof names);
+    WG_REQUIRE(text != NULL, error, "%s:%u: " BASE_KEY " cannot be \"%s\"; use one of: %s", origin,
+               parser->line_of_base, parser->base, names);
+    WgMachine base;
+    WG_TRY(wg_machine_parse(&base, text, parser->base, error));
+    inherit(parser, &base);
+    return WG_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): see complete_from_base */
+WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *origin,
+                          WgError *error) {
+    memset(machine, 0, sizeof *machine);
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    Parser parser = {.machine = machine, .error = error};
+    parser.unread = text + (strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
+
+    const int first_bad_line = ini_parse_stream(read_line, &parser, handle_entry, &parser);
+    if (first_bad_line < 0) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    if (first_bad_line == 0) {
+        return parser.line_of_base != 0 ? complete_from_base(&parser, origin, error)
+                                        : check_complete(&parser, origin, error);
+    }
+    if (parser.status == WG_OK || (uint32_t)first_bad_line != parser.line_number) {
+        wg_error_set(error, "expected [section], key = value, or a comment that starts with #");
+    }
+    wg_error_prefix(error, "%s:%d", origin, first_bad_line);
+    return WG_BAD_INPUT;
 }
 
 static WgStatus parse_stream(WgMachine *machine, FILE *file, const char *path, WgError *error) {

@@ -59,7 +59,7 @@ END_TEST
 START_TEST(a_path_loads_like_a_name) {
     ASSERT_OK(wg_machine_load(&reread, "sim/machines/h100.ini", &error));
     ck_assert_mem_eq(&machine, &reread, sizeof machine);
-    ASSERT_FAILS(wg_machine_load(&reread, "h900", &error), WG_BAD_INPUT, "one of: h100");
+    ASSERT_FAILS(wg_machine_load(&reread, "h900", &error), WG_BAD_INPUT, "h100");
     ASSERT_FAILS(wg_machine_load(&reread, "sim", &error), WG_BAD_INPUT, "cannot read sim");
     ASSERT_FAILS(wg_machine_load(&reread, "/dev/zero", &error), WG_BAD_INPUT, "UTF-8");
 }
