@@ -11,7 +11,7 @@ bench: $(BENCH)
 	@$(BENCH)
 
 accuracy: $(ACCURACY)
-	@$(if $(HAS_RECORDS),$(ACCURACY),echo 'make accuracy: $(NO_RECORDS)' >&2; exit 3)
+	@$(ACCURACY)
 
 pictures: all
 	.make/pictures.sh $(BUILD)

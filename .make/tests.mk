@@ -10,11 +10,6 @@ SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 # What this machine cannot run is left out, unless NO_SKIP is set, as it is in CI.
 SKIPPED_TESTS = $(if $(NO_SKIP),,$(if $(HAS_WINDOW),,tests/window/%))
 
-# The comparison with the shipped records needs some. With even one, it demands them all.
-HAS_RECORDS := $(wildcard workloads/*/records/*.wgr)
-NO_RECORDS := no H100 records are shipped; `make records counts` on an H100 writes them
-SKIPPED_TESTS += $(if $(HAS_RECORDS),,tests/workloads/test_shipped_full.c)
-
 programs = $(patsubst %.c,$(1)/%,$(filter-out $(2),$(TEST_SOURCES)))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
@@ -39,6 +34,5 @@ run-tests:
 	@$(MAKE) $(AGAIN) $(plain)
 	@$(MAKE) $(AGAIN) BUILD=$(SANITIZED) CFLAGS='$(SANITIZER_FLAGS)' $(sanitized)
 	@$(if $(filter tests/window/%,$(SKIPPED_TESTS)),echo "Leaving out the window's tests: the window was not built")
-	@$(if $(HAS_RECORDS),,echo 'Leaving out the accuracy test: $(NO_RECORDS)')
 	@NO_SKIP=$(NO_SKIP) .make/run-tests.sh $(JOBS) \
 	    $(filter %_full,$(plain)) $(sanitized) $(filter-out %_full,$(plain))

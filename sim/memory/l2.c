@@ -158,7 +158,7 @@ void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes) {
         const uint32_t home = wg_l2_home(l2, number);
         WgEviction written_back;
         *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
-            (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};
+            (WgCacheLine){.present = WG_WHOLE_LINE};
         drop_copy(l2, home, number, WG_WHOLE_LINE);
     }
 }

@@ -46,7 +46,8 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request);
 /* `turns` is the most lanes on one address. */
 uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request, uint32_t turns);
 
-/* Leaves L2 as a copy from the host does. The copy's own time is not counted here. */
+/* Leaves L2 as a copy from the host does: its lines are clean, since DRAM is idle and far faster
+ * than the bus. The copy's own time is not counted here. */
 void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes);
 
 #endif

@@ -129,6 +129,16 @@ START_TEST(copies_and_writes_go_home_and_drop_the_other_copy) {
     ck_assert_uint_eq(counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
 }
 
+START_TEST(evicting_what_a_copy_left_writes_nothing_back) {
+    build("l2.size=64");
+    wg_l2_receive_copy(&l2, 0, 1 << 20);
+    for (uint64_t line = 0; line < 2048; line++) {
+        load(0, line, 1);
+    }
+    ck_assert_uint_gt(counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
+    ck_assert_uint_eq(counters.counts[WG_COUNTER_DRAM_WRITE_BYTES], 0);
+}
+
 START_TEST(a_fence_waits_for_earlier_writes_and_atomics_take_turns) {
     build("l2.atomic_interval=3");
     const uint64_t line = line_at_home(0);
@@ -230,6 +240,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, l1_fetches_sectors_and_dram_whole_bursts);
     tcase_add_test(tests, a_hit_on_data_that_is_on_its_way_waits_for_it);
     tcase_add_test(tests, copies_and_writes_go_home_and_drop_the_other_copy);
+    tcase_add_test(tests, evicting_what_a_copy_left_writes_nothing_back);
     tcase_add_test(tests, a_fence_waits_for_earlier_writes_and_atomics_take_turns);
     tcase_add_loop_test(tests, the_narrowest_part_sets_the_bandwidth, 0, WG_COUNT(bottlenecks));
     tcase_add_test(tests, a_cache_evicts_the_line_that_was_used_longest_ago);
