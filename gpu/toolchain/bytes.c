@@ -12,6 +12,15 @@ void wg_bytes_free(WgBytes *bytes) {
     *bytes = (WgBytes){0};
 }
 
+WgStatus wg_bytes_copy(WgBytes *bytes, const void *data, size_t size, WgError *error) {
+    *bytes = (WgBytes){calloc(size + 1, 1), size};
+    if (bytes->data == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    memcpy(bytes->data, data, size);
+    return WG_OK;
+}
+
 WgStatus wg_bytes_open(WgBytes *bytes, FILE **stream, WgError *error) {
     *bytes = (WgBytes){0};
     *stream = open_memstream(&bytes->data, &bytes->size);
@@ -30,6 +39,11 @@ WgStatus wg_bytes_close(WgBytes *bytes, FILE *stream, WgError *error) {
 bool wg_join_path(char path[WG_PATH_SIZE], const char *folder, const char *name) {
     const int length = snprintf(path, WG_PATH_SIZE, "%s/%s", folder, name);
     return length > 0 && length < WG_PATH_SIZE;
+}
+
+const char *wg_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
 }
 
 static WgStatus read_stream(FILE *file, const char *path, WgBytes *bytes, WgError *error) {

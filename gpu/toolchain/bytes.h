@@ -17,12 +17,17 @@ typedef struct {
 
 void wg_bytes_free(WgBytes *bytes);
 
+WgStatus wg_bytes_copy(WgBytes *bytes, const void *data, size_t size, WgError *error);
+
 /* A stream that prints into `bytes`, which are complete once wg_bytes_close has succeeded. */
 WgStatus wg_bytes_open(WgBytes *bytes, FILE **stream, WgError *error);
 WgStatus wg_bytes_close(WgBytes *bytes, FILE *stream, WgError *error);
 
 /* False if "folder/name" does not fit. */
 bool wg_join_path(char path[WG_PATH_SIZE], const char *folder, const char *name);
+
+/* The part of a path after its last slash. */
+const char *wg_file_name(const char *path);
 
 WgStatus wg_read_file(const char *path, WgBytes *bytes, WgError *error);
 

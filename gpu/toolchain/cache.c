@@ -5,6 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+uint64_t wg_hash_text(uint64_t hash, const char *text) {
+    return wg_hash(hash, text, strlen(text) + 1);
+}
+
 static bool entry_path(uint64_t key, char path[WG_PATH_SIZE]) {
     const char *base = getenv("XDG_CACHE_HOME");
     const char *below = "";
@@ -50,7 +54,9 @@ void wg_cache_put(uint64_t key, const WgBytes *bytes) {
     char *entry = malloc(bytes->size + sizeof checksum);
     char path[WG_PATH_SIZE];
     if (entry != NULL && entry_path(key, path)) {
-        memcpy(entry, bytes->data, bytes->size);
+        if (bytes->size != 0) {
+            memcpy(entry, bytes->data, bytes->size);
+        }
         memcpy(entry + bytes->size, &checksum, sizeof checksum);
         make_parents(path);
         WgError ignored;

@@ -7,6 +7,9 @@
 
 #include "gpu/toolchain/bytes.h"
 
+/* Continues a key with a text and its end. */
+uint64_t wg_hash_text(uint64_t hash, const char *text);
+
 bool wg_cache_get(uint64_t key, WgBytes *bytes);
 void wg_cache_put(uint64_t key, const WgBytes *bytes);
 

@@ -11,6 +11,9 @@
 WgStatus wg_compile_ptx(const char *file_name, const char *source, const char *architecture,
                         WgBytes *ptx, WgError *error);
 
+/* Relocatable PTX has this line before each of its units, which are assembled apart and linked. */
+#define WG_PTX_UNIT "// warpglass: relocatable unit\n"
+
 WgStatus wg_assemble_ptx(const char *ptx, const char *architecture, WgBytes *cubin, WgError *error);
 
 /* Both of the above. */

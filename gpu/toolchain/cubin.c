@@ -10,12 +10,19 @@ enum { SYMBOL_IS_KERNEL = 0x10, RESERVED_SHARED_BYTES = 1024, FIRST_SM_TO_RESERV
 enum { FORMAT_PAYLOAD = 4, RECORD_HEADER_BYTES = 4 };
 enum {
     ATTRIBUTE_MAX_THREADS = 0x05,
+    ATTRIBUTE_REQUIRED_THREADS = 0x10,
+    ATTRIBUTE_FRAME_SIZE = 0x11,
     ATTRIBUTE_MIN_STACK_SIZE = 0x12,
+    ATTRIBUTE_PARAMETER = 0x17,
     ATTRIBUTE_PARAMETER_SIZE = 0x19,
     ATTRIBUTE_REGISTER_COUNT = 0x2f,
     ATTRIBUTE_CLUSTER = 0x3d,
+    ATTRIBUTE_LARGE_PARAMETER = 0x45,
     ATTRIBUTE_BARRIERS = 0x4c,
 };
+
+/* What the linker says of a recursive kernel's stack. */
+#define UNKNOWN_STACK UINT32_MAX
 
 typedef struct {
     uint8_t id;
@@ -61,10 +68,16 @@ static void read_module_attributes(const Elf_Data *info, uint32_t symbol, WgCubi
     for (size_t offset = 0; next_attribute(info, &offset, &attribute);) {
         if (attribute.id == ATTRIBUTE_REGISTER_COUNT && attribute.words[0] == symbol) {
             kernel->registers = attribute.words[1];
-        } else if (attribute.id == ATTRIBUTE_MIN_STACK_SIZE && attribute.words[0] == symbol) {
-            kernel->stack_bytes = attribute.words[1];
+        } else if ((attribute.id == ATTRIBUTE_MIN_STACK_SIZE ||
+                    attribute.id == ATTRIBUTE_FRAME_SIZE) &&
+                   attribute.words[0] == symbol && attribute.words[1] != UNKNOWN_STACK) {
+            kernel->stack_bytes = WG_MAX(kernel->stack_bytes, attribute.words[1]);
         }
     }
+}
+
+static bool is_parameter(const Attribute *attribute) {
+    return attribute->id == ATTRIBUTE_PARAMETER || attribute->id == ATTRIBUTE_LARGE_PARAMETER;
 }
 
 static void read_kernel_attributes(const Elf_Data *info, WgCubinKernel *kernel) {
@@ -77,17 +90,46 @@ static void read_kernel_attributes(const Elf_Data *info, WgCubinKernel *kernel) 
             kernel->barriers = attribute.words[0];
         } else if (attribute.id == ATTRIBUTE_MAX_THREADS) {
             kernel->max_threads = (uint32_t)wg_volume(size);
+        } else if (attribute.id == ATTRIBUTE_REQUIRED_THREADS) {
+            kernel->required_block = size;
+            kernel->max_threads = (uint32_t)wg_volume(size);
+        } else if (is_parameter(&attribute)) {
+            kernel->parameter_count++;
         } else if (attribute.id == ATTRIBUTE_CLUSTER) {
             kernel->cluster = size;
         }
     }
 }
 
-/* The header's flags hold the SM version: in their second byte since ABI version 8. */
-static bool counts_reserved_shared(Elf *elf) {
+/* A parameter's second word holds its ordinal and its offset, and the third its size. */
+static WgStatus read_parameters(const Elf_Data *info, WgCubinKernel *kernel, WgError *error) {
+    kernel->parameters = calloc(kernel->parameter_count + 1, sizeof *kernel->parameters);
+    if (kernel->parameters == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    Attribute attribute;
+    for (size_t offset = 0; next_attribute(info, &offset, &attribute);) {
+        if (!is_parameter(&attribute)) {
+            continue;
+        }
+        const uint32_t ordinal = attribute.words[1] & UINT16_MAX;
+        const WgCubinParameter parameter = {attribute.words[1] >> 16,
+                                            attribute.id == ATTRIBUTE_PARAMETER
+                                                ? attribute.words[2] >> 18
+                                                : attribute.words[2] & UINT16_MAX};
+        WG_REQUIRE(ordinal < kernel->parameter_count &&
+                       parameter.offset + parameter.size <= kernel->parameter_bytes,
+                   error, "the cubin garbles the parameters of %s; compile it again", kernel->name);
+        kernel->parameters[ordinal] = parameter;
+    }
+    return WG_OK;
+}
+
+/* The header's flags hold it: in their second byte since ABI version 8. */
+static uint32_t sm_version(Elf *elf) {
     const Elf64_Ehdr *header = elf64_getehdr(elf);
     const uint32_t shift = header->e_ident[EI_ABIVERSION] >= 8 ? 8 : 0;
-    return ((header->e_flags >> shift) & 0xff) >= FIRST_SM_TO_RESERVE;
+    return (header->e_flags >> shift) & 0xff;
 }
 
 static WgStatus read_kernel(Elf *elf, uint32_t symbol, WgCubinKernel *kernel, WgError *error) {
@@ -98,10 +140,12 @@ static WgStatus read_kernel(Elf *elf, uint32_t symbol, WgCubinKernel *kernel, Wg
     }
     kernel->code_hash = wg_hash(WG_HASH_SEED, code->d_buf, code->d_size);
     read_module_attributes(find_section(elf, ".nv.info", ""), symbol, kernel);
-    read_kernel_attributes(find_section(elf, ".nv.info.", kernel->name), kernel);
+    const Elf_Data *info = find_section(elf, ".nv.info.", kernel->name);
+    read_kernel_attributes(info, kernel);
+    WG_TRY(read_parameters(info, kernel, error));
 
     const Elf_Data *shared = find_section(elf, ".nv.shared.", kernel->name);
-    const size_t reserved = counts_reserved_shared(elf) ? RESERVED_SHARED_BYTES : 0;
+    const size_t reserved = sm_version(elf) >= FIRST_SM_TO_RESERVE ? RESERVED_SHARED_BYTES : 0;
     if (shared != NULL && shared->d_size > reserved) {
         kernel->shared_bytes = (uint32_t)(shared->d_size - reserved);
     }
@@ -130,6 +174,11 @@ static WgStatus read_kernels(Elf *elf, WgCubin *cubin, WgError *error) {
     if (symbols == NULL || names == NULL || header->e_machine != EM_CUDA) {
         return WG_FAIL(error, WG_BAD_INPUT, "this is not a cubin; make one with `nvcc -cubin`");
     }
+    const Elf_Data *constants = find_section(elf, ".nv.constant3", "");
+    cubin->version = sm_version(elf);
+    cubin->constant_bytes = constants != NULL ? (uint32_t)constants->d_size : 0;
+    cubin->has_variables = constants != NULL || find_section(elf, ".nv.global", "") != NULL ||
+                           find_section(elf, ".nv.global.init", "") != NULL;
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(symbols, index, &symbol) != NULL; index++) {
         if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && (symbol.st_other & SYMBOL_IS_KERNEL) &&
@@ -153,6 +202,7 @@ WgStatus wg_cubin_read(const WgBytes *image, WgCubin *cubin, WgError *error) {
 void wg_cubin_free(WgCubin *cubin) {
     for (size_t i = 0; i < cubin->kernel_count; i++) {
         free(cubin->kernels[i].name);
+        free(cubin->kernels[i].parameters);
     }
     free(cubin->kernels);
     *cubin = (WgCubin){0};

@@ -5,14 +5,24 @@
 #include "gpu/toolchain/bytes.h"
 
 typedef struct {
+    uint32_t offset, size;
+} WgCubinParameter;
+
+typedef struct {
     char *name;
     uint64_t code_hash;
     uint32_t registers, shared_bytes, stack_bytes, barriers, parameter_bytes, max_threads;
     WgDim3 cluster;
+    WgDim3 required_block; /* from .reqntid; zeros for none */
+    uint32_t parameter_count;
+    WgCubinParameter *parameters;
 } WgCubinKernel;
 
 /* Zeroed, it is empty. */
 typedef struct {
+    uint32_t version;        /* 90 for sm_90a */
+    bool has_variables;      /* __device__, __constant__ or __managed__ */
+    uint32_t constant_bytes; /* of its __constant__ variables */
     size_t kernel_count;
     WgCubinKernel *kernels; /* in the order of their symbols */
 } WgCubin;

@@ -15,4 +15,8 @@ typedef struct {
 /* A program that exits with an error gives WG_BAD_INPUT, with its own words. */
 WgStatus wg_command_run(const WgCommand *command, WgBytes *output, WgError *error);
 
+/* The same in a folder from wg_scratch_make, for a program that reads or writes several files. */
+WgStatus wg_command_run_in(const WgCommand *command, const char *folder, WgBytes *output,
+                           WgError *error);
+
 #endif

@@ -1,10 +1,14 @@
 #include "gpu/toolchain/tools.h"
 
+#include "gpu/toolchain/cache.h"
 #include "gpu/toolchain/process.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { SMALLEST_TOOL_BYTES = 64 * 1024 };
 
 const char *wg_tool_name(WgToolId id) {
     static const char *const names[WG_TOOL_COUNT] = {"nvcc", "ptxas", "nvdisasm", "cuobjdump"};
@@ -31,9 +35,31 @@ static bool find_in_list(const char *list, const char *file, char path[WG_PATH_S
     return false;
 }
 
+/* The executable or shared library that holds this code: in a user's program, the drop-in runtime.
+ */
+static bool find_own_file(char path[WG_PATH_SIZE]) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    const uintptr_t address = (uintptr_t)find_own_file;
+    bool found = false;
+    char line[WG_PATH_SIZE];
+    while (maps != NULL && !found && fgets(line, sizeof line, maps) != NULL) {
+        char *rest = NULL;
+        const uint64_t start = strtoull(line, &rest, 16);
+        const char *name = strchr(line, '/');
+        found = start <= address && address < strtoull(rest + 1, NULL, 16) && name != NULL;
+        if (found) {
+            snprintf(path, WG_PATH_SIZE, "%.*s", (int)strcspn(name, "\n"), name);
+        }
+    }
+    if (maps != NULL) {
+        (void)fclose(maps);
+    }
+    return found;
+}
+
 static bool find_in_repository(const char *file, char path[WG_PATH_SIZE]) {
     char folder[WG_PATH_SIZE];
-    if (realpath("/proc/self/exe", folder) == NULL) {
+    if (!find_own_file(folder)) {
         return false;
     }
     for (char *slash = strrchr(folder, '/'); slash != NULL; slash = strrchr(folder, '/')) {
@@ -68,11 +94,29 @@ bool wg_toolkit_find(const char *file, char path[WG_PATH_SIZE]) {
            find_along_path(file, path) || find_in("/usr/local/cuda", file, path);
 }
 
+/* Starting a tool takes longer than all else in a warm start, so its banner is kept for as long as
+ * its file is unchanged. A script may stand for any version, and is asked each time. */
+static WgStatus read_banner(const char *path, WgBytes *banner, WgError *error) {
+    struct stat about = {0};
+    const bool is_kept = stat(path, &about) == 0 && about.st_size >= SMALLEST_TOOL_BYTES;
+    const int64_t marks[] = {about.st_size, (int64_t)about.st_ino, about.st_ctim.tv_sec,
+                             about.st_ctim.tv_nsec};
+    const uint64_t key = wg_hash(wg_hash_text(WG_HASH_SEED, path), marks, sizeof marks);
+    if (is_kept && wg_cache_get(key, banner)) {
+        return WG_OK;
+    }
+    const char *const arguments[] = {path, "--version", NULL};
+    WG_TRY(wg_command_run(&(WgCommand){.arguments = arguments}, banner, error));
+    if (is_kept) {
+        wg_cache_put(key, banner);
+    }
+    return WG_OK;
+}
+
 /* Every tool prints "Cuda compilation tools, release 13.0, V13.0.88". */
 static WgStatus read_version(WgTool *tool, WgError *error) {
-    const char *const arguments[] = {tool->path, "--version", NULL};
     WgBytes banner;
-    if (wg_command_run(&(WgCommand){.arguments = arguments}, &banner, error) != WG_OK) {
+    if (read_banner(tool->path, &banner, error) != WG_OK) {
         return WG_UNAVAILABLE;
     }
     const char *mark = strstr(banner.data, ", V");

@@ -1,0 +1,102 @@
+#include "gpu/cudart/session.h"
+
+#include "gpu/toolchain/handover.h"
+#include "sim/api/capture.h"
+#include "sim/chip/model.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define DEFAULT_MACHINE "h100"
+
+struct WgSession {
+    pid_t process;
+    char folder[WG_PATH_SIZE]; /* empty if nobody waits for an answer */
+    WgMachine machine;
+    WgModel model;
+    WgRecord record;
+    WgDevice *device;
+};
+
+static bool make_new_file(const char *folder, const char *name) {
+    char path[WG_PATH_SIZE];
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    const int descriptor = wg_join_path(path, folder, name) ? open(path, flags, 0600) : -1;
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+static void claim_folder(WgSession *session, const char *folder) {
+    if (folder != NULL && make_new_file(folder, WG_HANDOVER_OPENED)) {
+        wg_copy_text(session->folder, sizeof session->folder, folder);
+    } else if (folder != NULL) {
+        make_new_file(folder, WG_HANDOVER_OTHERS);
+    }
+}
+
+static WgStatus open_model(WgSession *session, const WgRequest *request, WgError *error) {
+    const char *name = request->machine != NULL ? request->machine : DEFAULT_MACHINE;
+    WG_TRY(wg_machine_load(&session->machine, name, error));
+    session->model = (WgModel){
+        &session->machine, {.functional = request->functional, .max_cycles = request->max_cycles}};
+    return wg_model_open(&session->model, &session->record, &session->device, error);
+}
+
+static WgStatus open_device(WgSession *session, WgError *error) {
+    WgRequest request;
+    WG_TRY(wg_request_import(&request, error));
+    claim_folder(session, request.folder);
+    WG_TRY(open_model(session, &request, error));
+    return WG_OK;
+}
+
+WgStatus wg_session_open(WgSession **session, WgDevice **device, WgError *error) {
+    WgSession *opened = calloc(1, sizeof *opened);
+    if (opened == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    opened->process = getpid();
+    const WgStatus status = open_device(opened, error);
+    if (status != WG_OK) {
+        return wg_session_close(opened, status, error);
+    }
+    *session = opened;
+    *device = opened->device;
+    return WG_OK;
+}
+
+bool wg_session_is_model(const WgSession *session) {
+    return session->record.source == WG_SOURCE_MODEL;
+}
+
+bool wg_session_is_reported(const WgSession *session) {
+    return session->folder[0] != '\0';
+}
+
+static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
+    char path[WG_PATH_SIZE];
+    WgError failure;
+    if (session->device != NULL && wg_join_path(path, session->folder, WG_HANDOVER_RECORD) &&
+        wg_record_write(&session->record, path, &failure) != WG_OK && status == WG_OK) {
+        *error = failure;
+        status = WG_UNAVAILABLE;
+    }
+    /* The command line takes a missing outcome as a failure too. */
+    (void)wg_outcome_write(session->folder, status, error->message, &failure);
+    return status;
+}
+
+WgStatus wg_session_close(WgSession *session, WgStatus status, WgError *error) {
+    if (session->process != getpid()) {
+        return status;
+    }
+    if (session->device != NULL) {
+        status = session->device->ops->close(session->device, status, error);
+    }
+    if (wg_session_is_reported(session)) {
+        status = answer(session, status, error);
+    }
+    wg_record_free(&session->record);
+    free(session);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* The device that a user's program runs on, from its first CUDA call to its exit.
+ *
+ * gpu/toolchain/handover.h says how `warpglass run` asks for one and gets its record. A program
+ * that is started by itself gets the H100 model, and leaves no record. */
+#ifndef WG_CUDART_SESSION_H
+#define WG_CUDART_SESSION_H
+
+#include "sim/api/device.h"
+
+typedef struct WgSession WgSession;
+
+/* After a failure there is nothing to close, and the command line has been told. */
+WgStatus wg_session_open(WgSession **session, WgDevice **device, WgError *error);
+
+/* Whether the device needs listings. */
+bool wg_session_is_model(const WgSession *session);
+
+/* Whether `warpglass run` will print the message that wg_session_close is given. */
+bool wg_session_is_reported(const WgSession *session);
+
+/* Closes the device, and passes the record and `status`, with the message in `error`, to the
+ * command line. A real card's driver shuts down in an atexit handler, so call this from one that is
+ * registered after wg_session_open. In a forked child it does nothing. */
+WgStatus wg_session_close(WgSession *session, WgStatus status, WgError *error);
+
+#endif

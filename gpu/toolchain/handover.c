@@ -1,0 +1,83 @@
+#include "gpu/toolchain/handover.h"
+
+#include "gpu/toolchain/scratch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OUTCOME "outcome"
+
+#define FOLDER "WARPGLASS_FOLDER"
+#define MACHINE "WARPGLASS_MACHINE"
+#define MAX_CYCLES "WARPGLASS_MAX_CYCLES"
+
+/* Each is 1 or 0. */
+#define SWITCHES(X)                       \
+    X("WARPGLASS_ON_GPU", on_gpu)         \
+    X("WARPGLASS_FUNCTIONAL", functional) \
+    X("WARPGLASS_CAPTURE", capture)       \
+    X("WARPGLASS_PROBED", probed)
+
+static WgStatus put(const char *name, const char *value, WgError *error) {
+    const int failure = value != NULL ? setenv(name, value, 1) : unsetenv(name);
+    return failure == 0 ? WG_OK : WG_OUT_OF_MEMORY(error);
+}
+
+WgStatus wg_request_export(const WgRequest *request, WgError *error) {
+    char cycles[32];
+    snprintf(cycles, sizeof cycles, "%" PRIu64, request->max_cycles);
+#define PUT(name, member) WG_TRY(put(name, request->member ? "1" : NULL, error));
+    SWITCHES(PUT)
+#undef PUT
+    WG_TRY(put(FOLDER, request->folder, error));
+    WG_TRY(put(MACHINE, request->machine, error));
+    return put(MAX_CYCLES, request->max_cycles != 0 ? cycles : NULL, error);
+}
+
+static const char *text_of(const char *name) {
+    const char *value = getenv(name);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+static WgStatus get_switch(const char *name, bool *is_set, WgError *error) {
+    const char *value = text_of(name);
+    *is_set = value != NULL && strcmp(value, "1") == 0;
+    WG_REQUIRE(*is_set || value == NULL || strcmp(value, "0") == 0, error,
+               "%s cannot be '%s'; set it to 1 or 0", name, value);
+    return WG_OK;
+}
+
+WgStatus wg_request_import(WgRequest *request, WgError *error) {
+    *request = (WgRequest){.folder = text_of(FOLDER), .machine = text_of(MACHINE)};
+#define GET(name, member) WG_TRY(get_switch(name, &request->member, error));
+    SWITCHES(GET)
+#undef GET
+    const char *cycles = text_of(MAX_CYCLES);
+    if (cycles != NULL) {
+        WG_REQUIRE(cycles[strspn(cycles, "0123456789")] == '\0', error,
+                   MAX_CYCLES " cannot be '%s'; set it to a whole number", cycles);
+        request->max_cycles = strtoull(cycles, NULL, 10);
+    }
+    return WG_OK;
+}
+
+/* One digit, then the message. */
+WgStatus wg_outcome_write(const char *folder, WgStatus status, const char *message,
+                          WgError *error) {
+    char text[sizeof(WgError) + 1];
+    snprintf(text, sizeof text, "%d%s", (int)status, status != WG_OK ? message : "");
+    return wg_scratch_write(folder, OUTCOME, text, strlen(text), error);
+}
+
+bool wg_outcome_read(const char *folder, WgStatus *status, WgError *message) {
+    WgBytes text;
+    const bool found = wg_scratch_read(folder, OUTCOME, &text, message) == WG_OK &&
+                       text.data[0] >= '0' && text.data[0] <= '0' + WG_UNAVAILABLE;
+    if (found) {
+        *status = (WgStatus)(text.data[0] - '0');
+        wg_error_set(message, "%s", text.data + 1);
+    }
+    wg_bytes_free(&text);
+    return found;
+}
