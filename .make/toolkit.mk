@@ -1,6 +1,7 @@
 # The listing tool does not link the library, which embeds the listings that it writes.
 LISTING_TOOL := $(BUILD)/tools/listings
-KERNEL_SOURCES = $(sort $(shell find workloads gpu tests -name '*.cu'))
+WHOLE_PROGRAMS := tests/cudart/% tests/cli/% tests/card/%
+KERNEL_SOURCES = $(sort $(filter-out $(WHOLE_PROGRAMS),$(shell find workloads gpu tests -name '*.cu')))
 FOR_EACH_KERNEL_SOURCE = printf '%s\n' $(KERNEL_SOURCES) | xargs -r -n 1 -P "$$(nproc)"
 
 $(LISTING_TOOL): $(call objects,.make/listings.c $(wildcard gpu/toolchain/*.c) $(addprefix sim/api/,base.c file.c status.c))

@@ -72,11 +72,12 @@ static WgStatus complete(WgCode *code, const char *name, const char *architectur
         WG_TRY(wg_assemble_ptx(code->ptx.data, architecture, &code->binary, error));
     }
     WG_TRY(wg_cubin_read(&code->binary, &code->cubin, error));
-    if (!wg_target_runs_cubin(wg_target_named(architecture), (WgTarget){code->cubin.version, 0})) {
+    if (!wg_target_runs_cubin(wg_target_named(architecture),
+                              (WgTarget){code->cubin.architecture, 0})) {
         return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_NO_CODE,
                           "%s is for sm_%u, which %s cannot run; give its PTX, or compile it with "
                           "-arch=%s",
-                          name, code->cubin.version, architecture, architecture);
+                          name, code->cubin.architecture, architecture, architecture);
     }
     if (with_listing) {
         WG_TRY(wg_listing_from_cubin(&code->binary, architecture, &code->listing, error));

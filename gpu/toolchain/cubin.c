@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { SYMBOL_IS_KERNEL = 0x10, RESERVED_SHARED_BYTES = 1024, FIRST_SM_TO_RESERVE = 90 };
+enum { NOTE_VIRTUAL_VERSION = 26 }; /* its offset in .note.nv.cuinfo */
 
 /* An .nv.info record is a format, an attribute, and 16 bits: a value or a payload's length. */
 enum { FORMAT_PAYLOAD = 4, RECORD_HEADER_BYTES = 4 };
@@ -132,6 +133,16 @@ static uint32_t sm_version(Elf *elf) {
     return (header->e_flags >> shift) & 0xff;
 }
 
+/* In a note since ABI version 8, and before that in the third byte of the header's flags. */
+static uint32_t virtual_version(Elf *elf) {
+    const Elf_Data *note = find_section(elf, ".note.nv.cuinfo", "");
+    if (note != NULL && note->d_buf != NULL && note->d_size > NOTE_VIRTUAL_VERSION) {
+        return ((const uint8_t *)note->d_buf)[NOTE_VIRTUAL_VERSION];
+    }
+    const Elf64_Ehdr *header = elf64_getehdr(elf);
+    return header->e_ident[EI_ABIVERSION] >= 8 ? sm_version(elf) : (header->e_flags >> 16) & 0xff;
+}
+
 static WgStatus read_kernel(Elf *elf, uint32_t symbol, WgCubinKernel *kernel, WgError *error) {
     const Elf_Data *code = find_section(elf, ".text.", kernel->name);
     if (code == NULL || code->d_buf == NULL) {
@@ -175,7 +186,8 @@ static WgStatus read_kernels(Elf *elf, WgCubin *cubin, WgError *error) {
         return WG_FAIL(error, WG_BAD_INPUT, "this is not a cubin; make one with `nvcc -cubin`");
     }
     const Elf_Data *constants = find_section(elf, ".nv.constant3", "");
-    cubin->version = sm_version(elf);
+    cubin->architecture = sm_version(elf);
+    cubin->virtual_architecture = virtual_version(elf);
     cubin->constant_bytes = constants != NULL ? (uint32_t)constants->d_size : 0;
     cubin->has_variables = constants != NULL || find_section(elf, ".nv.global", "") != NULL ||
                            find_section(elf, ".nv.global.init", "") != NULL;
