@@ -12,12 +12,7 @@ show() {
     "$warpglass" "$@"
 }
 
-if [ -e workloads/$workload/records/default.wgr ]; then
-    show compare $workload
-else
-    show run $workload
-    printf '\nThere is no H100 record to set beside it; `make records` on an H100 writes them.\n'
-fi
+show compare $workload
 
 if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
     status=0

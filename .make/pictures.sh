@@ -2,8 +2,7 @@
 # pictures.sh BUILD: draws the README's pictures again.
 set -eu
 
-build=$1
-warpglass=$build/bin/warpglass
+warpglass=$1/bin/warpglass
 
 draw() {
     name=$1
@@ -11,9 +10,7 @@ draw() {
     "$warpglass" view "$@" --screenshot "docs/images/$name.png" >/dev/null
 }
 
-"$warpglass" run occupancy blocks=1800 --capture -o "$build/h100.wgr" >/dev/null
-"$warpglass" run occupancy blocks=1800 --set l2.latency=400 -o "$build/slower.wgr" >/dev/null
-draw dies "$build/h100.wgr" "$build/slower.wgr" --size 1600x900 --at 0.62
+draw dies occupancy --size 1600x900 --at 0.62
 draw sm occupancy --page sm --size 1280x720
 draw warp bank_conflicts stride=2 --page warp --at 0.5 --line 21 --instructions 3 --size 1280x720
 draw lesson --lesson divergence --step 2 --reveal --size 1280x720 --theme light

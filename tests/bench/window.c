@@ -92,7 +92,7 @@ static WgStatus run(WgViewer *viewer, WgScreen *screen, char **arguments, WgErro
 int main(int argc, char **argv) {
     WgViewer viewer;
     WgScreen screen = {0};
-    WgError error = {"give the warpglass program and the folder of workloads"};
+    WgError error = {.message = "give the warpglass program and the folder of workloads"};
     wg_viewer_init(&viewer, NULL);
     const WgStatus status = argc == 3 ? run(&viewer, &screen, argv + 1, &error) : WG_BAD_INPUT;
     if (status != WG_OK) {

@@ -8,7 +8,7 @@ static WgText place_of(const WgCourse *course) {
                      course->half == WG_QUESTION ? "question" : "answer");
 }
 
-/* A card's record is shipped for each entry of the catalog, and only for those. */
+/* Whatever a card can run must be an entry of the catalog, with its record. */
 static void assert_measurable(const WgViewer *viewer) {
     const WgCourse *course = &viewer->course;
     const WgRun *run = &wg_course_slide(course)->view.run;
@@ -17,9 +17,8 @@ static void assert_measurable(const WgViewer *viewer) {
     }
     const size_t entry = wg_catalog_find(&viewer->catalog, run->target, run->settings);
     ck_assert_msg(entry != WG_NO_ENTRY, "%s runs no variant", place_of(course).text);
-    ck_assert_msg(course->figures[course->half].measured.is_known ==
-                      (viewer->catalog.entries[entry].shipped_path[0] != '\0'),
-                  "%s does not show its shipped record", place_of(course).text);
+    ck_assert_msg(course->figures[course->half].measured.is_known, "%s shows no shipped record",
+                  place_of(course).text);
 }
 
 static void assert_claims_hold(const WgCourse *course) {
@@ -29,11 +28,8 @@ static void assert_claims_hold(const WgCourse *course) {
         WgError error;
         WgVerdict verdict = WG_CLAIM_FAILS;
         ASSERT_OK(wg_judge_claim(wg_course_scope(course), claim->text, &verdict, &error));
-        const bool lacks_record = verdict == WG_CLAIM_UNKNOWN &&
-                                  strstr(claim->text, "measured.") != NULL &&
-                                  !course->figures[course->half].measured.is_known;
-        ck_assert_msg(verdict == WG_CLAIM_HOLDS || lacks_record, "%s: line %u expects %s",
-                      place_of(course).text, claim->line, claim->text);
+        ck_assert_msg(verdict == WG_CLAIM_HOLDS, "%s: line %u expects %s", place_of(course).text,
+                      claim->line, claim->text);
     }
 }
 

@@ -108,8 +108,7 @@ START_TEST(the_list_switches_to_a_built_in_workload) {
     desktop_click(desktop, "entry vector_add");
     await_text(desktop, "vector_add: ");
     ck_assert_ptr_null(frame_text(&desktop->frame, "Made-up card"));
-    const bool shipped = access("workloads/vector_add/records/default.wgr", R_OK) == 0;
-    ck_assert_ptr_nonnull(frame_text(&desktop->frame, shipped ? "Error " : "No measurement"));
+    ck_assert_ptr_nonnull(frame_text(&desktop->frame, "Error "));
     desktop_close(desktop);
 }
 END_TEST

@@ -43,6 +43,14 @@ START_TEST(a_changed_figure_runs_beside_the_previous_run) {
 }
 END_TEST
 
+START_TEST(only_the_card_s_own_model_has_an_error) {
+    Bench *bench = bench_open_view(SMALL " --set l2.latency=500");
+    ASSERT_SHOWS(bench, "Difference +");
+    ASSERT_HIDES(bench, "Error");
+    bench_close(bench);
+}
+END_TEST
+
 START_TEST(a_bad_value_is_refused_and_the_run_stays) {
     Bench *bench = bench_open_view(SMALL);
     type(bench, "X0");
@@ -113,7 +121,7 @@ START_TEST(measuring_without_a_card_says_why_not) {
     ck_assert_ptr_nonnull(strstr(error.message, "GPU"));
     bench_draw(bench);
     ASSERT_SHOWS(bench, "Could not measure vector_add n=4096");
-    ck_assert(!bench->viewer.scene.sides[1].present);
+    ASSERT_SHOWS(bench, "Error "); /* the shipped record stays */
     bench_close(bench);
 }
 END_TEST
@@ -134,6 +142,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_changed_figure_runs_beside_the_previous_run);
+    tcase_add_test(tests, only_the_card_s_own_model_has_an_error);
     tcase_add_test(tests, a_bad_value_is_refused_and_the_run_stays);
     tcase_add_test(tests, a_capture_of_any_program_runs_on_another_machine);
     tcase_add_test(tests, the_measurement_and_the_previous_run_take_turns);

@@ -52,20 +52,32 @@ static WgRun run_of(const char *target, const char *settings) {
     return run;
 }
 
+bool wg_viewer_shows_built_in(const WgViewer *viewer) {
+    const WgRecord *record = &wg_scene_lead(&viewer->scene)->record;
+    return viewer->program == NULL &&
+           wg_catalog_find(&viewer->catalog, record->workload, NULL) != WG_NO_ENTRY;
+}
+
 void wg_viewer_rerun(WgViewer *viewer, const char *settings, const WgMachine *machine) {
-    const char *workload = viewer->scene.sides[0].record.workload;
-    const bool is_built_in = wg_catalog_find(&viewer->catalog, workload, NULL) != WG_NO_ENTRY;
-    const WgRun run = run_of(is_built_in ? workload : viewer->record_path, settings);
+    const WgRecord *record = &viewer->scene.sides[0].record;
+    const WgRun run =
+        run_of(wg_viewer_shows_built_in(viewer) ? record->workload : viewer->record_path, settings);
     queue(viewer, WG_ERRAND_RERUN, &run);
     viewer->request.machine = *machine;
 }
 
 void wg_viewer_measure(WgViewer *viewer) {
     const WgSide *side = wg_scene_lead(&viewer->scene);
-    if (side->present) {
-        const WgRun run = run_of(side->record.workload, side->record.parameters);
-        queue(viewer, WG_ERRAND_MEASURE, &run);
+    if (!side->present) {
+        return;
     }
+    if (viewer->program == NULL && viewer->catalog.count > 0 && !wg_viewer_shows_built_in(viewer)) {
+        wg_viewer_remark(viewer, "A record cannot run on a card; view the program itself.");
+        return;
+    }
+    const WgRun run = run_of(side->record.workload, side->record.parameters);
+    queue(viewer, WG_ERRAND_MEASURE, &run);
+    viewer->request.program = viewer->program;
 }
 
 static void take_catalog(WgViewer *viewer, const WgLoaderResult *result) {
@@ -100,6 +112,7 @@ static WgStatus take_scene(WgViewer *viewer, WgErrand errand, WgScene *scene, Wg
         return WG_OK;
     }
     wg_viewer_show(viewer, scene);
+    viewer->program = NULL;
     viewer->run = viewer->wanted.run;
     wg_viewer_arrive(viewer);
     return WG_OK;
@@ -127,7 +140,8 @@ void wg_viewer_tend_loader(WgViewer *viewer) {
         WgRequest *request = &viewer->request;
         const size_t entry =
             wg_catalog_find(&viewer->catalog, request->run.target, request->run.settings);
-        if (entry != WG_NO_ENTRY && request->errand != WG_ERRAND_MEASURE) {
+        const bool is_imagined = viewer->course.is_open && wg_is_model_only(&request->run);
+        if (entry != WG_NO_ENTRY && request->errand != WG_ERRAND_MEASURE && !is_imagined) {
             wg_copy_text(request->shipped_path, sizeof request->shipped_path,
                          viewer->catalog.entries[entry].shipped_path);
         }
@@ -142,6 +156,7 @@ WgStatus wg_viewer_read(WgViewer *viewer, const char *first, const char *second,
     if (status == WG_OK) {
         wg_copy_text(viewer->record_path, sizeof viewer->record_path,
                      scene.is_swapped && second != NULL ? second : first);
+        viewer->program = NULL;
         wg_viewer_cancel(viewer);
         wg_viewer_show(viewer, &scene);
     }

@@ -57,7 +57,19 @@ static WgStatus write_machine(const WgMachine *machine, const char *path, WgErro
     return is_written ? WG_OK : WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s; set TMPDIR", path);
 }
 
+/* The options come first, since all after a `--` is the program's. */
+static WgStatus measure_program(WgLoader *loader, char *output, WgError *error) {
+    const WgWords *program = loader->request.program;
+    CommandLine line = {{loader->program, "run", "--on=gpu", "-o", output}, 5};
+    memcpy(line.words + line.count, program->words, program->count * sizeof *program->words);
+    WG_TRY(wg_command_run(line.words, &loader->cancelled, error));
+    return wg_scene_read(&loader->result.scene, output, NULL, error);
+}
+
 static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
+    if (loader->request.program != NULL) {
+        return measure_program(loader, output, error);
+    }
     WgRun run = loader->request.run;
     if (loader->request.errand == WG_ERRAND_RERUN) {
         snprintf(run.machine, sizeof run.machine, "%s.ini", output);

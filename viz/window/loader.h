@@ -17,11 +17,20 @@ typedef enum {
     WG_ERRAND_MEASURE, /* on this computer's GPU */
 } WgErrand;
 
+enum { WG_MOST_PROGRAM_WORDS = 256 };
+
+/* A user's program as `warpglass run` takes it: files, options, `--` and its arguments. */
+typedef struct {
+    char *words[WG_MOST_PROGRAM_WORDS];
+    size_t count;
+} WgWords;
+
 typedef struct {
     WgErrand errand;
     WgRun run;
     char shipped_path[PATH_MAX]; /* empty if the run has no shipped record */
     WgMachine machine;
+    const WgWords *program; /* what to measure in place of `run`; or NULL */
 } WgRequest;
 
 /* Whoever collects it frees the catalog or scene, whatever the status. */

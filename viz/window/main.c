@@ -37,6 +37,7 @@ static WgStatus open_view(WgViewer *viewer, const WgWindowOptions *options, WgEr
     viewer->opened_with = options->state.run;
     if (options->records[0] != NULL) {
         WG_TRY(wg_viewer_read(viewer, options->records[0], options->records[1], error));
+        viewer->program = options->program.count > 0 ? &options->program : NULL;
     }
     if (options->lesson != NULL) {
         return wg_course_start(viewer, options->lesson, options->step, options->reveal, error);

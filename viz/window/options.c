@@ -41,6 +41,15 @@ static WgStatus parse_path(const char **path, const char *option, const char *te
     return text[0] != '\0' ? WG_OK : WG_FAIL(error, WG_BAD_INPUT, "%s takes a file's name", option);
 }
 
+static WgStatus add_word(WgWords *program, char *word, WgError *error) {
+    WG_REQUIRE(word != NULL, error, "--measure-word takes a word of the program's command line");
+    WG_REQUIRE(program->count < WG_MOST_PROGRAM_WORDS, error,
+               "the program's command line is too long; use at most %d words",
+               WG_MOST_PROGRAM_WORDS);
+    program->words[program->count++] = word;
+    return WG_OK;
+}
+
 static WgStatus parse_option(WgWindowOptions *options, const char *name, const char *value,
                              WgError *error) {
     if (strcmp(name, "--screenshot") == 0) {
@@ -86,6 +95,9 @@ WgStatus wg_window_options_parse(WgWindowOptions *options, int argc, char *const
         }
         if (strcmp(argv[i], "--reveal") == 0) {
             options->reveal = true;
+        } else if (strcmp(argv[i], "--measure-word") == 0) {
+            WG_TRY(add_word(&options->program, i + 1 < argc ? argv[i + 1] : NULL, error));
+            i++;
         } else if (argv[i][0] == '-') {
             WG_TRY(parse_option(options, argv[i], i + 1 < argc ? argv[i + 1] : "", error));
             i++;

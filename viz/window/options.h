@@ -7,13 +7,14 @@
 #define WG_WINDOW_USAGE                                                                       \
     "usage: warpglass-window [--screenshot FILE.png] [--size WxH] [--theme dark|light] "      \
     "[--text PERCENT] [--describe FILE] [--lesson NAME [--step N] [--reveal]] [--view TEXT] " \
-    "[OPTIONS OF A VIEW] [A.wgr [B.wgr]]"
+    "[--measure-word WORD]... [OPTIONS OF A VIEW] [A.wgr [B.wgr]]"
 
 typedef struct {
     const char *records[WG_SIDES]; /* either may be NULL */
     const char *screenshot;        /* NULL to open a window */
     WgDisplayOptions display;
     WgViewState state;
+    WgWords program;    /* of which the first record is a run; may be empty */
     const char *lesson; /* or NULL */
     uint32_t step;
     bool reveal;

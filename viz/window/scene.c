@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static void seat(WgSide *side, WgRecord *record) {
     side->present = true;
@@ -181,6 +182,16 @@ const char *wg_scene_side_name(const WgScene *scene, size_t side) {
         return unlike[side];
     }
     return sides[side].record.source == WG_SOURCE_MODEL ? models[side] : cards[side];
+}
+
+bool wg_is_changed_model(const WgRecord *record) {
+    return record->machine != NULL && strstr(record->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL;
+}
+
+bool wg_scene_shows_error(const WgScene *scene) {
+    const WgRecord *model = &scene->sides[0].record, *card = &scene->sides[1].record;
+    return scene->comparable && scene->mismatch == NULL && model->source != card->source &&
+           strcmp(model->device, card->device) == 0 && !wg_is_changed_model(model);
 }
 
 const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block) {

@@ -68,6 +68,13 @@ const WgKernelRecord *wg_scene_kernel(const WgScene *scene);
 /* "Model" or "Measured" by the record's own source, with A or B where both have the same. */
 const char *wg_scene_side_name(const WgScene *scene, size_t side);
 
+/* A run of the model with figures set for that run. */
+bool wg_is_changed_model(const WgRecord *record);
+
+/* The sides are a card's measurement and the unchanged model of that card, on the same work. Only
+ * then is their difference the model's error. */
+bool wg_scene_shows_error(const WgScene *scene);
+
 /* NULL if the side has no place for the block. */
 const WgBlockSpan *wg_side_block(const WgSide *side, uint32_t block);
 

@@ -23,6 +23,7 @@ struct WgViewer {
     WgScene scene;
     WgRun run;                  /* what the scene is a run of; no target if it came from files */
     char record_path[PATH_MAX]; /* of the last left side that came from a file */
+    const WgWords *program;     /* that the left side is a run of; NULL if built in, or unknown */
     const WgMoment
         *moment; /* the model at the cursor, or on its way there; NULL if there is none */
 
@@ -85,6 +86,8 @@ void wg_viewer_remark(WgViewer *viewer, const char *remark);
 /* ---- Other runs. Each replaces any that is still running. ---- */
 
 void wg_viewer_load(WgViewer *viewer, size_t entry);
+
+bool wg_viewer_shows_built_in(const WgViewer *viewer);
 
 /* The left side's work again, with the present run kept on the right. */
 void wg_viewer_rerun(WgViewer *viewer, const char *settings, const WgMachine *machine);

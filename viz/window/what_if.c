@@ -31,11 +31,16 @@ static WgText say_figure(const WgMachine *machine, const WgFigure *figure) {
     return value;
 }
 
+/* Names and the claim of validation change nothing in a run. */
+static bool is_tunable(const WgFigure *figure) {
+    return figure->kind != WG_KIND_TEXT && figure != &wg_figures[WG_FIGURE_chip_validated];
+}
+
 static void list_rows(WgWhatIf *panel) {
     panel->row_count = panel->focus = panel->top_row = 0;
     for (uint32_t number = 0; number < panel->parameter_count + WG_FIGURE_COUNT; number++) {
         const WgFigure *figure = figure_of(panel, number);
-        if ((figure == NULL || figure->kind != WG_KIND_TEXT) &&
+        if ((figure == NULL || is_tunable(figure)) &&
             strstr(name_of(panel, number).text, panel->filter) != NULL) {
             panel->rows[panel->row_count++] = number;
         }
@@ -44,7 +49,9 @@ static void list_rows(WgWhatIf *panel) {
 
 void wg_what_if_open(WgViewer *viewer) {
     const WgRecord *record = &viewer->scene.sides[0].record;
-    const size_t entry = wg_catalog_find(&viewer->catalog, record->workload, NULL);
+    const size_t entry = wg_viewer_shows_built_in(viewer)
+                             ? wg_catalog_find(&viewer->catalog, record->workload, NULL)
+                             : WG_NO_ENTRY;
     if (!viewer->scene.has_machine || (entry == WG_NO_ENTRY && record->capture == NULL)) {
         wg_viewer_remark(viewer, "Only a model's run of a built-in or a capture can run again.");
         return;

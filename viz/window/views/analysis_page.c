@@ -20,12 +20,9 @@ static WgRect cut_column(const WgUi *ui, WgRect *rest, double share) {
     return column;
 }
 
-/* 0 unless the right side is a card's run of the same work. */
+/* 0 unless the right side is the modelled card's run of the same work. */
 static double measured_duration(const WgScene *scene) {
-    const WgSide *side = &scene->sides[1];
-    const bool counts =
-        side->kernel != NULL && side->record.source == WG_SOURCE_GPU && scene->mismatch == NULL;
-    return counts ? side->kernel->duration_ns : 0;
+    return wg_scene_shows_error(scene) ? scene->sides[1].kernel->duration_ns : 0;
 }
 
 static WgText describe_other_side(const WgScene *scene) {

@@ -164,7 +164,7 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
          "--on gpu -o\u00a0gpu.wgr"},
     };
     const WgRecord *other = &wg_scene_lead(scene)->record;
-    if (other->machine != NULL && strstr(other->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL) {
+    if (wg_is_changed_model(other)) {
         wg_message(ui, area, "No card is like this",
                    "The machine's figures were changed for this run, which only the model can do.");
         return;

@@ -50,13 +50,11 @@ void wg_view_duration(WgUi *ui, const WgScene *scene, size_t side, WgRect area) 
     }
 }
 
-/* Only a model against the measurement of the same work has an error. */
 void wg_view_error(WgUi *ui, const WgScene *scene, WgRect area) {
     if (!scene->comparable || !scene->comparison.is_timed) {
         return;
     }
-    const bool is_error =
-        scene->mismatch == NULL && scene->sides[0].record.source != scene->sides[1].record.source;
+    const bool is_error = wg_scene_shows_error(scene);
     const WgText text =
         wg_format("%s %+.1f%%", is_error ? "Error" : "Difference", 100 * scene->comparison.error);
     area.w = WG_MIN(area.w, wg_text_width(ui->fonts, WG_FONT_STRONG, text.text) + wg_px(ui, 16));

@@ -10,12 +10,25 @@ static void offer_block(const WgUi *ui, WgViewer *viewer, WgRect rect, uint32_t 
     }
 }
 
-static void draw_barriers(WgUi *ui, const WgBlockView *block, WgRect area) {
+/* Its warps stall for the barrier's latency after the last has arrived. */
+static bool is_leaving_barrier(const WgSmView *sm, uint32_t place) {
+    for (const WgSlotView *warp = sm->slots; warp < sm->slots + WG_VIEW_SLOTS; warp++) {
+        if (warp->is_resident && warp->block == place && warp->stall == WG_STALL_BARRIER) {
+            return sm->blocks[place].cluster_barrier.arrived == 0;
+        }
+    }
+    return false;
+}
+
+static void draw_barriers(WgUi *ui, const WgSmView *sm, uint32_t place, WgRect area) {
+    const WgBlockView *block = &sm->blocks[place];
     uint32_t in_use = 0;
     for (uint32_t i = 0; i < WG_VIEW_BARRIERS; i++) {
         in_use |= block->barriers[i].arrived > 0 ? 1U << i : 0;
     }
-    if (in_use == 0) {
+    if (in_use == 0 && is_leaving_barrier(sm, place)) {
+        wg_fitting(ui, area, WG_STYLE(SMALL, TEXT, CENTRE), "all have arrived", "released");
+    } else if (in_use == 0) {
         wg_fitting(ui, area, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "none at a barrier",
                    "no barrier");
     }
@@ -44,7 +57,7 @@ static void draw_block(WgUi *ui, WgViewer *viewer, uint32_t place, WgRect row) {
     wg_chip(ui, wg_take_left(ui, &row, row.w * 2 / 5), wg_owner_colour(ui->theme, place),
             wg_format("Block %" PRIu64, block->number).text,
             wg_format("%" PRIu64, block->number).text);
-    draw_barriers(ui, block, row);
+    draw_barriers(ui, wg_selected_sm(viewer), place, row);
 }
 
 void wg_sm_blocks(WgUi *ui, WgViewer *viewer, WgRect area) {

@@ -8,18 +8,30 @@ enum { WORD_BYTES = 4, LINE_BYTES = 128, LINE_SECTORS = LINE_BYTES / WG_SECTOR_B
 enum { SECTOR_WORDS = WG_SECTOR_BYTES / WORD_BYTES, LINES_DOWN = 4, TALLEST_ROW = 64 };
 enum { RANK_SHIFT = 24, BANKS_A_LABEL = 4 };
 
-/* Names its lanes one above another, or else counts them. Cells too narrow for every lane's number
- * all go without. */
-static void draw_word(WgUi *ui, WgViewer *viewer, WgRect cell, uint32_t lanes, WgInk ink) {
+/* A number may run into the gap beside its cell. */
+static void draw_lane(WgUi *ui, WgRect cell, int32_t pitch, WgColour colour, uint32_t lane) {
+    wg_fill_colour(ui, cell, colour);
+    cell.w = WG_MAX(cell.w, pitch);
+    if (cell.h >= wg_font_height(ui->fonts, WG_FONT_SMALL)) {
+        wg_label(ui, cell, (WgTextStyle){WG_FONT_SMALL, wg_ink_on(colour), WG_ALIGN_CENTRE}, "%u",
+                 lane);
+    }
+}
+
+/* Names its lanes one above another, or else counts them. Cells differ by a pixel, so their common
+ * `pitch` decides whether all have room for a number. */
+static void draw_word(WgUi *ui, WgViewer *viewer, WgRect cell, int32_t pitch, uint32_t lanes,
+                      WgInk ink) {
     const WgColour colour = wg_ink(ui->theme, ink);
     const uint32_t count = wg_count_bits(lanes);
-    if (count == 1 && cell.w < wg_text_width(ui->fonts, WG_FONT_SMALL, "24")) {
+    const bool has_room = pitch >= wg_text_width(ui->fonts, WG_FONT_SMALL, "24");
+    if (count == 1 && !has_room) {
         wg_fill_colour(ui, cell, colour);
-    } else if (count == 1 || cell.h / (int32_t)count >= wg_font_height(ui->fonts, WG_FONT_SMALL)) {
+    } else if (count == 1 ||
+               (has_room && cell.h / (int32_t)count >= wg_font_height(ui->fonts, WG_FONT_SMALL))) {
         uint32_t place = 0;
         WG_FOR_BITS_IN(lane, lanes) {
-            wg_chip(ui, wg_cell(cell, 1, count, place++, 0), colour, wg_format("%u", lane).text,
-                    NULL);
+            draw_lane(ui, wg_cell(cell, 1, count, place++, 0), pitch, colour, lane);
         }
     } else {
         wg_chip(ui, cell, colour, wg_format("×%u", count).text, "×");
@@ -45,7 +57,7 @@ static WgColour waste_colour(const WgUi *ui) {
     return wg_faded(ui->theme, wg_cost_colour(ui), 0.3);
 }
 
-static void draw_sector(WgUi *ui, WgViewer *viewer, uint64_t address, WgRect rect) {
+static void draw_sector(WgUi *ui, WgViewer *viewer, uint64_t address, WgRect rect, int32_t pitch) {
     const WgAccessView *access = &viewer->moment->warp.last_access;
     const uint32_t users = lanes_within(access, address, WG_SECTOR_BYTES);
     if (users == 0) {
@@ -62,7 +74,8 @@ static void draw_sector(WgUi *ui, WgViewer *viewer, uint64_t address, WgRect rec
     for (uint32_t word = 0; word < SECTOR_WORDS; word++) {
         const uint32_t lanes = lanes_within(access, address + word * WORD_BYTES, WORD_BYTES);
         if (lanes != 0) {
-            draw_word(ui, viewer, wg_cell(rect, SECTOR_WORDS, 1, word, 1), lanes, WG_INK_WAVE_1);
+            draw_word(ui, viewer, wg_cell(rect, SECTOR_WORDS, 1, word, 1), pitch, lanes,
+                      WG_INK_WAVE_1);
         }
     }
 }
@@ -87,13 +100,16 @@ static void draw_sectors(WgUi *ui, WgViewer *viewer, WgRect area) {
     const uint32_t columns = (uint32_t)wg_divide_up(count, LINES_DOWN);
     const uint32_t rows = WG_MIN(count, LINES_DOWN);
     area.h = WG_MIN(area.h, (int32_t)rows * wg_px(ui, TALLEST_ROW));
+    const int32_t gap = wg_px(ui, columns == 1 ? 4 : 1);
+    const int32_t pitch =
+        (area.w / (int32_t)WG_MAX(columns, 1) - LINE_SECTORS * gap) / (LINE_BYTES / WORD_BYTES);
     for (uint32_t i = 0; i < count; i++) {
         WgRect line = wg_cell(area, columns, rows, i, wg_px(ui, 4));
         wg_outline(ui, line, WG_INK_FAINT_TEXT, 1);
         line = wg_rect_inset(line, wg_px(ui, 2), wg_px(ui, 2));
         for (uint32_t sector = 0; sector < LINE_SECTORS; sector++) {
             draw_sector(ui, viewer, lines[i] + sector * WG_SECTOR_BYTES,
-                        wg_cell(line, LINE_SECTORS, 1, sector, wg_px(ui, columns == 1 ? 4 : 1)));
+                        wg_cell(line, LINE_SECTORS, 1, sector, gap), pitch);
         }
     }
 }
@@ -110,7 +126,7 @@ static uint32_t lanes_in_bank(const WgAccessView *access, uint32_t banks, uint32
     return lanes;
 }
 
-static void draw_bank(WgUi *ui, WgViewer *viewer, uint32_t bank, WgRect column) {
+static void draw_bank(WgUi *ui, WgViewer *viewer, uint32_t bank, WgRect column, int32_t pitch) {
     const WgAccessView *access = &viewer->moment->warp.last_access;
     const uint32_t passes = WG_MAX(access->passes, 1);
     wg_hint(ui, column, "Bank %u serves one 4-byte word in each pass.", bank);
@@ -130,7 +146,7 @@ static void draw_bank(WgUi *ui, WgViewer *viewer, uint32_t bank, WgRect column) 
         const WgRect cell = wg_cell(column, 1, passes, pass, 1);
         const uint64_t address = access->addresses[__builtin_ctz(lanes)];
         wg_region(ui, cell, "bank %u pass %u", bank, pass + 1);
-        draw_word(ui, viewer, cell, lanes, pass == 0 ? WG_INK_WAVE_1 : WG_INK_WAVE_2);
+        draw_word(ui, viewer, cell, pitch, lanes, pass == 0 ? WG_INK_WAVE_1 : WG_INK_WAVE_2);
         wg_hint(ui, cell, "In pass %u of %u, bank %u serves %s, at shared address 0x%" PRIx64 "%s.",
                 pass + 1, passes, bank, wg_say_lanes(lanes).text,
                 address & ((UINT64_C(1) << RANK_SHIFT) - 1),
@@ -145,7 +161,8 @@ static void draw_banks(WgUi *ui, WgViewer *viewer, WgRect area) {
     wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "Pass");
     wg_line(ui, &names, WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "↓");
     for (uint32_t bank = 0; bank < banks; bank++) {
-        draw_bank(ui, viewer, bank, wg_cell(area, banks, 1, bank, wg_px(ui, 1)));
+        draw_bank(ui, viewer, bank, wg_cell(area, banks, 1, bank, wg_px(ui, 1)),
+                  area.w / (int32_t)banks);
     }
 }
 
