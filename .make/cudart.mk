@@ -1,0 +1,57 @@
+# The drop-in runtime, for the toolkit whose nvcc is found first: gpu/toolchain/tools.h has the order.
+TOOLKIT_ROOTS := $(or $(subst :, ,$(WARPGLASS_TOOLKIT)),.toolkit $(CUDA_HOME) \
+    $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v nvcc))) /usr/local/cuda /usr)
+in_toolkit = $(firstword $(wildcard $(foreach root,$(TOOLKIT_ROOTS),$(addprefix $(root)/,$(1)))))
+CUDA_HEADER := $(call in_toolkit,include/cuda_runtime_api.h targets/*/include/cuda_runtime_api.h)
+CUDA_MAJOR := $(if $(CUDA_HEADER),$(shell \
+    awk '$$2 == "CUDART_VERSION" { print int($$3 / 1000); exit }' $(CUDA_HEADER)))
+CUDART_NAME := libcudart.so.$(CUDA_MAJOR)
+NVIDIAS_CUDART := $(abspath $(call in_toolkit,\
+    $(addsuffix /$(CUDART_NAME),lib64 lib targets/*/lib lib/*-linux-gnu)))
+
+CUDART := $(BUILD)/lib/$(CUDART_NAME)
+CUDART_BUILD := $(BUILD)/generated/cudart$(CUDA_MAJOR)
+CUDART_SOURCES := $(wildcard gpu/cudart/lib/*.c) $(CUDART_BUILD)/errors.c
+CUDART_OBJECTS := $(call objects,$(CUDART_SOURCES))
+
+.PHONY: cudart
+all: cudart
+
+ifeq ($(and $(filter 12 13,$(CUDA_MAJOR)),$(NVIDIAS_CUDART)),)
+cudart:
+	@echo "Leaving out the drop-in runtime, which your own CUDA programs need: there is no" \
+	    "CUDA 12 or 13 toolkit; \`make toolkit\` fetches one"
+else
+cudart: $(CUDART)
+
+USES_CUDA_HEADERS := $(CUDART_OBJECTS) $(call objects,.make/cudart-errors.c)
+$(USES_CUDA_HEADERS) $(USES_CUDA_HEADERS:.o=.tidy): private BASE_FLAGS += \
+    $(addprefix -isystem ,$(filter-out /usr/include/,$(dir $(CUDA_HEADER))))
+$(USES_CUDA_HEADERS): $(CUDA_HEADER) $(BUILD)/generated/toolkit
+
+# It changes when another toolkit is found, whose files may well be older than the objects.
+$(BUILD)/generated/toolkit: $(if $(filter $(NVIDIAS_CUDART),$(file <$(BUILD)/generated/toolkit)),,cudart-toolkit)
+	@mkdir -p $(@D)
+	@echo $(NVIDIAS_CUDART) >$@
+.PHONY: cudart-toolkit
+cudart-toolkit:
+
+$(CUDART_BUILD)/write-errors: $(call objects,.make/cudart-errors.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $< $(NVIDIAS_CUDART) -o $@
+
+$(CUDART_BUILD)/errors.c: $(CUDART_BUILD)/write-errors
+	LD_LIBRARY_PATH=$(dir $(NVIDIAS_CUDART)) $< >$@
+
+$(CUDART_BUILD)/unserved.c: .make/cudart-exports.sh $(CUDART_OBJECTS)
+	$< --unserved $(NVIDIAS_CUDART) $(CUDART_NAME) $(CUDART_OBJECTS) >$@
+
+$(CUDART_BUILD)/exports.ld: .make/cudart-exports.sh $(CUDART_OBJECTS)
+	$< $(NVIDIAS_CUDART) $(CUDART_NAME) $(CUDART_OBJECTS) >$@
+
+# It is never unloaded, since it closes the device when the program exits.
+$(CUDART): $(CUDART_OBJECTS) $(call objects,$(CUDART_BUILD)/unserved.c) $(CUDART_BUILD)/exports.ld \
+    $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(CUDART_NAME) \
+	    -Wl,-Bsymbolic,-z,defs,-z,nodelete $^ $(LIBS) -o $@
+endif

@@ -1,0 +1,221 @@
+#include "gpu/cudart/lib/context.h"
+
+#include "gpu/cudart/lib/module.h"
+#include "gpu/cudart/lib/objects.h"
+#include "gpu/cudart/lib/pool.h"
+#include "gpu/cudart/lib/settings.h"
+#include "gpu/cudart/session.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+WgRuntime wg_runtime;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct {
+    WgSession *session;
+    pid_t opener;
+    cudaError_t why_closed; /* once the device could not be opened, or the program has ended */
+    bool is_reset;          /* and not used since */
+    WgStatus verdict;       /* a fault, or else the first thing that Warpglass could not do */
+    size_t told_count;
+    uint64_t told[256]; /* hashes of the messages written; a full list silences the rest */
+} process;
+
+static _Thread_local cudaError_t last_error;
+static _Thread_local bool in_callback;
+
+void wg_tell_once(void) {
+    const char *message = wg_runtime.error.message;
+    const uint64_t hash = wg_hash(WG_HASH_SEED, message, strlen(message));
+    for (size_t i = 0; i < process.told_count; i++) {
+        if (process.told[i] == hash) {
+            return;
+        }
+    }
+    if (process.told_count < WG_COUNT(process.told)) {
+        process.told[process.told_count++] = hash;
+        fprintf(stderr, "warpglass: %s\n", message);
+    }
+}
+
+static bool is_fault(WgStatus status, WgCause cause) {
+    const bool is_kernels = cause == WG_CAUSE_ILLEGAL_ADDRESS || cause == WG_CAUSE_TIMEOUT ||
+                            cause == WG_CAUSE_ASSERT ||
+                            (cause >= WG_CAUSE_STACK && cause <= WG_CAUSE_TRAP);
+    return is_kernels ||
+           (status == WG_FAILED && (cause == WG_CAUSE_OTHER || cause == WG_CAUSE_UNSUPPORTED));
+}
+
+/* A card would not have failed here, so the run must not pass for a true one. */
+cudaError_t wg_fall_short(WgStatus status) {
+    if (process.verdict == WG_OK) {
+        process.verdict = status;
+    }
+    wg_tell_once();
+    const WgCause cause = wg_runtime.error.cause;
+    return cause == WG_CAUSE_OTHER ? cudaErrorUnknown : (cudaError_t)cause;
+}
+
+cudaError_t wg_outcome(WgStatus status) {
+    WG_CHECK(status != WG_OK, cudaSuccess);
+    WG_CHECK(wg_runtime.fault == cudaSuccess, wg_runtime.fault);
+    const WgCause cause = wg_runtime.error.cause;
+    if (is_fault(status, cause)) {
+        wg_runtime.fault = cause == WG_CAUSE_OTHER ? cudaErrorLaunchFailure : (cudaError_t)cause;
+        process.verdict = WG_FAILED;
+        wg_tell_once();
+        return wg_runtime.fault;
+    }
+    const bool is_cudas = cause != WG_CAUSE_OTHER && cause != WG_CAUSE_UNSUPPORTED;
+    return is_cudas ? (cudaError_t)cause : wg_fall_short(status);
+}
+
+cudaError_t wg_wait(void) {
+    return wg_outcome(wg_synchronize(wg_runtime.device, &wg_runtime.error));
+}
+
+cudaError_t wg_lacks(const char *what) {
+    wg_error_set(&wg_runtime.error, "%s is not supported; docs/runtime.md lists what is", what);
+    wg_runtime.error.cause = WG_CAUSE_UNSUPPORTED;
+    return wg_fall_short(WG_BAD_INPUT);
+}
+
+cudaError_t wg_unserved(const char *call) {
+    return WG_CALL(WG_ASKS, wg_lacks(call));
+}
+
+static void write_text(char *text, FILE *stream) {
+    if (text != NULL) {
+        fputs(text, stream);
+        fflush(stream);
+        free(text);
+    }
+}
+
+static void write_kernel_text(void) {
+    WgDevice *device = wg_runtime.device;
+    if (device != NULL && device->ops->take_text != NULL) {
+        const WgKernelText text = device->ops->take_text(device);
+        write_text(text.printed, stdout);
+        write_text(text.assertions, stderr);
+    }
+}
+
+static void close_session(void) {
+    if (getpid() != process.opener) {
+        return; /* a forked child, which must leave its parent's record alone */
+    }
+    pthread_mutex_lock(&lock);
+    wg_wait();
+    write_kernel_text();
+    /* The cause was told when it arose, since a program that meets an error may well abort. */
+    wg_error_set(&wg_runtime.error, "%s, as is said above",
+                 wg_runtime.fault != cudaSuccess ? "a kernel failed"
+                                                 : "not all of the program could be run");
+    const bool is_told = process.verdict != WG_OK || wg_session_is_reported(process.session);
+    if (wg_session_close(process.session, process.verdict, &wg_runtime.error) != WG_OK &&
+        !is_told) {
+        wg_tell_once();
+    }
+    wg_modules_free();
+    wg_runtime.device = NULL;
+    process.why_closed = cudaErrorCudartUnloading;
+    pthread_mutex_unlock(&lock);
+}
+
+static bool open_session(void) {
+    if (wg_runtime.device != NULL || process.why_closed != cudaSuccess) {
+        return wg_runtime.device != NULL;
+    }
+    if (wg_session_open(&process.session, &wg_runtime.device, &wg_runtime.error) != WG_OK) {
+        wg_tell_once();
+        wg_runtime.device = NULL;
+        process.why_closed = cudaErrorNoDevice;
+        return false;
+    }
+    process.opener = getpid();
+    /* Registered after a real driver's own handler, so that it runs before it. */
+    atexit(close_session);
+    return true;
+}
+
+bool wg_enter(WgManner manner) {
+    pthread_mutex_lock(&lock);
+    if (manner == WG_HOST_ONLY) {
+        return true;
+    }
+    if (!open_session()) {
+        return false;
+    }
+    if (manner == WG_ASKS) {
+        return true;
+    }
+    if (in_callback || wg_runtime.is_fault_known) {
+        return false;
+    }
+    if (process.is_reset) {
+        process.is_reset = false;
+        wg_modules_revive();
+    }
+    return true;
+}
+
+cudaError_t wg_refusal(void) {
+    WG_CHECK(wg_runtime.device != NULL, process.why_closed);
+    return in_callback ? cudaErrorNotPermitted : wg_runtime.fault;
+}
+
+cudaError_t wg_leave(WgManner manner, cudaError_t result) {
+    if (result != cudaSuccess && result == wg_runtime.fault && manner > WG_ASKS) {
+        wg_runtime.is_fault_known |= manner != WG_QUEUES;
+        result = wg_runtime.is_fault_known ? result : cudaSuccess;
+    }
+    if (manner == WG_WAITS) {
+        write_kernel_text();
+    }
+    pthread_mutex_unlock(&lock);
+    if (result != cudaSuccess) {
+        last_error = result;
+    }
+    return result;
+}
+
+void wg_set_in_callback(bool is_in_callback) {
+    in_callback = is_in_callback;
+}
+
+cudaError_t cudaPeekAtLastError(void) {
+    return last_error;
+}
+
+cudaError_t cudaGetLastError(void) {
+    const cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    return WG_CALL(WG_WAITS, wg_wait_and_trim());
+}
+
+/* A device that has faulted stays so: the next call that uses it finds that out again. */
+static cudaError_t reset(void) {
+    WG_CHECK(wg_runtime.device != NULL, cudaSuccess);
+    wg_wait();
+    write_kernel_text();
+    wg_objects_destroy_all();
+    wg_pools_reset();
+    wg_modules_unload();
+    wg_settings_reset();
+    process.is_reset = true;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceReset(void) {
+    return WG_CALL(WG_HOST_ONLY, reset());
+}

@@ -1,0 +1,116 @@
+#include "gpu/cudart/lib/copy.h"
+
+#include "gpu/cudart/lib/array.h"
+#include "gpu/cudart/lib/limits.h"
+#include "gpu/cudart/lib/memory.h"
+
+#include <string.h>
+
+/* *sum = a * b + c, unless that overflows. */
+static bool multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t *sum) {
+    return !__builtin_mul_overflow(a, b, sum) && !__builtin_add_overflow(*sum, c, sum);
+}
+
+static bool offset_of(struct cudaPos position, size_t pitch, size_t rows, uint64_t *offset) {
+    return multiply_add(position.z, rows, position.y, offset) &&
+           multiply_add(*offset, pitch, position.x, offset);
+}
+
+bool wg_box_span(struct cudaExtent extent, size_t pitch, size_t rows, uint64_t *bytes) {
+    const struct cudaPos end = {extent.width, extent.height - 1, extent.depth - 1};
+    return offset_of(end, pitch, rows, bytes);
+}
+
+static bool fits(uint64_t start, uint64_t count, uint64_t size) {
+    return count <= size && start <= size - count;
+}
+
+static cudaError_t place_in_array(const WgCopyEnd *end, struct cudaExtent extent, WgBoxEnd *place) {
+    const WgArray *array = wg_array_find(end->array);
+    WG_CHECK(array != NULL, cudaErrorInvalidResourceHandle);
+    const WgDim3 size = array->texels.size;
+    const uint64_t texel = wg_texel_bytes(&array->texels);
+    WG_VALID(fits(end->start.x, extent.width, size.x * texel) &&
+             fits(end->start.y, extent.height, WG_MAX(size.y, 1)) &&
+             fits(end->start.z, extent.depth, WG_MAX(size.z, 1)));
+    WG_VALID(end->start.x % texel == 0 && extent.width % texel == 0);
+    *place = (WgBoxEnd){.kind = WG_AT_ARRAY,
+                        .address = array->address,
+                        .x_bytes = end->start.x,
+                        .y = end->start.y,
+                        .z = end->start.z};
+    return cudaSuccess;
+}
+
+/* With one address space the pointer tells where it lies, and the program's word only narrows it.
+ */
+static cudaError_t place_in_memory(const WgCopyEnd *end, struct cudaExtent extent,
+                                   bool is_said_device, WgBoxEnd *place) {
+    const bool has_rows = extent.height > 1 || extent.depth > 1;
+    WG_CHECK(!has_rows || (extent.width <= end->pitch && end->pitch <= WG_MAX_PITCH),
+             cudaErrorInvalidPitchValue);
+    WG_VALID(extent.depth == 1 || extent.height <= end->rows);
+    uint64_t offset;
+    uint64_t span;
+    WG_VALID(end->pointer != NULL && offset_of(end->start, end->pitch, end->rows, &offset) &&
+             wg_box_span(extent, end->pitch, end->rows, &span));
+    void *first = wg_pointer_to(wg_address_of(end->pointer) + offset);
+    const WgRegion *region = wg_region_at(first);
+    WG_VALID(region != NULL ? wg_region_holds(region, first, span) : !is_said_device);
+    *place = (WgBoxEnd){.kind = WG_AT_HOST,
+                        .host = first,
+                        .pitch = has_rows ? end->pitch : extent.width,
+                        .rows = extent.depth > 1 ? end->rows : extent.height};
+    if (region != NULL && region->type != cudaMemoryTypeHost) {
+        place->kind = WG_AT_DEVICE;
+        place->host = NULL;
+        place->address = wg_region_on_device(region, first);
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t place_end(const WgCopyEnd *end, struct cudaExtent extent,
+                             enum cudaMemcpyKind kind, enum cudaMemcpyKind towards_it,
+                             WgBoxEnd *place) {
+    const bool is_said_device = kind == towards_it || kind == cudaMemcpyDeviceToDevice;
+    if (end->array == NULL) {
+        return place_in_memory(end, extent, is_said_device, place);
+    }
+    WG_CHECK(is_said_device || kind == cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+    return place_in_array(end, extent, place);
+}
+
+static uint8_t *host_row(const WgBoxEnd *end, uint64_t y, uint64_t z) {
+    return (uint8_t *)end->host + (z * end->rows + y) * end->pitch;
+}
+
+/* A kernel may still be writing to mapped memory. */
+static cudaError_t copy_on_host(const WgBoxCopy *box) {
+    WG_PASS(wg_wait());
+    for (uint64_t z = 0; z < box->depth; z++) {
+        for (uint64_t y = 0; y < box->height; y++) {
+            memmove(host_row(&box->to, y, z), host_row(&box->from, y, z), box->width_bytes);
+        }
+    }
+    return cudaSuccess;
+}
+
+cudaError_t wg_copy(WgCopyEnd to, WgCopyEnd from, struct cudaExtent extent,
+                    enum cudaMemcpyKind kind) {
+    WG_CHECK(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+    WG_CHECK(extent.width != 0 && extent.height != 0 && extent.depth != 0, cudaSuccess);
+    WgBoxCopy box = {.width_bytes = extent.width, .height = extent.height, .depth = extent.depth};
+    WG_PASS(place_end(&to, extent, kind, cudaMemcpyHostToDevice, &box.to));
+    WG_PASS(place_end(&from, extent, kind, cudaMemcpyDeviceToHost, &box.from));
+    if (box.to.kind == WG_AT_HOST && box.from.kind == WG_AT_HOST) {
+        return copy_on_host(&box);
+    }
+    const bool is_one_row = box.height == 1 && box.depth == 1;
+    if (is_one_row && box.to.kind == WG_AT_DEVICE && box.from.kind == WG_AT_HOST) {
+        return WG_OP(copy_to_device, box.to.address, box.from.host, box.width_bytes);
+    }
+    if (is_one_row && box.to.kind == WG_AT_HOST && box.from.kind == WG_AT_DEVICE) {
+        return WG_OP(copy_to_host, box.to.host, box.from.address, box.width_bytes);
+    }
+    return WG_OP(copy_box, &box);
+}

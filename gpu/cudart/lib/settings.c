@@ -1,0 +1,207 @@
+#include "gpu/cudart/lib/settings.h"
+
+#include "gpu/cudart/lib/entry_points.h"
+#include "gpu/cudart/lib/properties.h"
+
+enum {
+    LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1,
+    STACK_GRANULE = 16,
+    MAX_STACK_BYTES = 512 << 10,
+    MAX_FETCH_BYTES = 128,
+};
+
+static const size_t default_limits[LIMIT_COUNT] = {
+    [cudaLimitStackSize] = 1024,           [cudaLimitPrintfFifoSize] = 1 << 20,
+    [cudaLimitMallocHeapSize] = 8 << 20,   [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+    [cudaLimitMaxL2FetchGranularity] = 64,
+};
+
+static struct Settings {
+    uint32_t flags;
+    enum cudaFuncCache cache;
+    bool is_limit_set[LIMIT_COUNT];
+    size_t limits[LIMIT_COUNT];
+} settings;
+
+void wg_settings_reset(void) {
+    for (WgReserve which = 0; which < WG_RESERVE_COUNT; which++) {
+        if (settings.is_limit_set[which]) {
+            WG_OP(set_reserve, which, default_limits[which]);
+        }
+    }
+    settings = (struct Settings){0};
+}
+
+static cudaError_t check_limit(enum cudaLimit limit) {
+    WG_VALID((uint32_t)limit < LIMIT_COUNT);
+    /* It belongs to a form of nested launch that CUDA 12 dropped. */
+    return limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaSuccess;
+}
+
+static cudaError_t get_limit(size_t *value, enum cudaLimit limit) {
+    WG_PASS(check_limit(limit));
+    return WG_GIVE(value,
+                   settings.is_limit_set[limit] ? settings.limits[limit] : default_limits[limit]);
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
+    return WG_CALL(WG_SETS_UP, get_limit(value, limit));
+}
+
+static cudaError_t set_limit(enum cudaLimit limit, size_t value) {
+    WG_PASS(check_limit(limit));
+    if (limit == cudaLimitStackSize) {
+        WG_VALID(value <= MAX_STACK_BYTES);
+        value = wg_round_up(value, STACK_GRANULE);
+    } else if (limit == cudaLimitPersistingL2CacheSize) {
+        int32_t most;
+        WG_PASS(wg_device_attribute(cudaDevAttrMaxPersistingL2CacheSize, &most));
+        value = WG_MIN(value, (size_t)most);
+    }
+    WG_VALID(limit != cudaLimitMaxL2FetchGranularity || value <= MAX_FETCH_BYTES);
+    if ((uint32_t)limit < WG_RESERVE_COUNT) {
+        WG_PASS(WG_OP(set_reserve, (WgReserve)limit, value));
+    }
+    settings.is_limit_set[limit] = true;
+    settings.limits[limit] = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
+    return WG_CALL(WG_SETS_UP, set_limit(limit, value));
+}
+
+static cudaError_t set_flags(uint32_t flags) {
+    const uint32_t schedule = flags & cudaDeviceScheduleMask;
+    WG_VALID((flags & ~(uint32_t)cudaDeviceMask) == 0 && (schedule & (schedule - 1)) == 0);
+    settings.flags = flags;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned int flags) {
+    return WG_CALL(WG_ASKS, set_flags(flags));
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
+    return WG_CALL(WG_ASKS, WG_GIVE(flags, settings.flags | cudaDeviceMapHost));
+}
+
+cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
+    return WG_CALL(WG_SETS_UP, WG_ON_DEVICE(device, flags == cudaInitDeviceFlagsAreValid
+                                                        ? set_flags(device_flags)
+                                                        : WG_IF_VALID(flags == 0)));
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    if (count != NULL) {
+        *count = 0; /* which stands if the device cannot be opened */
+    }
+    return WG_CALL(WG_ASKS, WG_GIVE(count, 1));
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    return WG_CALL(WG_ASKS, WG_GIVE(device, 0));
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return WG_CALL(WG_ASKS, WG_ON_DEVICE(device, cudaSuccess));
+}
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wishes) {
+    return WG_CALL(WG_ASKS, wishes != NULL ? WG_GIVE(device, 0) : cudaErrorInvalidValue);
+}
+
+static cudaError_t check_devices(const int *devices, int32_t count) {
+    WG_VALID(count == 0 || (count == 1 && devices != NULL));
+    return count == 0 ? cudaSuccess : WG_ON_DEVICE(devices[0], cudaSuccess);
+}
+
+cudaError_t cudaSetValidDevices(int *devices, int count) {
+    return WG_CALL(WG_ASKS, check_devices(devices, count));
+}
+
+/* A device is not its own peer, and there is no other. */
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
+    return WG_CALL(WG_ASKS, WG_ON_DEVICE(device | peer, WG_GIVE(can, 0)));
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
+    (void)peer;
+    (void)flags;
+    return WG_CALL(WG_SETS_UP, cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return WG_CALL(WG_SETS_UP, WG_ON_DEVICE(peer, cudaErrorPeerAccessNotEnabled));
+}
+
+static cudaError_t set_cache(enum cudaFuncCache cache) {
+    WG_VALID(cache <= cudaFuncCachePreferEqual);
+    settings.cache = cache;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cache) {
+    return WG_CALL(WG_SETS_UP, set_cache(cache));
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *cache) {
+    return WG_CALL(WG_SETS_UP, WG_GIVE(cache, settings.cache));
+}
+
+/* Banks have been four bytes wide, whatever is asked, since Maxwell. */
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
+    return WG_CALL(WG_SETS_UP, WG_IF_VALID(config <= cudaSharedMemBankSizeEightByte));
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config) {
+    return WG_CALL(WG_SETS_UP, WG_GIVE(config, cudaSharedMemBankSizeFourByte));
+}
+
+/* No line is made to persist, and the record always holds the whole run. */
+cudaError_t cudaCtxResetPersistingL2Cache(void) {
+    return WG_CALL(WG_SETS_UP, cudaSuccess);
+}
+
+cudaError_t cudaProfilerStart(void) {
+    return WG_CALL(WG_SETS_UP, cudaSuccess);
+}
+
+cudaError_t cudaProfilerStop(void) {
+    return WG_CALL(WG_SETS_UP, cudaSuccess);
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    return WG_CALL(WG_HOST_ONLY, WG_GIVE(version, CUDART_VERSION));
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    return cudaRuntimeGetVersion(version);
+}
+
+#if CUDART_VERSION < 13000
+/* The older names that CUDA 13 dropped. */
+cudaError_t cudaThreadSynchronize(void) {
+    return cudaDeviceSynchronize();
+}
+
+cudaError_t cudaThreadExit(void) {
+    return cudaDeviceReset();
+}
+
+cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) {
+    return cudaDeviceGetLimit(value, limit);
+}
+
+cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) {
+    return cudaDeviceSetLimit(limit, value);
+}
+
+cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *cache) {
+    return cudaDeviceGetCacheConfig(cache);
+}
+
+cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache cache) {
+    return cudaDeviceSetCacheConfig(cache);
+}
+#endif
