@@ -24,11 +24,25 @@ WG_HANDLER(logic) {
     wg_write_predicate(run, 0, non_zero);
 }
 
+/* The lanes in which a predicate holds, or a register is negative. */
+WG_INLINE uint32_t read_truth(const WgExecution *run, uint32_t source) {
+    const WgOperand *operand = &run->instruction->sources[source];
+    if (operand->part == WG_PART_PREDICATE) {
+        return wg_condition(run->warp, (WgPredicate){operand->index, operand->invert});
+    }
+    WgRow scratch;
+    const uint32_t *values = wg_read(run, source, scratch);
+    uint32_t negative = 0;
+    WG_EACH_LANE {
+        negative |= wg_lane_if(values[lane] & WG_SIGN_BIT, lane);
+    }
+    return negative;
+}
+
 WG_HANDLER(predicate_logic) {
-    const uint32_t a = wg_read_condition(run, 0), b = wg_read_condition(run, 1);
-    const uint32_t c = wg_read_condition(run, 2);
-    wg_write_predicate(run, 0, look_up(in->sources[0].value, a, b, c));
-    wg_write_predicate(run, 1, look_up(in->sources[1].value, a, b, c));
+    const uint32_t a = read_truth(run, 0), b = read_truth(run, 1), c = read_truth(run, 2);
+    wg_write_predicate(run, 0, look_up(in->sources[3].value, a, b, c));
+    wg_write_predicate(run, 1, look_up(in->sources[4].value, a, b, c));
 }
 
 /* Shifts the pair (c:a) by b. The count stops at the type's width, or wraps round it with .W. */
@@ -60,10 +74,31 @@ WG_HANDLER(funnel_shift) {
     wg_write(run, out);
 }
 
+/* PRMT's selectors. In a mode, the low two bits of b choose among four fixed ones. */
+WG_INLINE const uint32_t *read_selectors(const WgExecution *run, WgRow scratch) {
+    static const uint16_t fixed[][4] = {
+        [WG_FUNCTION_EXTRACT_FORWARD] = {0x3210, 0x4321, 0x5432, 0x6543},
+        [WG_FUNCTION_EXTRACT_BACKWARD] = {0x5670, 0x6701, 0x7012, 0x0123},
+        [WG_FUNCTION_REPEAT_BYTE] = {0x0000, 0x1111, 0x2222, 0x3333},
+        [WG_FUNCTION_CLAMP_LEFT] = {0x3210, 0x3211, 0x3222, 0x3333},
+        [WG_FUNCTION_CLAMP_RIGHT] = {0x0000, 0x1110, 0x2210, 0x3210},
+        [WG_FUNCTION_REPEAT_HALF] = {0x1010, 0x3232, 0x1010, 0x3232},
+    };
+    const uint32_t *b = wg_read(run, 1, scratch);
+    const WgFunction mode = run->instruction->modifiers.function;
+    if (mode == WG_FUNCTION_NONE) {
+        return b;
+    }
+    WG_EACH_LANE {
+        scratch[lane] = fixed[mode][b[lane] % 4];
+    }
+    return scratch;
+}
+
 /* Each nibble of b picks a byte of (c:a); its top bit asks for that byte's sign instead. */
 WG_HANDLER(permute) {
     WgRow scratch[3], out = {0};
-    const uint32_t *a = wg_read(run, 0, scratch[0]), *selector = wg_read(run, 1, scratch[1]);
+    const uint32_t *a = wg_read(run, 0, scratch[0]), *selector = read_selectors(run, scratch[1]);
     const uint32_t *c = wg_read(run, 2, scratch[2]);
     for (uint32_t byte = 0; byte < 4; byte++) {
         WG_EACH_LANE {
@@ -73,6 +108,34 @@ WG_HANDLER(permute) {
             const uint32_t sign = wg_ones_if(picked & 0x80);
             out[lane] |= (wg_blend(wg_ones_if(nibble & 8), sign, picked) & 0xff) << 8 * byte;
         }
+    }
+    wg_write(run, out);
+}
+
+/* The lowest `count` bits. The count stops at 32, or wraps round it with .W. */
+WG_INLINE uint32_t low_bits(const WgInstruction *in, uint32_t count) {
+    count &= wg_flag(in, WG_FLAG_WRAP) ? 31 : UINT32_MAX;
+    return count < 32 ? (1U << count) - 1 : UINT32_MAX;
+}
+
+/* b ones, from bit a up. */
+WG_HANDLER(bit_mask) {
+    WgRow scratch[2], out;
+    const uint32_t *a = wg_read(run, 0, scratch[0]), *b = wg_read(run, 1, scratch[1]);
+    WG_EACH_LANE {
+        out[lane] = low_bits(in, b[lane]) * (low_bits(in, a[lane]) + 1);
+    }
+    wg_write(run, out);
+}
+
+/* The lowest b bits of a, extended. */
+WG_HANDLER(extend_field) {
+    WgRow scratch[2], out;
+    const uint32_t *a = wg_read(run, 0, scratch[0]), *b = wg_read(run, 1, scratch[1]);
+    const uint32_t extend = wg_ones_if(!wg_is_unsigned(in));
+    WG_EACH_LANE {
+        const uint32_t field = low_bits(in, b[lane]), sign = (field ^ field >> 1) & extend;
+        out[lane] = ((a[lane] & field) ^ sign) - sign;
     }
     wg_write(run, out);
 }

@@ -31,12 +31,39 @@ WG_HANDLER(shuffle) {
     wg_write_predicate(run, 0, inside);
 }
 
-WG_HANDLER(vote) {
+WG_SCALAR_HANDLER(vote) {
     const uint32_t ballot = wg_read_condition(run, 0) & run->lanes;
     const bool passes =
-        in->modifiers.function == WG_FUNCTION_ALL ? ballot == run->lanes : ballot != 0;
+        in->modifiers.function == WG_FUNCTION_ANY
+            ? ballot != 0
+            : ballot == run->lanes || (ballot == 0 && in->modifiers.comparison == WG_EQUAL);
     wg_write_same(run, 0, ballot);
     wg_write_predicate(run, 0, wg_ones_if(passes));
+}
+
+/* The lanes that hold this lane's value. With .ALL, none unless every lane does. */
+WG_HANDLER(match) {
+    uint64_t values[WG_LANES];
+    WgRow out = {0};
+    wg_read_part(run, 0, wg_type_bits(in->modifiers.types[0]), values);
+    WG_FOR_BITS_IN(other, run->lanes) {
+        WG_EACH_LANE {
+            out[lane] |= wg_lane_if(values[lane] == values[other], other);
+        }
+    }
+    const bool all_alike = out[wg_first_lane(run->lanes)] == run->lanes;
+    if (in->modifiers.function == WG_FUNCTION_ALL && !all_alike) {
+        memset(out, 0, sizeof out);
+    }
+    wg_write(run, out);
+    wg_write_predicate(run, 0, wg_ones_if(all_alike));
+}
+
+/* Chooses the first lane in which the condition holds. */
+WG_SCALAR_HANDLER(elect) {
+    const uint32_t standing = wg_read_condition(run, 0) & run->lanes;
+    wg_write_same(run, 0, standing == 0 ? 0 : wg_first_lane(standing));
+    wg_write_predicate(run, 0, standing & (0U - standing));
 }
 
 WG_HANDLER(reduce_lanes) {

@@ -41,7 +41,39 @@ WG_INLINE bool uses_carries(const WgInstruction *in) {
     return in->condition_count > 0 || wg_wants_predicate(in, 0) || wg_wants_predicate(in, 1);
 }
 
+static void add_pairs(const WgExecution *run) {
+    const WgInstruction *in = run->instruction;
+    uint64_t sums[WG_LANES], terms[WG_LANES];
+    WgRow carried = {0};
+    WG_EACH_LANE {
+        sums[lane] = (uint64_t)wg_has_lane(wg_read_condition(run, 0), lane) +
+                     wg_has_lane(wg_read_condition(run, 1), lane);
+    }
+    for (uint32_t source = 0; source < in->source_count; source++) {
+        const WgOperand *operand = &in->sources[source];
+        wg_read_pair(run->warp, operand, terms);
+        WG_EACH_LANE {
+            const uint64_t term = operand->negate || operand->invert ? ~terms[lane] : terms[lane];
+            carried[lane] += __builtin_add_overflow(sums[lane], term, &sums[lane]);
+            carried[lane] +=
+                __builtin_add_overflow(sums[lane], (uint64_t)operand->negate, &sums[lane]);
+        }
+    }
+    uint32_t once = 0, twice = 0;
+    WG_EACH_LANE {
+        once |= wg_lane_if(carried[lane] > 0, lane);
+        twice |= wg_lane_if(carried[lane] > 1, lane);
+    }
+    wg_write_pair(run, sums);
+    wg_write_predicate(run, 0, once);
+    wg_write_predicate(run, 1, twice);
+}
+
 WG_HANDLER(add) {
+    if (wg_is_64_bit(in)) {
+        add_pairs(run);
+        return;
+    }
     if (uses_carries(in)) {
         uint64_t sums[WG_LANES] = {0};
         for (uint32_t source = 0; source < 3; source++) {
@@ -157,26 +189,53 @@ WG_HANDLER(absolute) {
     wg_write(run, out);
 }
 
+/* Finds the lanes in which a < b, and those in which a = b. */
+WG_INLINE void order_words(const WgExecution *run, uint32_t *less, uint32_t *equal) {
+    WgRow scratch[2];
+    const uint32_t *a = wg_read(run, 0, scratch[0]), *b = wg_read(run, 1, scratch[1]);
+    const uint32_t bias = wg_is_unsigned(run->instruction) ? WG_SIGN_BIT : 0;
+    WG_EACH_LANE {
+        *less |= wg_lane_if((int32_t)(a[lane] ^ bias) < (int32_t)(b[lane] ^ bias), lane);
+        *equal |= wg_lane_if(a[lane] == b[lane], lane);
+    }
+}
+
+WG_INLINE void order_pairs(const WgExecution *run, uint32_t *less, uint32_t *equal) {
+    uint64_t a[WG_LANES], b[WG_LANES];
+    wg_read_pair(run->warp, &run->instruction->sources[0], a);
+    wg_read_pair(run->warp, &run->instruction->sources[1], b);
+    const uint64_t bias = (uint64_t)wg_is_unsigned(run->instruction) << 63;
+    WG_EACH_LANE {
+        *less |= wg_lane_if((int64_t)(a[lane] ^ bias) < (int64_t)(b[lane] ^ bias), lane);
+        *equal |= wg_lane_if(a[lane] == b[lane], lane);
+    }
+}
+
 /* The smaller where the condition holds, the larger elsewhere. */
 WG_HANDLER(min_max) {
-    WgRow scratch[2], smaller, larger;
-    const uint32_t *a = wg_read(run, 0, scratch[0]), *b = wg_read(run, 1, scratch[1]);
-    const bool is_signed = !wg_is_unsigned(in);
-    WG_EACH_LANE {
-        smaller[lane] = wg_combine(WG_FUNCTION_MIN, is_signed, a[lane], b[lane]);
-        larger[lane] = wg_combine(WG_FUNCTION_MAX, is_signed, a[lane], b[lane]);
+    const uint32_t bits = wg_type_bits(in->modifiers.types[0]);
+    uint32_t less = 0, equal = 0;
+    if (bits == 64) {
+        order_pairs(run, &less, &equal);
+    } else {
+        order_words(run, &less, &equal);
     }
-    wg_write_choice(run, smaller, larger);
+    const uint32_t takes_b = less ^ wg_read_condition(run, 0);
+    uint64_t a[WG_LANES], b[WG_LANES];
+    wg_read_part(run, 0, bits, a);
+    wg_read_part(run, 1, bits, b);
+    WG_EACH_LANE {
+        a[lane] = wg_has_lane(takes_b, lane) ? b[lane] : a[lane];
+    }
+    wg_write_sized(run, bits, a);
 }
 
 WG_HANDLER(compare) {
-    WgRow scratch[2];
-    const uint32_t *a = wg_read(run, 0, scratch[0]), *b = wg_read(run, 1, scratch[1]);
-    const uint32_t bias = wg_is_unsigned(in) ? WG_SIGN_BIT : 0;
     uint32_t less = 0, equal = 0;
-    WG_EACH_LANE {
-        less |= wg_lane_if((int32_t)(a[lane] ^ bias) < (int32_t)(b[lane] ^ bias), lane);
-        equal |= wg_lane_if(a[lane] == b[lane], lane);
+    if (wg_is_64_bit(in)) {
+        order_pairs(run, &less, &equal);
+    } else {
+        order_words(run, &less, &equal);
     }
     uint32_t holds = wg_comparison_holds(in, less, equal, ~(less | equal));
     if (wg_flag(in, WG_FLAG_CARRY)) {

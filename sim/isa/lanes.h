@@ -36,6 +36,17 @@
     WG_INLINE void name##_body(__attribute__((unused)) WgExecution *run,                \
                                __attribute__((unused)) const WgInstruction *in)
 
+/* The same for a handler that goes lane by lane, and so is compiled only once. */
+#define WG_SCALAR_HANDLER(name)                                                         \
+    WG_INLINE void name##_body(WgExecution *run, const WgInstruction *in);              \
+    static void name##_scalar(WgExecution *run) {                                       \
+        name##_body(run, run->instruction);                                             \
+    }                                                                                   \
+    const WgHandler wg_handle_##name[WG_VECTORS_COUNT] = {name##_scalar, name##_scalar, \
+                                                          name##_scalar};               \
+    WG_INLINE void name##_body(__attribute__((unused)) WgExecution *run,                \
+                               __attribute__((unused)) const WgInstruction *in)
+
 #define WG_EACH_LANE for (uint32_t lane = 0; lane < WG_LANES; lane++)
 
 #define WG_SIGN_BIT UINT32_C(0x80000000)
@@ -69,8 +80,25 @@ WG_INLINE bool wg_flag(const WgInstruction *in, WgFlag flag) {
 }
 
 WG_INLINE bool wg_is_unsigned(const WgInstruction *in) {
-    const uint8_t *types = in->modifiers.types;
-    return types[0] == WG_TYPE_U32 || types[0] == WG_TYPE_U64 || types[1] == WG_TYPE_U32;
+    return wg_type_is_unsigned(in->modifiers.types[0]);
+}
+
+/* Of the opcodes whose sources are of kind q: whether those are pairs. */
+WG_INLINE bool wg_is_64_bit(const WgInstruction *in) {
+    return in->modifiers.types[0] == WG_TYPE_U64 || in->modifiers.types[0] == WG_TYPE_S64;
+}
+
+/* The low `bits` bits of a value, from 1 to 64 of them, extended. */
+WG_INLINE int64_t wg_extend(uint64_t value, uint32_t bits, bool is_unsigned) {
+    const uint64_t top = UINT64_C(1) << (bits - 1), sign = is_unsigned ? 0 : top;
+    return (int64_t)(((value & (2 * top - 1)) ^ sign) - sign);
+}
+
+/* The nearest value that an integer type of at most 32 bits holds. */
+WG_INLINE int64_t wg_saturate(int64_t value, WgType type) {
+    const int64_t span = INT64_C(1) << wg_type_bits(type);
+    const int64_t lowest = wg_type_is_unsigned(type) ? 0 : -span / 2;
+    return WG_MIN(WG_MAX(value, lowest), lowest + span - 1);
 }
 
 /* Word `word` of an operand, as stored. Uses `scratch` unless the operand is a register. */
@@ -81,7 +109,7 @@ WG_INLINE const uint32_t *wg_read_word(const WgWarp *warp, const WgOperand *oper
     }
     const uint32_t value = operand->kind == WG_UNIFORM ? warp->uniforms[operand->index + word]
                            : word == 0                 ? operand->value
-                                                       : 0;
+                                                       : operand->upper;
     WG_EACH_LANE {
         scratch[lane] = value;
     }
@@ -111,6 +139,22 @@ WG_INLINE void wg_read_pair(const WgWarp *warp, const WgOperand *operand,
     const uint32_t *high = wg_read_word(warp, operand, 1, scratch[1]);
     WG_EACH_LANE {
         values[lane] = (uint64_t)high[lane] << 32 | low[lane];
+    }
+}
+
+/* A source of up to 64 bits, in the low bits of each value, with no sign applied. */
+WG_INLINE void wg_read_part(const WgExecution *run, uint32_t source, uint32_t bits,
+                            uint64_t values[WG_LANES]) {
+    const WgOperand *operand = &run->instruction->sources[source];
+    if (bits == 64) {
+        wg_read_pair(run->warp, operand, values);
+        return;
+    }
+    WgRow scratch;
+    const uint32_t *stored = wg_read_word(run->warp, operand, 0, scratch);
+    const uint32_t shift = 8U * operand->part, mask = UINT32_MAX >> (32 - bits);
+    WG_EACH_LANE {
+        values[lane] = stored[lane] >> shift & mask;
     }
 }
 
@@ -153,28 +197,38 @@ WG_INLINE void wg_write_same(const WgExecution *run, uint32_t word, uint32_t val
     wg_write_word(run, word, values);
 }
 
-WG_INLINE void wg_write_pair(const WgExecution *run, const uint64_t values[WG_LANES]) {
+/* The low words, and the upper ones too if the result has 64 bits. */
+WG_INLINE void wg_write_sized(const WgExecution *run, uint32_t bits,
+                              const uint64_t values[WG_LANES]) {
     WgRow low, high;
     WG_EACH_LANE {
         low[lane] = (uint32_t)values[lane];
         high[lane] = (uint32_t)(values[lane] >> 32);
     }
     wg_write_word(run, 0, low);
-    wg_write_word(run, 1, high);
+    if (bits == 64) {
+        wg_write_word(run, 1, high);
+    }
+}
+
+WG_INLINE void wg_write_pair(const WgExecution *run, const uint64_t values[WG_LANES]) {
+    wg_write_sized(run, 64, values);
 }
 
 WG_INLINE bool wg_wants_predicate(const WgInstruction *in, uint32_t result) {
     return in->predicate_results[result] % WG_UP0 != WG_PT;
 }
 
-WG_INLINE void wg_write_predicate(const WgExecution *run, uint32_t result, uint32_t lanes) {
-    if (!wg_wants_predicate(run->instruction, result)) {
-        return;
-    }
-    const uint8_t index = run->instruction->predicate_results[result];
+WG_INLINE void wg_set_predicate(const WgExecution *run, uint32_t index, uint32_t lanes) {
     uint32_t *predicate = &run->warp->predicates[index];
     *predicate = index >= WG_UP0 ? wg_ones_if((lanes & run->lanes) != 0)
                                  : wg_blend(run->lanes, lanes, *predicate);
+}
+
+WG_INLINE void wg_write_predicate(const WgExecution *run, uint32_t result, uint32_t lanes) {
+    if (wg_wants_predicate(run->instruction, result)) {
+        wg_set_predicate(run, run->instruction->predicate_results[result], lanes);
+    }
 }
 
 /* AND, OR, XOR, ADD, MIN or MAX. */
@@ -205,12 +259,17 @@ WG_INLINE uint32_t wg_comparison_holds(const WgInstruction *in, uint32_t less, u
            (wanted & WG_UNORDERED ? ~(less | equal | greater) : 0);
 }
 
-/* The two results of any SETP: the comparison and its opposite, each joined with a condition. */
+/* A comparison's lanes, joined with the first condition by AND, OR or XOR. */
+WG_INLINE uint32_t wg_join(const WgExecution *run, uint32_t holds) {
+    return wg_combine(run->instruction->modifiers.function, false, holds,
+                      wg_read_condition(run, 0));
+}
+
+/* The two results of a SETP: the comparison and its opposite. */
 WG_INLINE void wg_write_comparison(const WgExecution *run, uint32_t holds) {
-    const WgFunction join = run->instruction->modifiers.function;
-    const uint32_t condition = wg_read_condition(run, 0);
-    wg_write_predicate(run, 0, wg_combine(join, false, holds, condition));
-    wg_write_predicate(run, 1, wg_combine(join, false, ~holds, condition));
+    const uint32_t first = wg_join(run, holds), second = wg_join(run, ~holds);
+    wg_write_predicate(run, 0, first);
+    wg_write_predicate(run, 1, second);
 }
 
 /* a where the first condition holds, b elsewhere. */

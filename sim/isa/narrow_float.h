@@ -111,4 +111,17 @@ static inline uint32_t wg_bfloat_from_double(double value, WgRounding rounding) 
     return wg_narrow_from_double(WG_FORMAT_BFLOAT, value, rounding);
 }
 
+/* These two serve F16, BF16 and F32. */
+static inline WgFloatFormat wg_format_of(WgType type) {
+    return type == WG_TYPE_F16    ? WG_FORMAT_HALF
+           : type == WG_TYPE_BF16 ? WG_FORMAT_BFLOAT
+                                  : WG_FORMAT_FLOAT;
+}
+
+static inline float wg_widen(WgType type, uint32_t bits) {
+    return type == WG_TYPE_F16    ? wg_half_to_float(bits)
+           : type == WG_TYPE_BF16 ? wg_bfloat_to_float(bits)
+                                  : wg_float_of(bits);
+}
+
 #endif

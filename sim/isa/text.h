@@ -3,6 +3,8 @@
 #define WG_ISA_TEXT_H
 
 #include <ctype.h>
+#include <locale.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -39,6 +41,20 @@ static inline bool wg_parse_integer(const char *text, uint32_t *value) {
     const int64_t number = strtoll(text, &end, 0);
     *value = (uint32_t)number;
     return end != text && *end == '\0' && number >= INT32_MIN && number <= UINT32_MAX;
+}
+
+/* With a decimal point, whatever locale the program that hosts the model has chosen. */
+static inline bool wg_parse_decimal(const char *text, double *value) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (plain == (locale_t)0) {
+        return false;
+    }
+    const locale_t chosen = uselocale(plain);
+    char *end;
+    *value = strtod(text, &end);
+    uselocale(chosen);
+    freelocale(plain);
+    return end != text && *end == '\0' && !isnan(*value);
 }
 
 #endif

@@ -69,11 +69,17 @@ static const struct {
     const char *line, *complaint;
 } refusals[] = {
     {"HGMMA R0, R1", "kernel k, k.cu:1 (HGMMA R0, R1): the model does not know the opcode HGMMA"},
-    {"FADD.RM R0, R1, R2", "the modifier .RM of FADD"},
+    {"FADD.M2 R0, R1, R2", "the modifier .M2 of FADD"},
     {"MOV.WIDE R0, R1", "the modifier .WIDE of MOV"},
     {"S2R R0, SR_SMEMSZ", "the operand SR_SMEMSZ"},
     {"LDC R0, c[0x3][0x0]", "the operand c[0x3][0x0]"},
-    {"HFMA2.MMA R0, R1, R2, 0, 0", "the operand R1"},
+    {"HFMA2 R0, R1, R2, 0", "half of an immediate is missing"},
+    {"HADD2 R0, R1, R2, R3", "it takes 2 sources"},
+    {"FADD R0, R1.H0_H0, R2", "the operand R1.H0_H0"},
+    {"FADD R0, |R1, R2", "the operand |R1"},
+    {"MOV R0, 0x100000000", "an immediate is too wide"},
+    {"MUFU R0, R1", "a modifier is missing"},
+    {"IMNMX.S64 P0, PT, R0, R2, R4, PT, !PT", "its further predicates"},
     {"MOV R0, R1, R2", "the operand R2"},
     {"MOV R0", "an operand is missing"},
     {"MOV R32, R0", "R32 is past the kernel's 32 registers"},
@@ -108,15 +114,12 @@ START_TEST(a_listing_cut_anywhere_is_refused) {
 }
 
 START_TEST(every_modifier_in_the_opcode_table_is_declared) {
-#define WORD(word, ...) " " word
-#define PLAIN_WORD(word) " " word
-    const char *declared = WG_MODIFIERS(WORD, WORD, WORD, WORD, WORD, PLAIN_WORD) " ";
-    for (uint32_t opcode = 0; opcode < WG_OPCODE_COUNT; opcode++) {
-        char copy[WG_TEXT_SIZE], padded[WG_TEXT_SIZE], *rest;
+    for (uint32_t opcode = 0; opcode < WG_ARITHMETIC_OPCODE_COUNT; opcode++) {
+        char copy[WG_TEXT_SIZE], *rest;
         wg_copy_text(copy, sizeof copy, wg_opcodes[opcode].modifiers);
         for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
-            snprintf(padded, sizeof padded, " %s ", word);
-            ck_assert_msg(strstr(declared, padded), "%s.%s", wg_opcodes[opcode].name, word);
+            ck_assert_msg(wg_apply_modifier(word, &(WgModifiers){0}), "%s.%s",
+                          wg_opcodes[opcode].name, word);
         }
     }
 }
