@@ -18,3 +18,14 @@ listings: $(LISTING_TOOL)
 
 check-listings: $(LISTING_TOOL)
 	@$(FOR_EACH_KERNEL_SOURCE) $(LISTING_TOOL) check
+
+# The fake card, for tests that start whole programs with --on gpu.
+FAKE_CARD := $(BUILD)/tests/fake/lib64/libcuda.so.1
+
+$(FAKE_CARD): $(call objects,tests/gpu/fake_card.c tests/gpu/fake_library.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic $^ -o $@
+	ln -sf $(@F) $(@D)/libcupti.so.13
+
+$(BUILD)/tests/gpu/test_operations: $(call objects,tests/gpu/fake_card.c)
+$(BUILD)/tests/cli/test_own_program $(BUILD)/tests/cli/test_own_kernel: | cudart $(FAKE_CARD)

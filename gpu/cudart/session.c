@@ -1,5 +1,6 @@
 #include "gpu/cudart/session.h"
 
+#include "gpu/driver/gpu.h"
 #include "gpu/toolchain/handover.h"
 #include "sim/api/capture.h"
 #include "sim/chip/model.h"
@@ -46,6 +47,11 @@ static WgStatus open_device(WgSession *session, WgError *error) {
     WgRequest request;
     WG_TRY(wg_request_import(&request, error));
     claim_folder(session, request.folder);
+    if (request.on_gpu) {
+        const WgGpuPass timed = request.probed ? WG_PASS_PROBED : WG_PASS_TIMED;
+        return wg_gpu_open(request.functional ? WG_PASS_PLAIN : timed, &session->record,
+                           &session->device, error);
+    }
     WG_TRY(open_model(session, &request, error));
     return WG_OK;
 }

@@ -89,10 +89,9 @@ WgStatus wg_card_query(WgCard *card, const WgCuda *cuda, WgError *error) {
     return WG_OK;
 }
 
-WgStatus wg_card_open(const WgCard *card, WgError *error) {
-    WgCuHandle context = NULL;
-    WG_TRY(WG_CUDA(card->cuda, cuDevicePrimaryCtxRetain(&context, card->device), error));
-    const WgStatus status = WG_CUDA(card->cuda, cuCtxSetCurrent(context), error);
+WgStatus wg_card_open(WgCard *card, WgError *error) {
+    WG_TRY(WG_CUDA(card->cuda, cuDevicePrimaryCtxRetain(&card->context, card->device), error));
+    const WgStatus status = WG_CUDA(card->cuda, cuCtxSetCurrent(card->context), error);
     return status == WG_OK ? WG_OK : wg_card_close(card, status, error);
 }
 

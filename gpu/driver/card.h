@@ -8,6 +8,7 @@
 typedef struct {
     const WgCuda *cuda;
     int32_t device;
+    WgCuHandle context; /* once it is open */
     bool has_clusters;
     WgDeviceInfo info; /* max_cluster_blocks takes a kernel to find, so the survey fills it in */
 } WgCard;
@@ -19,7 +20,7 @@ WgStatus wg_driver_version(const WgCuda *cuda, char text[WG_NAME_SIZE], WgError 
 WgStatus wg_card_query(WgCard *card, const WgCuda *cuda, WgError *error);
 
 /* Makes the card's primary context current. */
-WgStatus wg_card_open(const WgCard *card, WgError *error);
+WgStatus wg_card_open(WgCard *card, WgError *error);
 
 /* Returns `status` if that is a failure already. */
 WgStatus wg_card_close(const WgCard *card, WgStatus status, WgError *error);

@@ -39,6 +39,12 @@ static Verdict judge(WgCuResult result) {
         return (Verdict){WG_UNAVAILABLE, "update the driver to the toolkit's CUDA version"};
     case WG_CUDA_ERROR_INVALID_VALUE:
         return (Verdict){WG_BAD_INPUT, "check the sizes and addresses"};
+    case WG_CUDA_ERROR_NOT_FOUND:
+        return (Verdict){WG_BAD_INPUT, "check the symbol"};
+    case WG_CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED:
+        return (Verdict){WG_BAD_INPUT, "map each range once"};
+    case WG_CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+        return (Verdict){WG_BAD_INPUT, "launch no more blocks than the card holds at once"};
     case WG_CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
         return (Verdict){WG_BAD_INPUT, "use a smaller block"};
     case WG_CUDA_ERROR_INVALID_CLUSTER_SIZE:
@@ -68,8 +74,8 @@ WgStatus wg_cuda_check(const WgCuda *cuda, WgCuResult result, const char *call, 
         cause = "unknown error";
     }
     const Verdict verdict = judge(result);
-    return WG_FAIL(error, verdict.status, "%s (CUDA error %d in %.*s); %s", cause, result,
-                   (int)strcspn(call, "("), call, verdict.mend);
+    return WG_FAIL_AS(error, verdict.status, (WgCause)result, "%s (CUDA error %d in %.*s); %s",
+                      cause, result, (int)strcspn(call, "("), call, verdict.mend);
 }
 
 WgStatus wg_cuda_check_after(WgStatus status, const WgCuda *cuda, WgCuResult result,

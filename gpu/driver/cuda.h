@@ -16,16 +16,19 @@
     X(CUDA_ERROR_STUB_LIBRARY, 34) \
     X(CUDA_ERROR_NO_DEVICE, 100) \
     X(CUDA_ERROR_INVALID_IMAGE, 200) \
+    X(CUDA_ERROR_NOT_FOUND, 500) \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
     X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
     X(CUDA_ERROR_LAUNCH_TIMEOUT, 702) \
     X(CUDA_ERROR_ASSERT, 710) \
+    X(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, 712) \
     X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714) \
     X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715) \
     X(CUDA_ERROR_MISALIGNED_ADDRESS, 716) \
     X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717) \
     X(CUDA_ERROR_INVALID_PC, 718) \
     X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+    X(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, 720) \
     X(CUDA_ERROR_INVALID_CLUSTER_SIZE, 912) \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
     X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13) \
@@ -42,6 +45,31 @@
     X(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, 120) \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
     X(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 14) \
+    X(CU_MEM_ATTACH_GLOBAL, 1) \
+    X(CU_MEMHOSTALLOC_DEVICEMAP, 2) \
+    X(CU_MEMHOSTREGISTER_DEVICEMAP, 2) \
+    X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8) \
+    X(CU_MEMORYTYPE_HOST, 1) \
+    X(CU_MEMORYTYPE_ARRAY, 3) \
+    X(CU_MEMORYTYPE_UNIFIED, 4) \
+    X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
+    X(CU_AD_FORMAT_UNSIGNED_INT16, 2) \
+    X(CU_AD_FORMAT_UNSIGNED_INT32, 3) \
+    X(CU_AD_FORMAT_SIGNED_INT8, 8) \
+    X(CU_AD_FORMAT_SIGNED_INT16, 9) \
+    X(CU_AD_FORMAT_SIGNED_INT32, 10) \
+    X(CU_AD_FORMAT_HALF, 16) \
+    X(CU_AD_FORMAT_FLOAT, 32) \
+    X(CUDA_ARRAY3D_LAYERED, 1) \
+    X(CUDA_ARRAY3D_SURFACE_LDST, 2) \
+    X(CUDA_ARRAY3D_CUBEMAP, 4) \
+    X(CU_RESOURCE_TYPE_ARRAY, 0) \
+    X(CU_RESOURCE_TYPE_LINEAR, 2) \
+    X(CU_RESOURCE_TYPE_PITCH2D, 3) \
+    X(CU_TR_FILTER_MODE_LINEAR, 1) \
+    X(CU_TRSF_READ_AS_INTEGER, 1) \
+    X(CU_TRSF_NORMALIZED_COORDINATES, 2) \
+    X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2) \
     X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
     X(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, 1) \
     X(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, 2)
@@ -52,12 +80,13 @@ enum { WG_CUDA_CONSTANTS(WG_CUDA_CONSTANT) };
 #undef WG_CUDA_CONSTANT
 
 typedef int32_t WgCuResult;
-typedef void *WgCuHandle; /* a context, module, function, stream or event */
+typedef void *WgCuHandle; /* a context, module, function, array, stream or event */
 
 typedef struct {
     uint32_t id;
     union {
         WgDim3 cluster;
+        int32_t cooperative;
         uint64_t space[8];
     } value;
 } WgCuLaunchAttribute;
@@ -69,6 +98,43 @@ typedef struct {
     WgCuLaunchAttribute *attributes;
     uint32_t attribute_count;
 } WgCuLaunchConfig;
+
+typedef struct {
+    size_t x_bytes, y, z, level;
+    uint32_t memory_type;
+    void *host;
+    uint64_t device;
+    WgCuHandle array;
+    void *reserved;
+    size_t pitch, height;
+} WgCuCopyEnd;
+
+typedef struct {
+    WgCuCopyEnd from, to;
+    size_t width_bytes, height, depth;
+} WgCuCopy;
+
+typedef struct {
+    size_t width, height, depth;
+    uint32_t format, channels, flags;
+} WgCuArrayShape;
+
+/* The driver's union of resources, whose members line up so. */
+typedef struct {
+    uint32_t type;
+    uint64_t place; /* an array, or an address */
+    uint32_t format, channels;
+    size_t size; /* bytes of linear memory, or texels of a pitched row */
+    size_t height, pitch;
+    uint32_t reserved[22], flags;
+} WgCuResource;
+
+typedef struct {
+    uint32_t edges[3], filter, flags;
+    uint32_t unused[5]; /* anisotropy and mipmaps */
+    float border[4];
+    uint32_t reserved[12];
+} WgCuSampling;
 
 /* The function, the suffix of its current symbol, and its parameters. */
 // clang-format off
@@ -96,6 +162,25 @@ typedef struct {
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int32_t *blocks, WgCuHandle function, int32_t threads, size_t shared_bytes) \
     X(cuOccupancyMaxPotentialClusterSize, "", int32_t *blocks, WgCuHandle function, const WgCuLaunchConfig *config) \
     X(cuLaunchKernelEx, "", const WgCuLaunchConfig *config, WgCuHandle function, void **parameters, void **extra) \
+    X(cuCtxGetLimit, "", size_t *bytes, int32_t limit) \
+    X(cuCtxSetLimit, "", int32_t limit, size_t bytes) \
+    X(cuMemGetInfo, "_v2", size_t *free_bytes, size_t *total) \
+    X(cuMemAllocManaged, "", uint64_t *address, size_t bytes, uint32_t flags) \
+    X(cuMemHostAlloc, "", void **host, size_t bytes, uint32_t flags) \
+    X(cuMemFreeHost, "", void *host) \
+    X(cuMemHostRegister, "_v2", void *host, size_t bytes, uint32_t flags) \
+    X(cuMemHostUnregister, "", void *host) \
+    X(cuMemHostGetDevicePointer, "_v2", uint64_t *address, void *host, uint32_t flags) \
+    X(cuMemcpy, "", uint64_t to, uint64_t from, size_t bytes) \
+    X(cuMemcpy3D, "_v2", const WgCuCopy *copy) \
+    X(cuModuleGetGlobal, "_v2", uint64_t *address, size_t *bytes, WgCuHandle module, const char *name) \
+    X(cuPointerGetAttributes, "", uint32_t count, int32_t *attributes, void **answers, uint64_t address) \
+    X(cuArray3DCreate, "_v2", WgCuHandle *array, const WgCuArrayShape *shape) \
+    X(cuArrayDestroy, "", WgCuHandle array) \
+    X(cuTexObjectCreate, "", uint64_t *handle, const WgCuResource *resource, const WgCuSampling *sampling, const void *view) \
+    X(cuTexObjectDestroy, "", uint64_t handle) \
+    X(cuSurfObjectCreate, "", uint64_t *handle, const WgCuResource *resource) \
+    X(cuSurfObjectDestroy, "", uint64_t handle) \
     X(cuEventCreate, "", WgCuHandle *event, uint32_t flags) \
     X(cuEventDestroy, "_v2", WgCuHandle event) \
     X(cuEventRecord, "", WgCuHandle event, WgCuHandle stream) \

@@ -153,6 +153,12 @@ WgStatus wg_cupti_collect(const WgCupti *cupti, double *durations_ns, size_t cou
     return status;
 }
 
+WgStatus wg_cupti_forget(const WgCupti *cupti, WgError *error) {
+    const int32_t flushed = cupti->cuptiActivityFlushAll(WG_CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    free_buffers(atomic_exchange(&completed_buffers, NULL));
+    return check(cupti, flushed, error);
+}
+
 WgStatus wg_cupti_stop(const WgCupti *cupti, WgStatus status, WgError *error) {
     const int32_t disabled = cupti->cuptiActivityDisable(WG_CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
     const int32_t flushed = cupti->cuptiActivityFlushAll(WG_CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);

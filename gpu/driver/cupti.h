@@ -48,6 +48,9 @@ WgStatus wg_cupti_start(const WgCupti *cupti, WgError *error);
  * finished, and there must be `count` of them. */
 WgStatus wg_cupti_collect(const WgCupti *cupti, double *durations_ns, size_t count, WgError *error);
 
+/* Drops the records of the kernels that have finished. */
+WgStatus wg_cupti_forget(const WgCupti *cupti, WgError *error);
+
 /* Returns `status` if that is a failure already. */
 WgStatus wg_cupti_stop(const WgCupti *cupti, WgStatus status, WgError *error);
 

@@ -1,7 +1,10 @@
-/* The device API on the card, for one program that is run many times.
+/* The device API on the card, for one program that may be run many times.
  *
  * The first pass compiles and loads the modules, and writes the kernels and the host's time for
- * each call into the record. Later passes reuse the modules, and must make the same launches. */
+ * each call into the record. Later passes reuse the modules, and must make the same launches.
+ *
+ * kernels.c, memory.c and texture.c hold the operations. Any thread may call them, one at a time.
+ */
 #ifndef WG_DRIVER_DEVICE_H
 #define WG_DRIVER_DEVICE_H
 
@@ -10,8 +13,24 @@
 
 typedef struct {
     WgGpuModule code;
-    uint64_t source_hash;
+    uint64_t image_hash;
 } WgLoadedModule;
+
+typedef enum {
+    WG_HELD_MEMORY, /* on the device, or managed */
+    WG_HELD_PINNED,
+    WG_HELD_MAPPED,
+    WG_HELD_ARRAY,
+    WG_HELD_TEXTURE,
+    WG_HELD_SURFACE,
+} WgHeldKind;
+
+/* Something of the card's that the program has, and may forget to give back. */
+typedef struct {
+    WgHeldKind kind;
+    uint64_t handle; /* what the program knows it by */
+    void *host;      /* of mapped memory */
+} WgHeld;
 
 typedef struct {
     WgDevice base;
@@ -19,22 +38,31 @@ typedef struct {
     WgRecord *record;
     double origin_seconds; /* where the activities' clock starts */
 
-    const WgTimer *timer; /* set before the second pass */
-    const WgProbe *probe; /* set for a probed pass */
+    WgTimer *timer; /* set for a timed pass */
+    WgProbe *probe; /* set for a probed pass */
 
     uint32_t finished_passes;
-    size_t module_count, allocation_count;
+    size_t module_count, held_count, mark_count;
     WgLoadedModule *modules;
-    WgAddress *allocations;
+    WgHeld *held;
+    WgCuHandle *marks; /* events; NULL for a mark that was never set */
 
     size_t loads, launches, finished_launches; /* in this pass */
 } WgGpuDevice;
 
-/* Opens the card, and describes it in the record. Close the device only if this succeeds. */
-WgStatus wg_gpu_device_open(WgGpuDevice *gpu, WgCard *card, bool map_gpcs, WgRecord *record,
-                            WgError *error);
+/* All but `close`. */
+extern const WgDeviceOps wg_gpu_operations;
 
-/* Runs the program to its last kernel's end, and releases what it left allocated. */
+/* Opens the card, and describes it in the record. Close the device only if this succeeds. */
+WgStatus wg_gpu_device_open(WgGpuDevice *gpu, WgCard *card, WgRecord *record, WgError *error);
+
+/* Completes the description. Only `map_gpcs` launches kernels. */
+WgStatus wg_gpu_device_survey(WgGpuDevice *gpu, WgCard *card, bool map_gpcs, WgError *error);
+
+/* Waits for the last kernel of a pass that gave `status`, and releases what the program left. */
+WgStatus wg_gpu_device_end_pass(WgGpuDevice *gpu, WgStatus status, WgError *error);
+
+/* Runs the program, and ends the pass. */
 WgStatus wg_gpu_device_pass(WgGpuDevice *gpu, WgProgram program, WgError *error);
 
 /* Returns `status` if that is a failure already. */

@@ -20,6 +20,27 @@ WgStatus wg_gpu_run(const WgGpuOptions *options, WgProgram program, WgRecord *re
 /* `options` must outlive the runner. */
 WgRunner wg_gpu_runner(WgGpuOptions *options);
 
+/* What the first CUDA device is, but for max_cluster_blocks. Nothing runs on it. */
+WgStatus wg_gpu_describe(WgDeviceInfo *info, WgError *error);
+
+/* A program that is a process of its own is measured by starting it once for each pass. */
+typedef enum { WG_PASS_PLAIN, WG_PASS_TIMED, WG_PASS_PROBED } WgGpuPass;
+
+/* For the process: opens the card for one pass, until the device's `close`. The zeroed `record`
+ * must last as long, and gets that pass's own durations and placement. */
+WgStatus wg_gpu_open(WgGpuPass pass, WgRecord *record, WgDevice **device, WgError *error);
+
+/* Starts the process, and gives the record that it left in the zeroed `record`. */
+typedef struct {
+    WgStatus (*run)(void *context, WgGpuPass pass, WgRecord *record, WgError *error);
+    void *context;
+} WgProcess;
+
+/* Makes the passes, and joins their records as wg_gpu_run would. The first pass is never probed,
+ * and decides the status. Launches that later passes do not repeat get a note. */
+WgStatus wg_gpu_repeat(const WgGpuOptions *options, WgProcess process, WgRecord *record,
+                       WgError *error);
+
 /* One thing that the real-GPU backend or the listings need. */
 typedef struct {
     const char *name;    /* "nvcc", "ptxas", "nvdisasm", "cuobjdump", "driver", "card", "CUPTI" */

@@ -51,8 +51,8 @@ void wg_gpu_inspect(WgGpuPart parts[WG_GPU_PART_COUNT]) {
     static const char *const purposes[WG_TOOL_COUNT] = {
         [WG_TOOL_NVCC] = "compiling kernels",
         [WG_TOOL_PTXAS] = "assembling kernels",
-        [WG_TOOL_NVDISASM] = "making listings",
-        [WG_TOOL_CUOBJDUMP] = "looking into CUDA binaries",
+        [WG_TOOL_NVDISASM] = "disassembling kernels for the model",
+        [WG_TOOL_CUOBJDUMP] = "unpacking a program's kernels",
     };
     _Static_assert(WG_GPU_PART_COUNT == WG_TOOL_COUNT + 3, "the tools, driver, card and CUPTI");
     WgError words;

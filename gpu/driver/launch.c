@@ -14,15 +14,16 @@ static WgStatus check_shape(const WgCard *card, const WgCubinKernel *kernel, con
     const uint32_t most =
         kernel->max_threads != 0 ? kernel->max_threads : card->info.max_threads_per_block;
     if (grid.x > INT32_MAX || WG_MAX(grid.y, grid.z) > MAX_GRID_HEIGHT || wg_volume(grid) == 0) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "a grid cannot be %u x %u x %u; use 1 to %d blocks in x, 1 to %d in y and z",
-                       grid.x, grid.y, grid.z, INT32_MAX, MAX_GRID_HEIGHT);
+        return WG_FAIL_AS(
+            error, WG_BAD_INPUT, WG_CAUSE_BAD_SHAPE,
+            "a grid cannot be %u x %u x %u; use 1 to %d blocks in x, 1 to %d in y and z", grid.x,
+            grid.y, grid.z, INT32_MAX, MAX_GRID_HEIGHT);
     }
     if (WG_MAX(block.x, block.y) > most || block.z > MAX_BLOCK_DEPTH || wg_volume(block) == 0 ||
         wg_volume(block) > most) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "a block cannot be %u x %u x %u; use 1 to %u threads, at most %d in z",
-                       block.x, block.y, block.z, most, MAX_BLOCK_DEPTH);
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_BAD_SHAPE,
+                          "a block cannot be %u x %u x %u; use 1 to %u threads, at most %d in z",
+                          block.x, block.y, block.z, most, MAX_BLOCK_DEPTH);
     }
     return WG_OK;
 }
@@ -34,15 +35,16 @@ static WgStatus check_cluster(const WgCard *card, const WgLaunch *launch, WgErro
         return WG_OK;
     }
     if (!card->has_clusters) {
-        return WG_FAIL(error, WG_UNAVAILABLE,
-                       "%s has no clusters; use a GPU of sm_90 or later, or the model",
-                       card->info.name);
+        return WG_FAIL_AS(error, WG_UNAVAILABLE, WG_CAUSE_BAD_CLUSTER,
+                          "%s has no clusters; use a GPU of sm_90 or later, or the model",
+                          card->info.name);
     }
     if (wg_volume(cluster) == 0 || wg_volume(cluster) > card->info.max_cluster_blocks ||
         grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "a cluster cannot be %u x %u x %u; use 1 to %u blocks that divide the grid",
-                       cluster.x, cluster.y, cluster.z, card->info.max_cluster_blocks);
+        return WG_FAIL_AS(
+            error, WG_BAD_INPUT, WG_CAUSE_BAD_CLUSTER,
+            "a cluster cannot be %u x %u x %u; use 1 to %u blocks that divide the grid", cluster.x,
+            cluster.y, cluster.z, card->info.max_cluster_blocks);
     }
     return WG_OK;
 }
@@ -53,14 +55,14 @@ WgStatus wg_launch_check(const WgCard *card, const WgCubinKernel *kernel, const 
     WG_TRY(check_cluster(card, launch, error));
     const uint32_t room = card->info.max_shared_bytes_per_block - kernel->shared_bytes;
     if (launch->dynamic_shared_bytes > room) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "a block cannot have %u bytes of dynamic shared memory; use at most %u",
-                       launch->dynamic_shared_bytes, room);
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_INVALID_VALUE,
+                          "a block cannot have %u bytes of dynamic shared memory; use at most %u",
+                          launch->dynamic_shared_bytes, room);
     }
     if (launch->argument_bytes != kernel->parameter_bytes) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "it takes %u bytes of arguments, not %u; push one for each parameter",
-                       kernel->parameter_bytes, launch->argument_bytes);
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_INVALID_VALUE,
+                          "it takes %u bytes of arguments, not %u; push one for each parameter",
+                          kernel->parameter_bytes, launch->argument_bytes);
     }
     return WG_OK;
 }
@@ -93,15 +95,42 @@ WgStatus wg_launch_prepare(const WgCard *card, WgGpuKernel kernel, const WgLaunc
     return WG_OK;
 }
 
+void wg_launch_fill_entry(const WgCubinKernel *kernel, const WgLaunch *launch,
+                          WgKernelRecord *entry) {
+    wg_kernel_describe(entry, launch);
+    if (wg_volume(launch->cluster) == 0) {
+        entry->cluster = kernel->cluster;
+    }
+    entry->code_hash = kernel->code_hash;
+    entry->registers = kernel->registers;
+    entry->shared_bytes = kernel->shared_bytes + launch->dynamic_shared_bytes;
+}
+
+static bool same_size(WgDim3 a, WgDim3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool wg_launch_repeats(const WgKernelRecord *first, const WgKernelRecord *later) {
+    return first->code_hash == later->code_hash && same_size(first->grid, later->grid) &&
+           same_size(first->block, later->block) && same_size(first->cluster, later->cluster) &&
+           first->shared_bytes == later->shared_bytes;
+}
+
 WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
                           WgError *error) {
-    WgCuLaunchAttribute cluster = {.id = WG_CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-                                   .value.cluster = launch->cluster};
-    const WgCuLaunchConfig config = {.grid = launch->grid,
-                                     .block = launch->block,
-                                     .shared_bytes = launch->dynamic_shared_bytes,
-                                     .attributes = &cluster,
-                                     .attribute_count = wg_volume(launch->cluster) != 0};
+    WgCuLaunchAttribute attributes[2];
+    WgCuLaunchConfig config = {.grid = launch->grid,
+                               .block = launch->block,
+                               .shared_bytes = launch->dynamic_shared_bytes,
+                               .attributes = attributes};
+    if (wg_volume(launch->cluster) != 0) {
+        attributes[config.attribute_count++] = (WgCuLaunchAttribute){
+            .id = WG_CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.cluster = launch->cluster};
+    }
+    if (launch->cooperative) {
+        attributes[config.attribute_count++] =
+            (WgCuLaunchAttribute){.id = WG_CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
+    }
     size_t size = launch->argument_bytes;
     void *extra[] = {(void *)WG_CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, (void *)launch->arguments,
                      (void *)WG_CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, &size, NULL};

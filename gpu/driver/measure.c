@@ -2,7 +2,6 @@
 
 #include "gpu/driver/device.h"
 #include "gpu/driver/placement.h"
-#include "sim/api/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,17 +13,7 @@ enum { MOST_REPEATS = 21, FEWEST_REPEATS = 5, PROBED_PASSES = 3 };
 static WgStatus timed_pass(WgGpuDevice *gpu, WgProgram program, double *durations_ns,
                            WgError *error) {
     WG_TRY(wg_gpu_device_pass(gpu, program, error));
-    return wg_timer_collect(gpu->timer, durations_ns, error);
-}
-
-static void summarise(WgKernelRecord *kernel, double *durations_ns, uint32_t count,
-                      uint32_t clock_mhz) {
-    kernel->duration_ns = wg_quantile(durations_ns, count, 0.5);
-    kernel->fastest_ns = wg_quantile(durations_ns, count, 0);
-    kernel->slowest_ns = wg_quantile(durations_ns, count, 1);
-    kernel->spread_ns =
-        wg_quantile(durations_ns, count, 0.75) - wg_quantile(durations_ns, count, 0.25);
-    kernel->cycles = (uint64_t)llround(kernel->duration_ns * clock_mhz / 1000);
+    return wg_timer_collect(gpu->timer, durations_ns, gpu->record->kernel_count, error);
 }
 
 /* `history` has `most` places for each kernel. */
@@ -42,7 +31,7 @@ static WgStatus repeat(WgGpuDevice *gpu, WgProgram program, uint32_t fewest, uin
         }
     }
     for (size_t i = 0; i < record->kernel_count; i++) {
-        summarise(&record->kernels[i], &history[i * most], done, record->clock_mhz);
+        wg_timer_summarise(&record->kernels[i], &history[i * most], done, record->clock_mhz);
     }
     record->repeats = done;
     wg_copy_text(record->timer, sizeof record->timer, wg_timer_name(gpu->timer));
@@ -96,9 +85,7 @@ static void place_kernels(WgGpuDevice *gpu, WgProgram program, double *durations
     }
     if (wg_probe_close(&probe, status, &error) != WG_OK) {
         wg_error_prefix(&error, "the probed run failed");
-        for (size_t i = 0; i < gpu->record->kernel_count; i++) {
-            wg_placement_drop(&gpu->record->kernels[i], error.message);
-        }
+        wg_placement_drop_all(gpu->record, error.message);
     }
 }
 
@@ -110,11 +97,9 @@ static WgStatus time_and_place(WgGpuDevice *gpu, const WgCupti *cupti, const WgG
         return WG_OUT_OF_MEMORY(error);
     }
     WgTimer timer;
-    WgStatus status = wg_timer_start(&timer, gpu->card->cuda, cupti, count, error);
+    wg_timer_start(&timer, gpu->card->cuda, cupti);
     gpu->timer = &timer;
-    if (status == WG_OK) {
-        status = time_kernels(gpu, program, options->repeats, durations_ns, error);
-    }
+    const WgStatus status = time_kernels(gpu, program, options->repeats, durations_ns, error);
     if (status == WG_OK && !options->no_placement) {
         place_kernels(gpu, program, durations_ns);
     }
@@ -128,14 +113,16 @@ WgStatus wg_measure(const WgCuda *cuda, const WgCupti *cupti, const WgGpuOptions
     WgCard card;
     WgGpuDevice gpu;
     WG_TRY(wg_card_query(&card, cuda, error));
-    WG_TRY(wg_gpu_device_open(&gpu, &card, !options->functional, record, error));
-    WgStatus status = wg_gpu_device_pass(&gpu, program, error);
+    WG_TRY(wg_gpu_device_open(&gpu, &card, record, error));
+    WgStatus status = wg_gpu_device_survey(&gpu, &card, !options->functional, error);
+    if (status == WG_OK) {
+        status = wg_gpu_device_pass(&gpu, program, error);
+    }
     if (status == WG_OK && !options->functional) {
         status = time_and_place(&gpu, cupti, options, program, error);
     }
-    const bool unprobed = options->functional || options->no_placement;
-    for (size_t i = 0; unprobed && i < record->kernel_count; i++) {
-        wg_placement_drop(&record->kernels[i], "the run was made without the probe");
+    if (options->functional || options->no_placement) {
+        wg_placement_drop_all(record, WG_UNPROBED_NOTE);
     }
     return wg_gpu_device_close(&gpu, status, error);
 }

@@ -3,12 +3,25 @@
 #include "gpu/toolchain/compile.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static WgStatus copy_compiled(WgGpuModule *module, const WgModuleImage *image, WgError *error) {
+    if (image->ptx != NULL) {
+        WG_TRY(wg_bytes_copy(&module->ptx, image->ptx, strlen(image->ptx), error));
+    }
+    WG_TRY(wg_bytes_copy(&module->image, image->cubin, image->cubin_bytes, error));
+    return wg_cubin_read(&module->image, &module->cubin, error);
+}
 
 WgStatus wg_module_compile(WgGpuModule *module, const WgCard *card, const WgModuleImage *image,
                            WgError *error) {
+    if (image->cubin != NULL) {
+        return copy_compiled(module, image, error);
+    }
     if (image->file_name == NULL || image->source == NULL) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "a real GPU needs a module's source, and this one has none; use the model");
+        return WG_FAIL(
+            error, WG_BAD_INPUT,
+            "a real GPU needs a module's source or cubin, and this one has neither; use the model");
     }
     WG_TRY(wg_compile_ptx(image->file_name, image->source, card->info.architecture, &module->ptx,
                           error));
@@ -34,12 +47,24 @@ WgStatus wg_module_load(WgGpuModule *module, const WgCard *card, WgError *error)
     return WG_OK;
 }
 
+WgStatus wg_module_reset(WgGpuModule *module, const WgCard *card, WgError *error) {
+    if (!module->cubin.has_variables) {
+        return WG_OK;
+    }
+    WgCuHandle used = module->handle;
+    free((void *)module->functions);
+    module->functions = NULL;
+    module->handle = NULL;
+    WG_TRY(WG_CUDA(card->cuda, cuModuleUnload(used), error));
+    return wg_module_load(module, card, error);
+}
+
 WgStatus wg_module_kernel(const WgGpuModule *module, const char *name, WgGpuKernel *kernel,
                           WgError *error) {
     kernel->about = wg_cubin_kernel(&module->cubin, name);
     if (kernel->about == NULL) {
-        return WG_FAIL(
-            error, WG_BAD_INPUT,
+        return WG_FAIL_AS(
+            error, WG_BAD_INPUT, WG_CAUSE_NO_SYMBOL,
             "its module has no such kernel; declare it extern \"C\", or give its symbol");
     }
     kernel->function = module->functions[kernel->about - module->cubin.kernels];

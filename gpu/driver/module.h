@@ -18,7 +18,8 @@ typedef struct {
     WgCuHandle function;
 } WgGpuKernel;
 
-/* Compiles the source to PTX, and assembles that. */
+/* Copies the image's cubin and PTX. Without a cubin, compiles its source to PTX and assembles that.
+ */
 WgStatus wg_module_compile(WgGpuModule *module, const WgCard *card, const WgModuleImage *image,
                            WgError *error);
 
@@ -27,6 +28,9 @@ WgStatus wg_module_assemble(WgGpuModule *module, const WgCard *card, WgError *er
 
 /* Loads every kernel now, where the driver would wait for its first launch. */
 WgStatus wg_module_load(WgGpuModule *module, const WgCard *card, WgError *error);
+
+/* Gives the module's variables their first values again. */
+WgStatus wg_module_reset(WgGpuModule *module, const WgCard *card, WgError *error);
 
 WgStatus wg_module_kernel(const WgGpuModule *module, const char *name, WgGpuKernel *kernel,
                           WgError *error);

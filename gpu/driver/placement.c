@@ -43,3 +43,15 @@ void wg_placement_drop(WgKernelRecord *kernel, const char *reason) {
     kernel->probed_duration_ns = 0;
     wg_copy_text(kernel->placement_note, sizeof kernel->placement_note, reason);
 }
+
+void wg_placement_drop_all(WgRecord *record, const char *reason) {
+    for (size_t i = 0; i < record->kernel_count; i++) {
+        wg_placement_drop(&record->kernels[i], reason);
+    }
+}
+
+void wg_placement_drop_kernels(WgRecord *record, size_t kept) {
+    while (record->kernel_count > kept) {
+        wg_placement_drop(&record->kernels[--record->kernel_count], "");
+    }
+}

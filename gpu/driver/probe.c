@@ -7,44 +7,83 @@
 
 /* A sample's start time wraps after 2^32 ns. */
 #define LONGEST_PLACED_NS 4e9
+#define TOO_LONG "the probe cannot follow a kernel of more than 4 s"
 
-static size_t buffer_bytes(const WgProbe *probe) {
-    return (probe->first_sample[probe->record->kernel_count] + 1) * sizeof(WgProbeSample);
+static size_t bytes_for(size_t samples) {
+    return (samples + 1) * sizeof(WgProbeSample);
+}
+
+static WgStatus set_first_sample(WgProbe *probe, size_t index, size_t sample, WgError *error) {
+    size_t *all = wg_grow(probe->first_sample, index, sizeof *all);
+    if (all == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    probe->first_sample = all;
+    all[index] = sample;
+    return WG_OK;
 }
 
 WgStatus wg_probe_open(WgProbe *probe, const WgCard *card, WgRecord *record, WgError *error) {
-    *probe = (WgProbe){.card = card, .record = record};
-    probe->first_sample = calloc(record->kernel_count + 1, sizeof *probe->first_sample);
-    if (probe->first_sample == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
+    *probe = (WgProbe){.card = card, .record = record, .capacity = WG_MAX_RECORDED_WARPS};
+    WG_TRY(set_first_sample(probe, 0, 0, error));
     for (size_t i = 0; i < record->kernel_count; i++) {
-        WgKernelRecord *kernel = &record->kernels[i];
-        if (kernel->slowest_ns > LONGEST_PLACED_NS) {
-            wg_placement_drop(kernel, "the probe cannot follow a kernel of more than 4 s");
-        } else {
-            WG_TRY(wg_record_reserve_placement(record, i, error));
-        }
-        probe->first_sample[i + 1] =
-            probe->first_sample[i] + (size_t)kernel->placed_blocks * kernel->warps_per_block;
+        WG_TRY(wg_probe_reserve(probe, i, error));
     }
-    return WG_CUDA(card->cuda, cuMemAlloc(&probe->samples, buffer_bytes(probe)), error);
+    if (record->kernel_count > 0) {
+        probe->capacity = probe->first_sample[record->kernel_count];
+    }
+    return WG_CUDA(card->cuda, cuMemAlloc(&probe->samples, bytes_for(probe->capacity)), error);
+}
+
+WgStatus wg_probe_reserve(WgProbe *probe, size_t index, WgError *error) {
+    WgKernelRecord *kernel = &probe->record->kernels[index];
+    const size_t first = probe->first_sample[index];
+    if (kernel->slowest_ns > LONGEST_PLACED_NS) {
+        wg_placement_drop(kernel, TOO_LONG);
+    } else {
+        WG_TRY(wg_record_reserve_placement(probe->record, index, error));
+    }
+    /* A placement that was dropped gives its room back to the record, but not to the buffer. */
+    if (first + (size_t)kernel->placed_blocks * kernel->warps_per_block > probe->capacity) {
+        wg_placement_drop(kernel, "the kernels before it have filled the probe's buffer");
+    }
+    return set_first_sample(probe, index + 1,
+                            first + (size_t)kernel->placed_blocks * kernel->warps_per_block, error);
+}
+
+static WgStatus make_twin(const WgCard *card, const WgGpuModule *untouched, WgGpuModule *twin,
+                          WgError *error) {
+    WG_TRY(wg_probe_ptx(untouched->ptx.data, &untouched->cubin, &twin->ptx, error));
+    WG_TRY(wg_module_assemble(twin, card, error));
+    return wg_module_load(twin, card, error);
 }
 
 WgStatus wg_probe_add_module(WgProbe *probe, const WgGpuModule *untouched, WgError *error) {
-    WgGpuModule *modules = wg_grow(probe->modules, probe->module_count, sizeof *modules);
-    if (modules == NULL) {
+    WgTwin *twins = wg_grow(probe->twins, probe->twin_count, sizeof *twins);
+    if (twins == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    probe->modules = modules;
-    WgGpuModule *twin = &modules[probe->module_count++];
-    WG_TRY(wg_probe_ptx(untouched->ptx.data, &untouched->cubin, &twin->ptx, error));
-    WG_TRY(wg_module_assemble(twin, probe->card, error));
-    return wg_module_load(twin, probe->card, error);
+    probe->twins = twins;
+    WgTwin *twin = &twins[probe->twin_count++];
+    WgError failure;
+    if (untouched->ptx.data == NULL) {
+        wg_copy_text(twin->absence, sizeof twin->absence,
+                     "its code came without PTX, which the probe is added to; compile it with "
+                     "-arch, which keeps the PTX");
+    } else if (make_twin(probe->card, untouched, &twin->code, &failure) != WG_OK) {
+        wg_error_prefix(&failure, "the probe could not be added");
+        wg_copy_text(twin->absence, sizeof twin->absence, failure.message);
+    }
+    return WG_OK;
+}
+
+WgGpuModule *wg_probe_twin(const WgProbe *probe, size_t module) {
+    return probe->twins[module].absence[0] == '\0' ? &probe->twins[module].code : NULL;
 }
 
 WgStatus wg_probe_clear(const WgProbe *probe, WgError *error) {
-    return WG_CUDA(probe->card->cuda, cuMemsetD8(probe->samples, 0, buffer_bytes(probe)), error);
+    return WG_CUDA(probe->card->cuda, cuMemsetD8(probe->samples, 0, bytes_for(probe->capacity)),
+                   error);
 }
 
 /* A twin that came out with fewer registers gets just too much shared memory for one more block. */
@@ -65,40 +104,41 @@ static WgStatus match_occupancy(const WgCard *card, WgGpuKernel twin, WgLaunch *
 WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel, WgLaunch *launch,
                          WgError *error) {
     WgKernelRecord *entry = &probe->record->kernels[index];
-    if (entry->placed_blocks == 0) {
+    const WgGpuModule *twin = wg_probe_twin(probe, launch->module);
+    if (twin == NULL) {
+        wg_placement_drop(entry, probe->twins[launch->module].absence);
         return WG_OK;
     }
-    WgLaunch probed = *launch;
-    wg_push_address(&probed, probe->samples + probe->first_sample[index] * sizeof(WgProbeSample));
-    wg_push_u32(&probed, entry->placed_blocks * entry->warps_per_block);
-    wg_push_u32(&probed, entry->warps_per_block);
-    if (probed.argument_bytes > WG_MAX_ARGUMENT_BYTES) {
+    const bool has_probe = wg_probe_fits(kernel->about);
+    bool matched = false;
+    WG_TRY(wg_module_kernel(twin, launch->kernel, kernel, error));
+    WG_TRY(match_occupancy(probe->card, *kernel, launch, entry->blocks_per_sm, &matched, error));
+    if (!has_probe) {
         wg_placement_drop(entry, "the kernel's arguments leave no room for the probe's");
         return WG_OK;
     }
-    WgGpuKernel twin;
-    bool matched = false;
-    WG_TRY(wg_module_kernel(&probe->modules[launch->module], launch->kernel, &twin, error));
-    WG_TRY(match_occupancy(probe->card, twin, &probed, entry->blocks_per_sm, &matched, error));
     if (!matched) {
         wg_placement_drop(entry, "the probe would change how many blocks fit an SM");
-        return WG_OK;
     }
-    *kernel = twin;
-    *launch = probed;
+    wg_push_address(launch, probe->samples + probe->first_sample[index] * sizeof(WgProbeSample));
+    wg_push_u32(launch, entry->placed_blocks * entry->warps_per_block);
+    wg_push_u32(launch, entry->warps_per_block);
     return WG_OK;
 }
 
 WgStatus wg_probe_read(const WgProbe *probe, const double *durations_ns, WgError *error) {
-    WgProbeSample *samples = malloc(buffer_bytes(probe));
+    const size_t bytes = bytes_for(probe->first_sample[probe->record->kernel_count]);
+    WgProbeSample *samples = malloc(bytes);
     if (samples == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    const WgStatus status = WG_CUDA(
-        probe->card->cuda, cuMemcpyDtoH(samples, probe->samples, buffer_bytes(probe)), error);
+    const WgStatus status =
+        WG_CUDA(probe->card->cuda, cuMemcpyDtoH(samples, probe->samples, bytes), error);
     for (size_t i = 0; status == WG_OK && i < probe->record->kernel_count; i++) {
         WgKernelRecord *kernel = &probe->record->kernels[i];
-        if (kernel->placed_blocks != 0) {
+        if (kernel->placed_blocks != 0 && durations_ns[i] > LONGEST_PLACED_NS) {
+            wg_placement_drop(kernel, TOO_LONG);
+        } else if (kernel->placed_blocks != 0) {
             kernel->probed_duration_ns = durations_ns[i];
             wg_placement_fill(kernel, samples + probe->first_sample[i]);
         }
@@ -111,10 +151,10 @@ WgStatus wg_probe_close(WgProbe *probe, WgStatus status, WgError *error) {
     if (probe->samples != 0) {
         status = WG_CUDA_AFTER(status, probe->card->cuda, cuMemFree(probe->samples), error);
     }
-    for (size_t i = 0; i < probe->module_count; i++) {
-        status = wg_module_free(&probe->modules[i], probe->card, status, error);
+    for (size_t i = 0; i < probe->twin_count; i++) {
+        status = wg_module_free(&probe->twins[i].code, probe->card, status, error);
     }
-    free(probe->modules);
+    free(probe->twins);
     free(probe->first_sample);
     *probe = (WgProbe){0};
     return status;

@@ -1,4 +1,7 @@
-/* The placement probe on the card: probed modules, their sample buffer, and their launches. */
+/* The placement probe on the card: probed modules, their sample buffer, and their launches.
+ *
+ * In a probed pass a twin replaces its module for every launch and every variable. A launch that
+ * cannot be placed still runs the twin, with no room for samples. */
 #ifndef WG_DRIVER_PROBE_H
 #define WG_DRIVER_PROBE_H
 
@@ -7,25 +10,38 @@
 #include "sim/api/record.h"
 
 typedef struct {
+    WgGpuModule code;
+    char absence[WG_TEXT_SIZE]; /* why the module has no twin; else empty */
+} WgTwin;
+
+typedef struct {
     const WgCard *card;
     WgRecord *record;
-    size_t module_count;
-    WgGpuModule *modules; /* the probed twin of each of the program's */
-    size_t *first_sample; /* of each kernel of the record, then the total */
+    size_t twin_count;
+    WgTwin *twins;        /* one for each of the program's modules */
+    size_t *first_sample; /* of each reserved kernel, then the total */
+    size_t capacity;      /* in samples */
     WgAddress samples;
 } WgProbe;
 
-/* Reserves the placement of the record's kernels. Close the probe whatever the status. */
+/* Reserves the placement of the record's kernels. If it has none yet, there is room for as many
+ * warps as a record keeps. Close the probe whatever the status. */
 WgStatus wg_probe_open(WgProbe *probe, const WgCard *card, WgRecord *record, WgError *error);
 
-/* Adds the twin of the program's next module. */
+/* Reserves the placement of the record's kernel `index`, after all before it. */
+WgStatus wg_probe_reserve(WgProbe *probe, size_t index, WgError *error);
+
+/* Adds the twin of the program's next module, or the reason why there can be none. */
 WgStatus wg_probe_add_module(WgProbe *probe, const WgGpuModule *untouched, WgError *error);
+
+/* NULL if the module has none. */
+WgGpuModule *wg_probe_twin(const WgProbe *probe, size_t module);
 
 /* Call before a pass, so that nothing comes between the program's own copies and kernels. */
 WgStatus wg_probe_clear(const WgProbe *probe, WgError *error);
 
 /* Turns the launch of the record's kernel `index` into a prepared launch of its twin, at the same
- * occupancy. Where that cannot be had, it leaves the launch and says why in the record. */
+ * occupancy. Where that cannot be had, the record says why it has no placement. */
 WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel, WgLaunch *launch,
                          WgError *error);
 

@@ -1,11 +1,14 @@
 #include "gpu/driver/probe_ptx.h"
 
+#include "sim/api/device.h"
+
 #include <ctype.h>
 #include <string.h>
 
 /* Registers come in eights, and up to 32 never limit a card's occupancy. */
 enum { REGISTER_GRANULE = 8, FREE_REGISTERS = 32, MAX_REGISTERS = 255 };
 
+enum { PARAMETER_BYTES = 16 };
 static const char parameters[] =
     ".param .u64 wg_probe_samples, .param .u32 wg_probe_room, .param .u32 wg_probe_warps";
 
@@ -174,13 +177,17 @@ static const WgCubinKernel *named_kernel(const Editor *editor, const WgCubin *cu
     return NULL;
 }
 
+bool wg_probe_fits(const WgCubinKernel *kernel) {
+    return kernel->parameter_bytes + PARAMETER_BYTES <= WG_MAX_ARGUMENT_BYTES;
+}
+
 WgStatus wg_probe_ptx(const char *ptx, const WgCubin *untouched, WgBytes *probed, WgError *error) {
     Editor editor = {.copied = ptx, .token = ptx, .after = ptx};
     WG_TRY(wg_bytes_open(probed, &editor.out, error));
     while (advance(&editor)) {
         const bool starts_kernel = is(&editor, ".entry") && advance(&editor);
         const WgCubinKernel *kernel = starts_kernel ? named_kernel(&editor, untouched) : NULL;
-        if (kernel != NULL && advance(&editor)) {
+        if (kernel != NULL && wg_probe_fits(kernel) && advance(&editor)) {
             edit_parameters(&editor);
             if (edit_directives(&editor, kernel->registers)) {
                 edit_body(&editor);

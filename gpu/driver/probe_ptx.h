@@ -14,6 +14,9 @@ typedef struct {
     uint16_t slot, sm;
 } WgProbeSample;
 
+/* False for a kernel that is left as it is, since its parameters leave no room. */
+bool wg_probe_fits(const WgCubinKernel *kernel);
+
 /* `untouched` describes the same PTX as assembled; it bounds the probed kernels' registers so that
  * no fewer blocks fit an SM. The caller frees `probed`. */
 WgStatus wg_probe_ptx(const char *ptx, const WgCubin *untouched, WgBytes *probed, WgError *error);

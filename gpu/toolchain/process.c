@@ -14,17 +14,35 @@
 
 enum { EXIT_NOT_STARTED = 127 };
 
-static bool redirect(int stream, const char *name) {
-    const int descriptor = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+static bool redirect(int stream, const char *path, int flags) {
+    const int descriptor = open(path, flags | O_CLOEXEC, 0600);
     return descriptor >= 0 && dup2(descriptor, stream) >= 0;
 }
 
-static WgStatus run_and_wait(const char *const *arguments, const char *folder, int *outcome,
-                             WgError *error) {
+/* Without variables it moves into `folder`; with them it stays, and has one file for both streams.
+ */
+static bool set_up_child(const char *folder, const WgVariableSetting *variables) {
+    const int writing = O_WRONLY | O_CREAT | O_TRUNC;
+    /* A tool has no use for the drop-in runtime, nor may it take a user's program's input. */
+    bool ready = unsetenv("LD_PRELOAD") == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
+    if (variables == NULL) {
+        return ready && chdir(folder) == 0 && redirect(STDOUT_FILENO, STANDARD_OUTPUT, writing) &&
+               redirect(STDERR_FILENO, STANDARD_ERROR, writing);
+    }
+    for (; variables->name != NULL; variables++) {
+        ready = ready &&
+                (variables->value == NULL || setenv(variables->name, variables->value, 1) == 0);
+    }
+    char path[WG_PATH_SIZE];
+    return ready && wg_join_path(path, folder, STANDARD_ERROR) &&
+           redirect(STDERR_FILENO, path, writing) && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
+}
+
+static WgStatus run_and_wait(const char *const *arguments, const WgVariableSetting *variables,
+                             const char *folder, int *outcome, WgError *error) {
     const pid_t child = fork();
     if (child == 0) {
-        if (chdir(folder) == 0 && redirect(STDOUT_FILENO, STANDARD_OUTPUT) &&
-            redirect(STDERR_FILENO, STANDARD_ERROR)) {
+        if (set_up_child(folder, variables)) {
             execv(arguments[0], (char *const *)arguments);
         }
         _exit(EXIT_NOT_STARTED);
@@ -75,7 +93,7 @@ WgStatus wg_command_run_in(const WgCommand *command, const char *folder, WgBytes
                                 error));
     }
     int outcome = 0;
-    WG_TRY(run_and_wait(command->arguments, folder, &outcome, error));
+    WG_TRY(run_and_wait(command->arguments, NULL, folder, &outcome, error));
     if (outcome != 0) {
         return explain_failure(command->arguments[0], folder, outcome, error);
     }
@@ -90,4 +108,16 @@ WgStatus wg_command_run(const WgCommand *command, WgBytes *output, WgError *erro
     const WgStatus status = wg_command_run_in(command, folder, output, error);
     wg_scratch_remove(folder);
     return status;
+}
+
+WgStatus wg_command_run_here(const char *const *arguments, const WgVariableSetting *variables,
+                             const char *folder, WgBytes *messages, bool *succeeded,
+                             WgError *error) {
+    int outcome = 0;
+    WG_TRY(run_and_wait(arguments, variables, folder, &outcome, error));
+    if (!WIFEXITED(outcome)) {
+        return explain_failure(arguments[0], folder, outcome, error);
+    }
+    *succeeded = outcome == 0;
+    return wg_scratch_read(folder, STANDARD_ERROR, messages, error);
 }

@@ -19,4 +19,15 @@ WgStatus wg_command_run(const WgCommand *command, WgBytes *output, WgError *erro
 WgStatus wg_command_run_in(const WgCommand *command, const char *folder, WgBytes *output,
                            WgError *error);
 
+/* A NULL value leaves the variable as it is, and a NULL name ends a list. */
+typedef struct {
+    const char *name, *value;
+} WgVariableSetting;
+
+/* Runs a program in the current folder instead, and gives all that it printed, whether or not it
+ * succeeded. `folder` is for scratch. */
+WgStatus wg_command_run_here(const char *const *arguments, const WgVariableSetting *variables,
+                             const char *folder, WgBytes *messages, bool *succeeded,
+                             WgError *error);
+
 #endif

@@ -2,10 +2,12 @@
 
 #include "gpu/driver/probe_ptx.h"
 
+#include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNKNOWN_ERROR = 999, MAX_TRACED = 16, PROBE_ARGUMENT_BYTES = 16 };
+enum { UNKNOWN_ERROR = 999, MAX_TRACED = 4096, PROBE_ARGUMENT_BYTES = 16 };
 
 FakeCard fake_card;
 
@@ -18,8 +20,14 @@ static struct {
     WgCuptiComplete *complete;
 } state;
 
-/* A function's handle is its module's, which points at one of these. */
 typedef enum { PLAIN, PROBED, SURVEY } Kind;
+
+/* A function's handle is its module's. Every symbol names the module's one variable. */
+typedef struct {
+    Kind kind;
+    uint32_t launches;
+    uint8_t rest[FAKE_VARIABLE_BYTES - sizeof(uint32_t)];
+} Module;
 
 void fake_card_reset(void) {
     fake_card = (FakeCard){.sm_version = 90, .probed_blocks_per_sm = FAKE_BLOCKS_PER_SM};
@@ -69,7 +77,7 @@ static WgCuResult get_device(int32_t *device, int32_t ordinal) {
 
 static WgCuResult get_name(char *name, int32_t size, int32_t device) {
     (void)device;
-    wg_copy_text(name, (size_t)size, "Fake");
+    snprintf(name, (size_t)size, "Fake");
     return count_call();
 }
 
@@ -85,7 +93,7 @@ static WgCuResult get_attribute(int32_t *value, int32_t attribute, int32_t devic
         [WG_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = FAKE_SHARED_BYTES,
         [WG_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = fake_card.sm_version >= 90,
     };
-    *value = values[attribute];
+    *value = (size_t)attribute < WG_COUNT(values) ? values[attribute] : attribute;
     return count_call();
 }
 
@@ -144,18 +152,41 @@ static WgCuResult copy_to_host(void *to, uint64_t from, size_t bytes) {
     return count_call();
 }
 
-/* A module that is loaded once the program has launched something is the probe's. */
+/* A cubin with line information holds the text of its PTX. */
+static bool holds_probe(const char *image) {
+    static const char mark[] = "wg_probe_samples";
+    Elf64_Ehdr header;
+    memcpy(&header, image, sizeof header);
+    for (size_t at = 0; at + sizeof mark < header.e_shoff; at++) {
+        if (image[at] == mark[0] && memcmp(image + at, mark, strlen(mark)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static WgCuResult load_module(WgCuHandle *module, const void *image) {
-    (void)image;
     fake_card.module_loads++;
-    return acquire(module, sizeof(Kind));
+    const WgCuResult result = acquire(module, sizeof(Module));
+    if (result == WG_CUDA_SUCCESS) {
+        ((Module *)*module)->kind = holds_probe(image) ? PROBED : PLAIN;
+    }
+    return result;
 }
 
 static WgCuResult get_function(WgCuHandle *function, WgCuHandle module, const char *name) {
-    const Kind kind = fake_card.launches > 0 ? PROBED : PLAIN;
-    *(Kind *)module = strcmp(name, "survey") == 0 ? SURVEY : kind;
+    if (strcmp(name, "survey") == 0) {
+        ((Module *)module)->kind = SURVEY;
+    }
     *function = module;
     return count_call();
+}
+
+static WgCuResult get_variable(uint64_t *address, size_t *bytes, WgCuHandle module,
+                               const char *name) {
+    *address = (uintptr_t) & ((Module *)module)->launches;
+    *bytes = FAKE_VARIABLE_BYTES;
+    return strcmp(name, "missing") == 0 ? WG_CUDA_ERROR_NOT_FOUND : count_call();
 }
 
 static WgCuResult set_attribute(WgCuHandle function, int32_t attribute, int32_t value) {
@@ -198,19 +229,23 @@ static void write_samples(const uint8_t *arguments) {
         const uint32_t block = i / probe.warps;
         probe.samples[i] =
             (WgProbeSample){state.now_ns + block + 10, (uint32_t)state.now_ns + block,
-                            (uint16_t)(i % probe.warps), (uint16_t)block};
+                            (uint16_t)(i % probe.warps), (uint16_t)(block % FAKE_SMS)};
     }
 }
 
 static WgCuResult launch(const WgCuLaunchConfig *config, WgCuHandle function, void **parameters,
                          void **extra) {
     (void)parameters;
-    const uint8_t *arguments = extra[1];
-    if (*(Kind *)function == SURVEY) {
+    const uint8_t *arguments = extra != NULL ? extra[1] : NULL;
+    if (*(Kind *)function == SURVEY && extra != NULL) {
         write_survey(config, arguments);
         return count_call();
     }
-    if (*(Kind *)function == PROBED) {
+    ((Module *)function)->launches++;
+    fake_card.was_cooperative =
+        config->attribute_count > 0 &&
+        config->attributes[config->attribute_count - 1].id == WG_CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    if (*(Kind *)function == PROBED && extra != NULL) {
         write_samples(arguments + *(size_t *)extra[3] - PROBE_ARGUMENT_BYTES);
     }
     const uint64_t start_ns = state.now_ns;
@@ -239,13 +274,96 @@ static WgCuResult get_elapsed(float *milliseconds, WgCuHandle start, WgCuHandle 
     return count_call();
 }
 
+static WgCuResult get_limit(size_t *bytes, int32_t limit) {
+    *bytes = fake_card.limits[limit];
+    return count_call();
+}
+
+static WgCuResult set_limit(int32_t limit, size_t bytes) {
+    fake_card.limits[limit] = bytes;
+    return count_call();
+}
+
+static WgCuResult get_free_memory(size_t *free_bytes, size_t *total) {
+    *free_bytes = FAKE_FREE_BYTES;
+    return get_memory(total, 0);
+}
+
+static WgCuResult allocate_managed(uint64_t *address, size_t bytes, uint32_t flags) {
+    (void)flags;
+    return allocate(address, bytes);
+}
+
+static WgCuResult allocate_pinned(void **host, size_t bytes, uint32_t flags) {
+    (void)flags;
+    return acquire(host, bytes);
+}
+
+static WgCuResult register_host(void *host, size_t bytes, uint32_t flags) {
+    (void)host, (void)bytes, (void)flags;
+    return retain_context(&host, 0);
+}
+
+static WgCuResult unregister_host(void *host) {
+    (void)host;
+    return let_go(NULL);
+}
+
+static WgCuResult get_device_pointer(uint64_t *address, void *host, uint32_t flags) {
+    *address = (uintptr_t)host;
+    return take_flags(flags);
+}
+
+static WgCuResult copy(uint64_t to, uint64_t from, size_t bytes) {
+    return copy_to_device(to, (void *)from, bytes);
+}
+
+static WgCuResult copy_box(const WgCuCopy *box) {
+    fake_card.last_box = *box;
+    return count_call();
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): as the driver declares it.
+static WgCuResult get_pointer_attributes(uint32_t count, int32_t *attributes, void **answers,
+                                         uint64_t address) {
+    (void)count, (void)attributes, (void)address;
+    *(bool *)answers[0] = fake_card.has_managed_variables;
+    return count_call();
+}
+
+static WgCuResult create_array(WgCuHandle *array, const WgCuArrayShape *shape) {
+    fake_card.last_array = *shape;
+    const bool is_too_wide =
+        shape->width > FAKE_SURFACE_WIDTH && (shape->flags & WG_CUDA_ARRAY3D_SURFACE_LDST) != 0;
+    return is_too_wide ? WG_CUDA_ERROR_INVALID_VALUE : acquire(array, 1);
+}
+
+static WgCuResult create_surface(uint64_t *handle, const WgCuResource *resource) {
+    fake_card.last_resource = *resource;
+    return allocate(handle, 1);
+}
+
+static WgCuResult create_texture(uint64_t *handle, const WgCuResource *resource,
+                                 const WgCuSampling *sampling, const void *view) {
+    (void)view;
+    fake_card.last_sampling = *sampling;
+    return create_surface(handle, resource);
+}
+
+/* In the order of WG_CUDA_FUNCTIONS, so that the compiler notices a missing one. */
+// clang-format off
 const WgCuda fake_cuda = {
-    take_flags,   get_version,    get_error_string, get_device,       get_name,    get_attribute,
-    get_memory,   retain_context, release_context,  set_context,      synchronize, allocate,
-    release,      fill,           copy_to_device,   copy_to_host,     load_module, let_go,
-    get_function, set_attribute,  get_occupancy,    get_cluster_size, launch,      create_event,
-    let_go,       record_event,   get_elapsed,
+    take_flags, get_version, get_error_string, get_device, get_name, get_attribute, get_memory,
+    retain_context, release_context, set_context, synchronize,
+    allocate, release, fill, copy_to_device, copy_to_host,
+    load_module, let_go, get_function, set_attribute, get_occupancy, get_cluster_size, launch,
+    get_limit, set_limit, get_free_memory,
+    allocate_managed, allocate_pinned, let_go, register_host, unregister_host, get_device_pointer,
+    copy, copy_box, get_variable, get_pointer_attributes,
+    create_array, let_go, create_texture, release, create_surface, release,
+    create_event, let_go, record_event, get_elapsed,
 };
+// clang-format on
 
 static int32_t register_callbacks(WgCuptiRequest *request, WgCuptiComplete *complete) {
     state.request = request;

@@ -2,6 +2,7 @@
 #include "gpu/driver/cuda.h"
 #include "gpu/driver/cupti.h"
 #include "gpu/toolchain/compile.h"
+#include "sim/api/device.h"
 #include "tests/gpu/toolkit.h"
 #include "tests/support/suite.h"
 
@@ -37,6 +38,42 @@ START_TEST(the_driver_api_is_as_declared) {
         {"offsetof(CUlaunchConfig, sharedMemBytes)", offsetof(WgCuLaunchConfig, shared_bytes)},
         {"offsetof(CUlaunchConfig, attrs)", offsetof(WgCuLaunchConfig, attributes)},
         {"offsetof(CUlaunchConfig, numAttrs)", offsetof(WgCuLaunchConfig, attribute_count)},
+        {"offsetof(CUlaunchAttribute, value.cooperative)", offsetof(WgCuLaunchAttribute, value)},
+        {"sizeof(CUDA_MEMCPY3D)", sizeof(WgCuCopy)},
+        {"offsetof(CUDA_MEMCPY3D, srcZ)", offsetof(WgCuCopy, from.z)},
+        {"offsetof(CUDA_MEMCPY3D, srcMemoryType)", offsetof(WgCuCopy, from.memory_type)},
+        {"offsetof(CUDA_MEMCPY3D, srcHost)", offsetof(WgCuCopy, from.host)},
+        {"offsetof(CUDA_MEMCPY3D, srcDevice)", offsetof(WgCuCopy, from.device)},
+        {"offsetof(CUDA_MEMCPY3D, srcArray)", offsetof(WgCuCopy, from.array)},
+        {"offsetof(CUDA_MEMCPY3D, srcPitch)", offsetof(WgCuCopy, from.pitch)},
+        {"offsetof(CUDA_MEMCPY3D, srcHeight)", offsetof(WgCuCopy, from.height)},
+        {"offsetof(CUDA_MEMCPY3D, dstXInBytes)", offsetof(WgCuCopy, to)},
+        {"offsetof(CUDA_MEMCPY3D, dstArray)", offsetof(WgCuCopy, to.array)},
+        {"offsetof(CUDA_MEMCPY3D, WidthInBytes)", offsetof(WgCuCopy, width_bytes)},
+        {"offsetof(CUDA_ARRAY3D_DESCRIPTOR, Format)", offsetof(WgCuArrayShape, format)},
+        {"offsetof(CUDA_ARRAY3D_DESCRIPTOR, NumChannels)", offsetof(WgCuArrayShape, channels)},
+        {"offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags)", offsetof(WgCuArrayShape, flags)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.array.hArray)", offsetof(WgCuResource, place)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.linear.format)", offsetof(WgCuResource, format)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.linear.sizeInBytes)", offsetof(WgCuResource, size)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.pitch2D.numChannels)", offsetof(WgCuResource, channels)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.pitch2D.width)", offsetof(WgCuResource, size)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.pitch2D.height)", offsetof(WgCuResource, height)},
+        {"offsetof(CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes)", offsetof(WgCuResource, pitch)},
+        {"offsetof(CUDA_RESOURCE_DESC, flags)", offsetof(WgCuResource, flags)},
+        {"offsetof(CUDA_TEXTURE_DESC, filterMode)", offsetof(WgCuSampling, filter)},
+        {"offsetof(CUDA_TEXTURE_DESC, flags)", offsetof(WgCuSampling, flags)},
+        {"offsetof(CUDA_TEXTURE_DESC, borderColor)", offsetof(WgCuSampling, border)},
+        {"sizeof(CUDA_ARRAY3D_DESCRIPTOR)", sizeof(WgCuArrayShape)},
+        {"sizeof(CUDA_RESOURCE_DESC)", sizeof(WgCuResource)},
+        {"sizeof(CUDA_TEXTURE_DESC)", sizeof(WgCuSampling)},
+        {"CU_TR_ADDRESS_MODE_WRAP", WG_EDGE_WRAP},
+        {"CU_TR_ADDRESS_MODE_CLAMP", WG_EDGE_CLAMP},
+        {"CU_TR_ADDRESS_MODE_MIRROR", WG_EDGE_MIRROR},
+        {"CU_TR_ADDRESS_MODE_BORDER", WG_EDGE_BORDER},
+        {"CU_LIMIT_STACK_SIZE", WG_RESERVE_STACK},
+        {"CU_LIMIT_PRINTF_FIFO_SIZE", WG_RESERVE_PRINTF},
+        {"CU_LIMIT_MALLOC_HEAP_SIZE", WG_RESERVE_HEAP},
         WG_CUDA_CONSTANTS(CONSTANT)};
     assert_claims("cuda.h", claims, WG_COUNT(claims));
 }

@@ -1,20 +1,35 @@
 #include "viz/cli/child.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 extern char **environ;
 
-static int start(const char *const *words, const sigset_t *mask, pid_t *child) {
+enum { POLL_NS = 20000000 };
+
+static int start(const Child *child, const sigset_t *mask, pid_t *process) {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    const int failure =
-        posix_spawn(child, words[0], NULL, &attributes, (char *const *)words, environ);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (child->input != STDIN_FILENO) {
+        posix_spawn_file_actions_adddup2(&actions, child->input, STDIN_FILENO);
+        posix_spawn_file_actions_addclose(&actions, child->input);
+    }
+    if (child->is_quiet) {
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    }
+    const int failure = posix_spawn(process, child->path, &actions, &attributes,
+                                    (char *const *)child->words, environ);
+    posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return failure;
 }
@@ -22,15 +37,16 @@ static int start(const char *const *words, const sigset_t *mask, pid_t *child) {
 static int wait_for(pid_t child, const sigset_t *awaited) {
     int ending = 0;
     while (waitpid(child, &ending, WNOHANG) == 0) {
-        int number = 0;
-        if (sigwait(awaited, &number) == 0 && number != SIGCHLD) {
+        /* A thread of the GPU's driver may take the SIGCHLD, so this looks again now and then. */
+        const int number = sigtimedwait(awaited, NULL, &(struct timespec){.tv_nsec = POLL_NS});
+        if (number > 0 && number != SIGCHLD) {
             kill(child, number);
         }
     }
     return ending;
 }
 
-WgStatus run_child(const char *const *words, WgError *error) {
+int wait_for_child(const Child *child, int *ending) {
     sigset_t awaited;
     sigset_t before;
     sigemptyset(&awaited);
@@ -43,10 +59,16 @@ WgStatus run_child(const char *const *words, WgError *error) {
     sigprocmask(SIG_BLOCK, &awaited, &before);
     fflush(stdout);
 
-    pid_t child = 0;
-    const int failure = start(words, &before, &child);
-    const int ending = failure == 0 ? wait_for(child, &awaited) : 0;
+    pid_t process = 0;
+    const int failure = start(child, &before, &process);
+    *ending = failure == 0 ? wait_for(process, &awaited) : 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
+    return failure;
+}
+
+WgStatus run_child(const char *const *words, WgError *error) {
+    int ending = 0;
+    const int failure = wait_for_child(&(Child){.path = words[0], .words = words}, &ending);
     if (failure != 0) {
         return WG_FAIL(error, WG_UNAVAILABLE, "cannot start %s: %s; run `make` again", words[0],
                        strerror(failure));

@@ -1,12 +1,23 @@
-/* Runs another program in the foreground. */
+/* Runs another program in the foreground. Signals that would end this process go to the child
+ * instead, so that the caller can still clean up. */
 #ifndef WG_CLI_CHILD_H
 #define WG_CLI_CHILD_H
 
+#include "sim/api/base.h"
 #include "sim/api/status.h"
 
-/* `words` is the program's path, its arguments and NULL. Signals that would end this process go to
- * the child instead, so that the caller can still clean up. The status is the child's exit code;
- * the message stays empty, as the child has given its own. */
+typedef struct {
+    const char *path;
+    const char *const *words; /* its name, its arguments and NULL */
+    int input;                /* its standard input; 0 for this process's */
+    bool is_quiet;            /* what it prints is dropped */
+} Child;
+
+/* Returns 0 with waitpid's status in `ending`, or the errno that kept it from starting. */
+int wait_for_child(const Child *child, int *ending);
+
+/* For a part of Warpglass: `words` is its path, its arguments and NULL. The status is its exit
+ * code; the message stays empty, as it has given its own. */
 WgStatus run_child(const char *const *words, WgError *error);
 
 #endif

@@ -52,7 +52,10 @@ static WgStatus doctor(const Arguments *arguments, WgError *error) {
     print_part(has_window, "window", has_window ? window : error->message);
     check_display();
 
-    puts("\nOnly to measure on a real GPU, or to regenerate listings");
+    puts("\nOnly for programs of your own, to measure on a real GPU, or to regenerate listings");
+    char runtime[PATH_MAX];
+    const bool has_runtime = find_runtime(runtime, error) == WG_OK;
+    print_part(has_runtime, "runtime", has_runtime ? runtime : error->message);
     WgGpuPart parts[WG_GPU_PART_COUNT];
     wg_gpu_inspect(parts);
     for (size_t i = 0; i < WG_COUNT(parts); i++) {

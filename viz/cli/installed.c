@@ -31,6 +31,16 @@ WgStatus find_window(char path[PATH_MAX], WgError *error) {
     return WG_OK;
 }
 
+WgStatus find_runtime(char path[PATH_MAX], WgError *error) {
+    if (!find_beside_executable("../lib/", "libcudart.so.13", path) &&
+        !find_beside_executable("../lib/", "libcudart.so.12", path)) {
+        return WG_FAIL(error, WG_UNAVAILABLE,
+                       "the drop-in CUDA runtime was not built, as it needs the CUDA Toolkit; run "
+                       "`make toolkit`, then `make`");
+    }
+    return WG_OK;
+}
+
 bool find_variant(const WgWorkload *workload, size_t index, Variant *variant) {
     WgError ignored;
     variant->settings = index == 0 ? "" : workload->variants[index - 1];

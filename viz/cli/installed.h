@@ -1,5 +1,5 @@
-/* What lies beside this executable, whatever the current folder: PREFIX/bin/warpglass-window, and
- * the shipped records under PREFIX/share/warpglass. */
+/* What lies beside this executable, whatever the current folder: PREFIX/bin/warpglass-window,
+ * PREFIX/lib/libcudart.so.N, and the shipped records under PREFIX/share/warpglass. */
 #ifndef WG_CLI_INSTALLED_H
 #define WG_CLI_INSTALLED_H
 
@@ -8,8 +8,9 @@
 
 #include <limits.h>
 
-/* WG_UNAVAILABLE, with the mend, if it was not built. */
+/* Each gives WG_UNAVAILABLE, with the mend, if it was not built. */
 WgStatus find_window(char path[PATH_MAX], WgError *error);
+WgStatus find_runtime(char path[PATH_MAX], WgError *error);
 
 /* A job that should have a shipped record. */
 typedef struct {

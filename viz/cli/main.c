@@ -1,4 +1,5 @@
 #include "viz/cli/command.h"
+#include "viz/cli/target.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,7 +26,11 @@ static void print_command_help(const Command *command) {
     printf("Usage: warpglass %s%s%s\n\n%s.\n", command->name, command->usage[0] == '\0' ? "" : " ",
            command->usage, command->summary);
     if (command->takes_target) {
-        puts("TARGET is a workload from `warpglass list`, or a record made with --capture.");
+        puts(
+            "TARGET is a workload from `warpglass list`, a record made with --capture, or code of\n"
+            "your own: FILE.cu and more sources, an executable linked with -cudart shared,\n"
+            "FILE.ptx or FILE.cubin. Your code's arguments follow --; docs/own-kernel.md has "
+            "more.");
     }
     if (command->options != 0) {
         puts("\nOptions:");
@@ -64,6 +69,9 @@ static WgStatus start(const Command *command, char *const *words, WgError *error
     WG_REQUIRE(command->takes_target || arguments.word_count == 0, error,
                "%s does not take '%s'; see `warpglass %s --help`", command->name,
                arguments.words[0], command->name);
+    WG_REQUIRE(arguments.rest == NULL || names_own_code(&arguments), error,
+               "only code of your own takes arguments after --; set a built-in's parameters as "
+               "name=value");
     return command->run(&arguments, error);
 }
 

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DEFAULT_MACHINE "h100"
-#define MAY_BE_ZERO (WITH(REGISTERS) | WITH(SHARED) | WITH(BARRIERS))
+#define MAY_BE_ZERO (WITH(REGISTERS) | WITH(SHARED) | WITH(DYNAMIC_SHARED) | WITH(BARRIERS))
+#define MAY_REPEAT (WITH(SET) | WITH(NVCC))
 
 #define OPTION_ROW(id, ...) {__VA_ARGS__},
 static const struct {
@@ -54,7 +56,8 @@ static WgStatus find_value(uint32_t option, char *const **list, const char **val
     }
     if (equals != NULL) {
         *value = equals + 1;
-    } else if ((*list)[1] != NULL && strncmp((*list)[1], "--", 2) != 0) {
+    } else if ((*list)[1] != NULL && (strncmp((*list)[1], "--", 2) != 0 ||
+                                      (option == OPTION_NVCC && (*list)[1][2] != '\0'))) {
         *value = *++*list;
     }
     WG_REQUIRE(**value != '\0', error, "%s needs a value; write %s %s", spelling, spelling,
@@ -64,7 +67,7 @@ static WgStatus find_value(uint32_t option, char *const **list, const char **val
 
 static WgStatus take_option(Arguments *arguments, uint32_t option, const char *value,
                             WgError *error) {
-    WG_REQUIRE(option == OPTION_SET || !holds(arguments->given, option), error,
+    WG_REQUIRE(holds(MAY_REPEAT, option) || !holds(arguments->given, option), error,
                "%s is given twice; keep one", table[option].spelling);
     WG_REQUIRE(option != OPTION_ON || strcmp(value, "sim") == 0 || strcmp(value, "gpu") == 0, error,
                "--on cannot be '%s'; use sim or gpu", value);
@@ -72,22 +75,29 @@ static WgStatus take_option(Arguments *arguments, uint32_t option, const char *v
     arguments->text[option] = value;
     if (option == OPTION_SET) {
         arguments->overrides[arguments->override_count++] = value;
+    } else if (option == OPTION_NVCC) {
+        arguments->flags[arguments->flag_count++] = value;
     }
     return table[option].highest == 0
                ? WG_OK
                : parse_number(option, value, &arguments->number[option], error);
 }
 
+/* A file's name may start with a dash. */
+static bool is_file_for_no_option(const char *word, uint64_t allowed) {
+    uint32_t option = 0;
+    WgError ignored;
+    return find_option(word, "", allowed, &option, &ignored) != WG_OK && access(word, F_OK) == 0;
+}
+
 WgStatus parse_arguments(Arguments *arguments, const char *command, uint64_t allowed,
                          char *const *list, WgError *error) {
     *arguments = (Arguments){0};
-    for (; *list != NULL; list++) {
-        WG_REQUIRE(arguments->word_count + arguments->override_count < MAX_WORDS, error,
-                   "too many arguments; put machine figures in a file for --machine");
-        WG_REQUIRE(strcmp(*list, "--") != 0, error,
-                   "only users' programs take arguments after --, and this version runs none; "
-                   "set a built-in's parameters as name=value");
-        if ((*list)[0] != '-') {
+    for (; *list != NULL && strcmp(*list, "--") != 0; list++) {
+        WG_REQUIRE(arguments->word_count + arguments->override_count + arguments->flag_count <
+                       MAX_WORDS,
+                   error, "too many arguments; put machine figures in a file for --machine");
+        if ((*list)[0] != '-' || is_file_for_no_option(*list, allowed)) {
             arguments->words[arguments->word_count++] = *list;
             continue;
         }
@@ -96,6 +106,10 @@ WgStatus parse_arguments(Arguments *arguments, const char *command, uint64_t all
         WG_TRY(find_option(*list, command, allowed, &option, error));
         WG_TRY(find_value(option, &list, &value, error));
         WG_TRY(take_option(arguments, option, value, error));
+    }
+    arguments->rest = *list != NULL ? list + 1 : NULL;
+    while (arguments->rest != NULL && arguments->rest[arguments->rest_count] != NULL) {
+        arguments->rest_count++;
     }
     return WG_OK;
 }

@@ -20,6 +20,13 @@
     X(CAPTURE, "--capture", "", 0, "Keep the calls and their input in the record, for replay") \
     X(OUTPUT, "-o", "FILE", 0, "Write the record, or calibrate's machine file") \
     X(JSON, "--json", "FILE", 0, "Write the results as JSON; - for standard output") \
+    X(NVCC, "--nvcc", "FLAG", 0, "For a .cu file: pass one word to nvcc; may be repeated") \
+    X(ENTRY, "--entry", "NAME", 0, "For a .ptx or .cubin file: the kernel, if it has several") \
+    X(GRID, "--grid", "XxYxZ", 0, "For such a file: the blocks to launch") \
+    X(BLOCK_SIZE, "--block-size", "XxYxZ", 0, "The threads of each") \
+    X(CLUSTER, "--cluster", "XxYxZ", 0, "The blocks of a cluster") \
+    X(DYNAMIC_SHARED, "--dynamic-shared", "BYTES", UINT32_MAX, "The dynamic shared memory of a block") \
+    X(COOPERATIVE, "--cooperative", "", 0, "Launch so that the whole grid can synchronise") \
     X(SCREENSHOT, "--screenshot", "FILE.png", 0, "Write a picture instead of opening a window") \
     X(SIZE, "--size", "WxH", 0, "The window's or picture's size in pixels") \
     X(THEME, "--theme", "dark|light", 0, "The window's colours") \
@@ -59,6 +66,9 @@ typedef enum { OPTIONS(OPTION_ID) OPTION_COUNT } Option;
 #define MODEL_OPTIONS (MACHINE_OPTIONS | WITH(MAX_CYCLES))
 #define GPU_OPTIONS (WITH(REPEATS) | WITH(NO_PLACEMENT))
 #define DEVICE_OPTIONS (WITH(ON) | WITH(THREADS) | MODEL_OPTIONS | GPU_OPTIONS)
+/* From --entry to --cooperative. */
+#define LAUNCH_OPTIONS (2 * WITH(COOPERATIVE) - WITH(ENTRY))
+#define OWN_CODE_OPTIONS (WITH(NVCC) | LAUNCH_OPTIONS)
 /* From --screenshot to --reveal: `view` hands these to the window, which checks them. */
 #define WINDOW_OPTIONS (2 * WITH(REVEAL) - WITH(SCREENSHOT))
 
@@ -67,7 +77,10 @@ enum { MAX_WORDS = 256 };
 typedef struct {
     const char *words[MAX_WORDS]; /* what is not an option: the target and its settings */
     const char *overrides[MAX_WORDS];
-    uint32_t word_count, override_count;
+    const char *flags[MAX_WORDS]; /* for nvcc */
+    uint32_t word_count, override_count, flag_count;
+    char *const *rest; /* what follows --; NULL without it */
+    size_t rest_count;
     uint64_t given;
     const char *text[OPTION_COUNT]; /* NULL if not given */
     uint64_t number[OPTION_COUNT];  /* 0 if not given */

@@ -1,11 +1,16 @@
 #include "viz/cli/output.h"
 
 #include "sim/api/file.h"
+#include "viz/cli/target.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define JSON_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(12))
+
+FILE *report_stream(const Arguments *arguments) {
+    return names_own_code(arguments) ? stderr : stdout;
+}
 
 bool wants_report(const Arguments *arguments) {
     const char *path = arguments->text[OPTION_JSON];
@@ -15,6 +20,8 @@ bool wants_report(const Arguments *arguments) {
 WgStatus check_outputs(const Arguments *arguments, WgError *error) {
     const char *output = arguments->text[OPTION_OUTPUT];
     const char *json = wants_report(arguments) ? arguments->text[OPTION_JSON] : NULL;
+    WG_REQUIRE(wants_report(arguments) || !names_own_code(arguments), error,
+               "standard output is the program's alone; give --json a file");
     WG_REQUIRE(output == NULL || json == NULL || strcmp(output, json) != 0, error,
                "-o and --json both name %s; give each a file of its own", output);
     WG_REQUIRE(output != NULL || arguments->text[OPTION_CAPTURE] == NULL, error,

@@ -8,6 +8,9 @@
 /* Call it before a long run, so that no result is lost to a mistyped folder. */
 WgStatus check_outputs(const Arguments *arguments, WgError *error);
 
+/* Standard output, unless that is a user's program's. */
+FILE *report_stream(const Arguments *arguments);
+
 /* False when the JSON takes standard output for itself. */
 bool wants_report(const Arguments *arguments);
 

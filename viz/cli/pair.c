@@ -7,7 +7,8 @@
 WgStatus read_pair(Pair *pair, const Arguments *arguments, WgError *error) {
     WG_REQUIRE(arguments->word_count <= WG_COUNT(pair->sides), error,
                "at most two records fit side by side; remove '%s'", arguments->words[2]);
-    WG_TRY(refuse_options(arguments, DEVICE_OPTIONS | WITH(OUTPUT) | WITH(CAPTURE),
+    WG_TRY(refuse_options(arguments,
+                          DEVICE_OPTIONS | OWN_CODE_OPTIONS | WITH(OUTPUT) | WITH(CAPTURE),
                           "is for a run, and these records are only read; leave it out", error));
     for (; pair->count < arguments->word_count; pair->count++) {
         Side *side = &pair->sides[pair->count];
@@ -18,17 +19,58 @@ WgStatus read_pair(Pair *pair, const Arguments *arguments, WgError *error) {
     return WG_OK;
 }
 
+static WgStatus measure(Target *target, const Arguments *arguments, WgRecord *record,
+                        WgError *error) {
+    if (!names_own_code(arguments)) {
+        return run_on_gpu(target, arguments, record, error);
+    }
+    WgDeviceInfo card;
+    const WgStatus status = wg_gpu_describe(&card, error);
+    if (status != WG_OK) {
+        wg_error_prefix(error, "only a GPU can measure %s, though `warpglass run` needs none",
+                        target->path);
+        return status;
+    }
+    Arguments uncaptured = *arguments;
+    uncaptured.text[OPTION_CAPTURE] = NULL;
+    return run_on_gpu(target, &uncaptured, record, error);
+}
+
+/* A program that fails is worth a look, if it has left kernels to look at. */
+static WgStatus simulate(Pair *pair, Target *target, const Arguments *arguments,
+                         const WgMachine *machine, bool is_for_window, WgError *error) {
+    const WgRecord *record = &pair->sides[0].record;
+    pair->sides[0].origin = "simulated just now";
+    const WgStatus status = run_on_model(target, arguments, machine, &pair->sides[0].record, error);
+    if (status == WG_OK || !names_own_code(arguments)) {
+        return status;
+    }
+    if (pair->count == 2) {
+        wg_error_prefix(error, "on the model");
+    }
+    if (status != WG_FAILED || !is_for_window || record->kernel_count == 0) {
+        return status;
+    }
+    fprintf(stderr, "warpglass: %s\n", error->message);
+    return WG_OK;
+}
+
 static WgStatus find_second(Pair *pair, Target *target, const Arguments *arguments,
                             WgError *error) {
     Side *side = &pair->sides[1];
     pair->count = 2;
     if (is_on_gpu(arguments)) {
         side->origin = "measured just now";
-        return run_on_gpu(target, arguments, &side->record, error);
+        return measure(target, arguments, &side->record, error);
     }
-    if (target->path != NULL) {
+    if (target->kind == TARGET_RECORD) {
         side->origin = target->path;
         wg_copy_text(side->path, sizeof side->path, target->path);
+        return WG_OK;
+    }
+    if (target->kind != TARGET_BUILT_IN) {
+        pair->count = 1;
+        wg_error_set(&pair->absence, "add --on gpu to measure %s on a card", target->path);
         return WG_OK;
     }
     side->origin = "shipped record";
@@ -64,9 +106,8 @@ static WgStatus run_target(Pair *pair, Target *target, const Arguments *argument
     /* First what is quick, and likelier to be missing. */
     WG_TRY(find_second(pair, target, arguments, error));
     WG_TRY(check_second(pair, needs_second, error));
-    pair->sides[0].origin = "simulated just now";
-    WG_TRY(run_on_model(target, arguments, &machine, &pair->sides[0].record, error));
-    if (target->path != NULL) {
+    WG_TRY(simulate(pair, target, arguments, &machine, !needs_second, error));
+    if (target->kind == TARGET_RECORD) {
         pair->sides[1].record = target->captured;
         target->captured = (WgRecord){0};
     } else if (pair->count == 2 && !is_on_gpu(arguments)) {

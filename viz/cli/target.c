@@ -30,18 +30,36 @@ static bool is_built_in(const char *word) {
     return wg_job_init(&job, word, &ignored) == WG_OK;
 }
 
-static bool names_program(const char *word) {
-    return ends_with(word, ".cu") || ends_with(word, ".ptx") || ends_with(word, ".cubin") ||
-           (!ends_with(word, ".wgr") && is_file(word) && access(word, X_OK) == 0);
+static TargetKind kind_of(const char *word) {
+    if (is_built_in(word)) {
+        return TARGET_BUILT_IN;
+    }
+    if (ends_with(word, ".cu") || ends_with(word, ".cpp") || ends_with(word, ".c")) {
+        return TARGET_SOURCE;
+    }
+    if (ends_with(word, ".ptx") || ends_with(word, ".cubin")) {
+        return TARGET_KERNEL_FILE;
+    }
+    if (!ends_with(word, ".wgr") && is_file(word) && access(word, X_OK) == 0) {
+        return TARGET_EXECUTABLE;
+    }
+    const bool is_path = ends_with(word, ".wgr") || strchr(word, '/') != NULL || is_file(word);
+    return is_path ? TARGET_RECORD : TARGET_BUILT_IN;
+}
+
+static bool is_process(const Target *target) {
+    return target->kind == TARGET_SOURCE || target->kind == TARGET_EXECUTABLE;
 }
 
 bool names_record(const char *word) {
-    return !is_built_in(word) && !names_program(word) &&
-           (ends_with(word, ".wgr") || strchr(word, '/') != NULL || is_file(word));
+    return kind_of(word) == TARGET_RECORD;
+}
+
+bool names_own_code(const Arguments *arguments) {
+    return arguments->word_count > 0 && kind_of(arguments->words[0]) >= TARGET_SOURCE;
 }
 
 static WgStatus open_capture(Target *target, const Arguments *arguments, WgError *error) {
-    target->path = arguments->words[0];
     WG_TRY(wg_record_read(&target->captured, target->path, error));
     WG_REQUIRE(target->captured.capture != NULL, error,
                "%s holds no capture to run; make one with `warpglass run %s --capture -o FILE.wgr`",
@@ -53,50 +71,62 @@ static WgStatus open_capture(Target *target, const Arguments *arguments, WgError
     return WG_OK;
 }
 
-WgStatus open_target(Target *target, const Arguments *arguments, WgError *error) {
-    *target = (Target){0};
-    WG_REQUIRE(arguments->word_count > 0, error,
-               "no workload given; name one from `warpglass list`, such as vector_add");
-    const char *name = arguments->words[0];
-    if (names_record(name)) {
-        return open_capture(target, arguments, error);
-    }
-    WG_REQUIRE(is_built_in(name) || !names_program(name), error,
-               "this version cannot run a program of your own, such as %s; name a workload from "
-               "`warpglass list`",
-               name);
-    WG_TRY(wg_job_init(&target->job, name, error));
+static WgStatus open_job(Target *target, const Arguments *arguments, WgError *error) {
+    WG_TRY(wg_job_init(&target->job, arguments->words[0], error));
     for (uint32_t i = 1; i < arguments->word_count; i++) {
         WG_TRY(wg_job_set(&target->job, arguments->words[i], error));
     }
     return WG_OK;
 }
 
+WgStatus open_target(Target *target, const Arguments *arguments, WgError *error) {
+    *target = (Target){0};
+    WG_REQUIRE(arguments->word_count > 0, error,
+               "no workload given; name a .cu file, or one from `warpglass list`");
+    target->path = arguments->words[0];
+    target->kind = kind_of(target->path);
+    WG_TRY(refuse_options(arguments, target->kind == TARGET_SOURCE ? 0 : WITH(NVCC),
+                          "is for a .cu file; leave it out", error));
+    WG_TRY(refuse_options(arguments, target->kind == TARGET_KERNEL_FILE ? 0 : LAUNCH_OPTIONS,
+                          "is for a .ptx or .cubin file; leave it out", error));
+    switch (target->kind) {
+    case TARGET_BUILT_IN:
+        return open_job(target, arguments, error);
+    case TARGET_RECORD:
+        return open_capture(target, arguments, error);
+    case TARGET_KERNEL_FILE:
+        return open_kernel_file(&target->kernel_file, arguments, error);
+    default:
+        return open_program(&target->program, arguments, target->kind == TARGET_SOURCE, error);
+    }
+}
+
 void close_target(Target *target) {
     wg_record_free(&target->captured);
+    close_program(&target->program);
+    close_kernel_file(&target->kernel_file);
 }
 
-static void label_record(const Target *target, WgRecord *record) {
-    if (target->job.workload != NULL) {
+static void name_run(const Target *target, const Arguments *arguments, WgRecord *record) {
+    if (target->kind == TARGET_BUILT_IN) {
         wg_copy_text(record->workload, sizeof record->workload, target->job.workload->name);
         wg_job_parameters(&target->job, record->parameters, sizeof record->parameters);
-    } else {
+    } else if (target->kind == TARGET_RECORD) {
         wg_copy_text(record->workload, sizeof record->workload, target->captured.workload);
         wg_copy_text(record->parameters, sizeof record->parameters, target->captured.parameters);
+    } else {
+        wg_copy_text(record->workload, sizeof record->workload, wg_file_name(target->path));
+        for (size_t i = 0; i < arguments->rest_count; i++) {
+            const size_t used = strlen(record->parameters);
+            snprintf(record->parameters + used, sizeof record->parameters - used, "%s%s",
+                     i == 0 ? "" : " ", arguments->rest[i]);
+        }
     }
-    const time_t now = time(NULL);
-    struct tm utc;
-    strftime(record->date, sizeof record->date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
 }
 
-static WgStatus run_with(WgRunner runner, Target *target, const Arguments *arguments,
-                         WgRecord *record, WgError *error) {
-    const WgProgram program = target->job.workload != NULL
-                                  ? wg_job_program(&target->job)
-                                  : wg_capture_program(target->captured.capture);
-    WgStatus status = arguments->text[OPTION_CAPTURE] != NULL
-                          ? wg_capture_run(runner, program, record, error)
-                          : runner.run(runner.context, program, record, error);
+/* Passes `status` on. */
+static WgStatus label_record(const Target *target, const Arguments *arguments, WgStatus status,
+                             WgRecord *record, WgError *error) {
     /* To repeat a wrong result, or to stop where a fault did, is no success. */
     if (status == WG_OK && target->captured.failure[0] != '\0') {
         status = WG_FAIL(error, WG_FAILED,
@@ -104,11 +134,33 @@ static WgStatus run_with(WgRunner runner, Target *target, const Arguments *argum
                          "the captured run failed: %s",
                          target->captured.failure);
     }
-    label_record(target, record);
+    name_run(target, arguments, record);
+    const time_t now = time(NULL);
+    struct tm utc;
+    strftime(record->date, sizeof record->date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     if (status != WG_OK) {
         wg_copy_text(record->failure, sizeof record->failure, error->message);
     }
     return status;
+}
+
+static WgProgram program_of(Target *target, bool needs_listing) {
+    switch (target->kind) {
+    case TARGET_BUILT_IN:
+        return wg_job_program(&target->job);
+    case TARGET_RECORD:
+        return wg_capture_program(target->captured.capture);
+    default:
+        return kernel_file_program(&target->kernel_file, needs_listing);
+    }
+}
+
+static WgStatus run_with(WgRunner runner, bool is_model, Target *target, const Arguments *arguments,
+                         WgRecord *record, WgError *error) {
+    const bool captures = arguments->text[OPTION_CAPTURE] != NULL;
+    const WgProgram program = program_of(target, is_model || captures);
+    return captures ? wg_capture_run(runner, program, record, error)
+                    : runner.run(runner.context, program, record, error);
 }
 
 typedef struct {
@@ -136,18 +188,25 @@ WgStatus run_on_model(Target *target, const Arguments *arguments, const WgMachin
                       .max_cycles = arguments->number[OPTION_MAX_CYCLES],
                       .pause = isatty(STDERR_FILENO) ? show_progress : NULL,
                       .pause_context = &line}};
-    const WgStatus status = run_with(wg_model_runner(&model), target, arguments, record, error);
+    const WgStatus status =
+        is_process(target)
+            ? run_program_on_model(&target->program, arguments, machine, record, error)
+            : run_with(wg_model_runner(&model), true, target, arguments, record, error);
     if (line.is_shown) {
         fputs(CLEAR_LINE, stderr);
     }
-    return status;
+    return label_record(target, arguments, status, record, error);
 }
 
 WgStatus run_on_gpu(Target *target, const Arguments *arguments, WgRecord *record, WgError *error) {
     WgGpuOptions options = {.functional = arguments->text[OPTION_FUNCTIONAL] != NULL,
                             .no_placement = arguments->text[OPTION_NO_PLACEMENT] != NULL,
                             .repeats = (uint32_t)arguments->number[OPTION_REPEATS]};
-    return run_with(wg_gpu_runner(&options), target, arguments, record, error);
+    const WgStatus status =
+        is_process(target)
+            ? run_program_on_gpu(&target->program, &options, record, error)
+            : run_with(wg_gpu_runner(&options), false, target, arguments, record, error);
+    return label_record(target, arguments, status, record, error);
 }
 
 WgStatus check_gpu_options(const Arguments *arguments, WgError *error) {

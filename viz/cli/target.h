@@ -1,25 +1,41 @@
-/* What a command runs: a built-in workload with its settings, or a record's capture. */
+/* What a command runs. */
 #ifndef WG_CLI_TARGET_H
 #define WG_CLI_TARGET_H
 
-#include "sim/api/record.h"
-#include "viz/cli/options.h"
+#include "viz/cli/kernel_file.h"
+#include "viz/cli/program.h"
 #include "workloads/workload.h"
 
+typedef enum {
+    TARGET_BUILT_IN,
+    TARGET_RECORD, /* that holds a capture */
+    TARGET_SOURCE,
+    TARGET_EXECUTABLE,
+    TARGET_KERNEL_FILE,
+} TargetKind;
+
+/* Only the members for its kind are used. */
 typedef struct {
-    WgJob job;        /* its workload is NULL for a capture */
-    const char *path; /* of the record that holds the capture */
+    TargetKind kind;
+    const char *path;
+    WgJob job;
     WgRecord captured;
+    Program program;
+    KernelFile kernel_file;
 } Target;
 
-/* Whether a word is meant as a record's path rather than as a workload or a setting. */
+/* Whether a word is meant as a record's path rather than as a workload, a program or a setting. */
 bool names_record(const char *word);
 
-/* From the arguments' words. Close the target whatever the status. */
+/* Whether the arguments name a user's own code, which has standard output to itself. */
+bool names_own_code(const Arguments *arguments);
+
+/* From the arguments' words, which must outlive it. Close the target whatever the status. */
 WgStatus open_target(Target *target, const Arguments *arguments, WgError *error);
 void close_target(Target *target);
 
-/* Each leaves a whole record after WG_OK or WG_FAILED, which the caller frees in any case. */
+/* Each leaves a whole record after WG_OK, and what there is of one after WG_FAILED. The caller
+ * frees it in any case. */
 WgStatus run_on_model(Target *target, const Arguments *arguments, const WgMachine *machine,
                       WgRecord *record, WgError *error);
 WgStatus run_on_gpu(Target *target, const Arguments *arguments, WgRecord *record, WgError *error);

@@ -61,11 +61,16 @@ WgText wg_format_words(const char *name) {
     return result;
 }
 
+bool wg_is_validated(const WgRecord *record) {
+    return record->machine == NULL || strstr(record->machine, "\nvalidated = yes") != NULL;
+}
+
 WgText wg_format_source(const WgRecord *record) {
     if (record->source == WG_SOURCE_MODEL) {
         const bool is_changed =
             record->machine != NULL && strstr(record->machine, "(" WG_OVERRIDE_SOURCE ")") != NULL;
-        return wg_format("model of %s%s", record->device, is_changed ? ", changed by --set" : "");
+        return wg_format("model of %s%s%s", record->device, is_changed ? ", changed by --set" : "",
+                         wg_is_validated(record) ? "" : ", not validated");
     }
     return wg_format("%s, %s, %.*s", record->device, record->driver,
                      (int)strcspn(record->date, "T"), record->date);

@@ -18,6 +18,9 @@ WgText wg_format_size(WgDim3 size);     /* 16x16 */
 /* A limit's name, such as "shared_memory", as words. */
 WgText wg_format_words(const char *name);
 
+/* False for a model whose machine has not been compared with a real card. */
+bool wg_is_validated(const WgRecord *record);
+
 /* Where a record's figures come from: the model and its machine, or card, driver and date. */
 WgText wg_format_source(const WgRecord *record);
 

@@ -2,6 +2,7 @@
 
 #include "viz/report/compare.h"
 #include "viz/report/layout.h"
+#include "viz/report/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,6 +47,10 @@ static json_t *real_if(bool is_given, double value) {
     return is_given ? json_real(value) : json_null();
 }
 
+static json_t *validation_of(bool is_validated) {
+    return json_string(is_validated ? "validated" : "not validated");
+}
+
 static json_t *size_of(WgDim3 size) {
     return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
 }
@@ -78,7 +83,8 @@ static json_t *kernel_object(const WgRecord *record, const WgKernelRecord *kerne
     const bool counted = timed && kernel->has_counters;
     const WgCounters *counters = &kernel->counters;
     const Member members[] = {
-        {"name", wg_json_text(kernel->name)},
+        {"name", wg_json_text(wg_kernel_title(kernel->name).text)},
+        {"symbol", wg_json_text(kernel->name)},
         {"grid", size_of(kernel->grid)},
         {"block", size_of(kernel->block)},
         {"cluster", wg_volume(kernel->cluster) > 0 ? size_of(kernel->cluster) : json_null()},
@@ -142,6 +148,7 @@ static json_t *run_object(const WgRecord *record, const WgRecord *reference) {
         {"failure", wg_json_text(record->failure)},
         {"source", json_string(is_model ? "model" : "gpu")},
         {"device", wg_json_text(record->device)},
+        {"validation", is_model ? validation_of(wg_is_validated(record)) : json_null()},
         {"architecture", wg_json_text(record->architecture)},
         {"driver", wg_json_text(record->driver)},
         {"date", wg_json_text(record->date)},
@@ -175,6 +182,7 @@ json_t *wg_json_occupancy(const WgMachine *machine, const WgOccupancy *occupancy
     const uint32_t warps = occupancy->blocks_per_sm * occupancy->warps_per_block;
     const Member members[] = {
         {"machine", wg_json_text(machine->chip_name)},
+        {"validation", validation_of(machine->chip_validated != 0)},
         {"blocks_per_sm", json_integer(occupancy->blocks_per_sm)},
         {"limited_by", json_string(wg_limit_name(occupancy->limited_by))},
         {"warps_per_sm", json_integer(warps)},

@@ -1,9 +1,11 @@
 #include "viz/report/layout.h"
 
+#include "viz/report/names.h"
+
 #include <stdarg.h>
 #include <string.h>
 
-enum { ROW_WIDTH = 87 }; /* what 100 columns leave beside the label */
+enum { PAGE_WIDTH = 100, ROW_WIDTH = 87 }; /* a row is what is left beside the label */
 
 void wg_print_row(FILE *stream, const char *label, const char *format, ...) {
     va_list arguments;
@@ -28,7 +30,20 @@ void wg_print_paragraph(FILE *stream, const char *label, const char *text) {
 }
 
 void wg_print_title(FILE *stream, const WgRecord *record) {
-    fprintf(stream, "%s  %s\n", record->workload, record->parameters);
+    fprintf(stream, "%s%s%s\n", record->workload, record->parameters[0] == '\0' ? "" : "  ",
+            record->parameters);
+}
+
+void wg_print_heading(FILE *stream, const char *word, const WgKernelRecord *kernel) {
+    const WgText name = wg_kernel_signature(kernel->name);
+    const WgText heading = wg_format("%s %s: %s", word, name.text, wg_format_launch(kernel).text);
+    if (strlen(heading.text) <= PAGE_WIDTH) {
+        fprintf(stream, "%s\n", heading.text);
+        return;
+    }
+    const WgText title = wg_format("%s %s", word, wg_kernel_title(kernel->name).text);
+    fprintf(stream, "%s\n", wg_format_within(title.text, PAGE_WIDTH).text);
+    wg_print_row(stream, "launch", "%s", wg_format_launch(kernel).text);
 }
 
 WgText wg_format_timing(const WgRecord *record) {

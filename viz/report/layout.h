@@ -16,6 +16,9 @@ void wg_print_paragraph(FILE *stream, const char *label, const char *text);
 /* The workload and its parameters. */
 void wg_print_title(FILE *stream, const WgRecord *record);
 
+/* `word`, then the kernel's name and its launch's shape. */
+void wg_print_heading(FILE *stream, const char *word, const WgKernelRecord *kernel);
+
 /* How many repeats were timed and with what; empty on the model. */
 WgText wg_format_timing(const WgRecord *record);
 

@@ -1,4 +1,5 @@
 #include "viz/report/compare.h"
+#include "viz/report/groups.h"
 #include "viz/report/layout.h"
 #include "viz/report/terminal.h"
 
@@ -24,22 +25,62 @@ static void print_side(FILE *stream, Side side, const WgRecord *titled) {
     }
 }
 
-static void print_time(FILE *stream, Side side, size_t index) {
-    const WgKernelRecord *kernel = &side.record->kernels[index];
-    if (kernel->duration_ns <= 0) {
+/* A kernel's launches on both sides, matched by their order in the run. */
+typedef struct {
+    size_t launches, unlike_launches, placed_launches;
+    size_t first_unlike;
+    double durations_ns[2], spreads_ns[2];
+    bool same_code;
+    WgPlacementAgreement placement;
+} Totals;
+
+static void add_placement(Totals *totals, WgPlacementAgreement agreement) {
+    WgPlacementAgreement *sum = &totals->placement;
+    totals->placed_launches += agreement.blocks > 0;
+    sum->blocks += agreement.blocks;
+    sum->same_sm += agreement.same_sm;
+    sum->same_gpc += agreement.same_gpc;
+    sum->same_sm_unaligned += agreement.same_sm_unaligned;
+    sum->has_gpcs = sum->has_gpcs || agreement.has_gpcs;
+    sum->note = sum->note == NULL && agreement.blocks == 0 ? agreement.note : sum->note;
+}
+
+static Totals add_up(const WgRecord *first, const WgRecord *second, size_t start) {
+    Totals totals = {.same_code = true};
+    for (size_t i = start; i < WG_MIN(first->kernel_count, second->kernel_count); i++) {
+        const WgKernelRecord *sides[] = {&first->kernels[i], &second->kernels[i]};
+        if (!wg_same_kernel(&first->kernels[start], sides[0])) {
+            continue;
+        }
+        const WgKernelComparison comparison = wg_compare_kernel(first, second, i);
+        totals.launches++;
+        if (!comparison.same_launch && totals.unlike_launches++ == 0) {
+            totals.first_unlike = i;
+        }
+        for (size_t side = 0; side < WG_COUNT(sides); side++) {
+            totals.durations_ns[side] += sides[side]->duration_ns;
+            totals.spreads_ns[side] += sides[side]->spread_ns;
+        }
+        totals.same_code = totals.same_code && comparison.same_code;
+        add_placement(&totals, comparison.placement);
+    }
+    return totals;
+}
+
+static void print_time(FILE *stream, Side side, double duration_ns, double spread_ns) {
+    if (duration_ns <= 0) {
         wg_print_row(stream, side.label, "not timed");
     } else if (side.record->source == WG_SOURCE_GPU) {
         wg_print_row(stream, side.label, "%-10s (%s between the quartiles)",
-                     wg_format_time(kernel->duration_ns).text,
-                     wg_format_time(kernel->spread_ns).text);
+                     wg_format_time(duration_ns).text, wg_format_time(spread_ns).text);
     } else {
-        wg_print_row(stream, side.label, "%s", wg_format_time(kernel->duration_ns).text);
+        wg_print_row(stream, side.label, "%s", wg_format_time(duration_ns).text);
     }
 }
 
 /* Rounded down, so that 100% means all. */
 static uint32_t percent_of_wave(uint32_t blocks, WgPlacementAgreement agreement) {
-    return 100 * blocks / agreement.blocks;
+    return (uint32_t)(UINT64_C(100) * blocks / agreement.blocks);
 }
 
 static void print_placement(FILE *stream, WgPlacementAgreement agreement) {
@@ -61,28 +102,46 @@ static void print_placement(FILE *stream, WgPlacementAgreement agreement) {
     }
 }
 
-static void print_kernel(FILE *stream, Side first, Side second, size_t index) {
-    const WgKernelComparison comparison = wg_compare_kernel(first.record, second.record, index);
-    const WgKernelRecord *ours = &first.record->kernels[index];
-    const WgKernelRecord *theirs = &second.record->kernels[index];
-    fprintf(stream, "\nkernel %s: %s\n", ours->name, wg_format_launch(ours).text);
-    if (!comparison.same_launch) {
-        fprintf(stream, "against %s: %s\n", theirs->name, wg_format_launch(theirs).text);
+static void print_launches(FILE *stream, const Totals *totals, const WgRecord *second) {
+    if (totals->unlike_launches > 0) {
+        wg_print_heading(stream, "against", &second->kernels[totals->first_unlike]);
     }
-    print_time(stream, first, index);
-    print_time(stream, second, index);
-    if (comparison.is_timed) {
-        /* Only a model is in error, and only about a run of the same work. */
-        const bool is_error = first.record->source == WG_SOURCE_MODEL &&
-                              second.record->source == WG_SOURCE_GPU &&
-                              wg_compare_difference(first.record, second.record) == NULL;
-        wg_print_row(stream, is_error ? "error" : "difference", "%+.1f%%", 100 * comparison.error);
+    if (totals->launches > 1) {
+        const WgText unlike = wg_format("; %s differ between the sides",
+                                        wg_format_count(totals->unlike_launches).text);
+        wg_print_row(stream, "launches", "%s, added up below; %s with placement on both sides%s",
+                     wg_format_count(totals->launches).text,
+                     wg_format_count(totals->placed_launches).text,
+                     totals->unlike_launches > 0 ? unlike.text : "");
     }
-    if (!comparison.same_code) {
+}
+
+static void print_note(FILE *stream, Side side, size_t index) {
+    const char *note = side.record->kernels[index].placement_note;
+    if (note[0] != '\0') {
+        wg_print_paragraph(stream, "", wg_format("%s: %s", side.label, note).text);
+    }
+}
+
+static void print_kernel(FILE *stream, Side first, Side second, size_t index, bool is_error) {
+    const Totals totals = add_up(first.record, second.record, index);
+    const double *durations_ns = totals.durations_ns;
+    fputc('\n', stream);
+    wg_print_heading(stream, "kernel", &first.record->kernels[index]);
+    print_launches(stream, &totals, second.record);
+    print_time(stream, first, durations_ns[0], totals.spreads_ns[0]);
+    print_time(stream, second, durations_ns[1], totals.spreads_ns[1]);
+    if (durations_ns[0] > 0 && durations_ns[1] > 0) {
+        wg_print_row(stream, is_error ? "error" : "difference", "%+.1f%%",
+                     100 * (durations_ns[0] - durations_ns[1]) / durations_ns[1]);
+    }
+    if (!totals.same_code) {
         wg_print_row(stream, "code", "the two sides ran different machine code (%s and %s)",
                      first.record->architecture, second.record->architecture);
     }
-    print_placement(stream, comparison.placement);
+    print_placement(stream, totals.placement);
+    print_note(stream, first, index);
+    print_note(stream, second, index);
 }
 
 static const char *label_of(const WgRecord *record) {
@@ -101,7 +160,11 @@ void wg_print_comparison(FILE *stream, const WgRecord *first, const char *first_
     if (difference != NULL) {
         wg_print_row(stream, "caution", "%s: one is not a measurement of the other", difference);
     }
-    for (size_t i = 0; i < WG_MIN(first->kernel_count, second->kernel_count); i++) {
-        print_kernel(stream, ours, theirs, i);
+    /* Only a model is in error, and only about a run of the same work. */
+    const bool is_error =
+        first->source == WG_SOURCE_MODEL && second->source == WG_SOURCE_GPU && difference == NULL;
+    const size_t count = WG_MIN(first->kernel_count, second->kernel_count);
+    for (WgKernelGroup group = {0}; wg_next_group(first, count, &group);) {
+        print_kernel(stream, ours, theirs, group.first, is_error);
     }
 }

@@ -23,10 +23,11 @@ static WgText explain_limit(const WgMachine *machine, WgBlockNeeds needs,
 void wg_print_occupancy(FILE *stream, const WgMachine *machine, WgBlockNeeds needs,
                         const WgOccupancy *occupancy) {
     const uint32_t warps = occupancy->blocks_per_sm * occupancy->warps_per_block;
-    fprintf(stream, "%s of %s each, with %s B of shared memory, on %s\n",
+    fprintf(stream, "%s of %s each, with %s B of shared memory, on %s%s\n",
             wg_format_plural(needs.threads, "thread").text,
             wg_format_plural(needs.registers, "register").text,
-            wg_format_count(needs.shared_bytes).text, machine->chip_name);
+            wg_format_count(needs.shared_bytes).text, machine->chip_name,
+            machine->chip_validated != 0 ? "" : ", not validated");
     wg_print_row(stream, "occupancy",
                  "%.0f%%: room for %s, %u of %u warps, on an SM; limited by %s",
                  100 * wg_ratio(warps, machine->sm_max_warps),

@@ -1,11 +1,13 @@
 #include "viz/report/findings.h"
+#include "viz/report/groups.h"
 #include "viz/report/layout.h"
+#include "viz/report/names.h"
 #include "viz/report/terminal.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { TOP_STALLS = 3, LISTED_KERNELS = 8 };
+enum { TOP_STALLS = 3, LISTED_NAME_WIDTH = 58 };
 
 static void print_time(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
     if (kernel->duration_ns <= 0) {
@@ -131,9 +133,31 @@ static void print_placement(FILE *stream, const WgKernelRecord *kernel) {
     }
 }
 
-static void print_kernel(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
-    fprintf(stream, "\n%s %s: %s\n", record->kernel_count > 1 ? "longest kernel" : "kernel",
-            kernel->name, wg_format_launch(kernel).text);
+static void print_launches(FILE *stream, const WgRecord *record, const WgKernelGroup *group) {
+    const WgKernelRecord *largest = &record->kernels[group->largest];
+    const WgText count = wg_format_count(group->launches);
+    if (largest->duration_ns > 0) {
+        wg_print_row(stream, "launches", "%s, of %s to %s, and %s in all", count.text,
+                     wg_format_time(group->shortest_ns).text,
+                     wg_format_time(largest->duration_ns).text,
+                     wg_format_time(group->total_ns).text);
+    } else if (largest->has_counters) {
+        wg_print_row(stream, "launches", "%s, with %s in all", count.text,
+                     wg_format_plural(group->warp_instructions, "warp instruction").text);
+    } else {
+        wg_print_row(stream, "launches", "%s", count.text);
+    }
+    wg_print_row(stream, "", "this entry is of the largest, launch %s of the run",
+                 wg_format_count(group->largest + 1).text);
+}
+
+static void print_kernel(FILE *stream, const WgRecord *record, const WgKernelGroup *group) {
+    const WgKernelRecord *kernel = &record->kernels[group->largest];
+    fputc('\n', stream);
+    wg_print_heading(stream, "kernel", kernel);
+    if (group->launches > 1) {
+        print_launches(stream, record, group);
+    }
     print_time(stream, record, kernel);
     if (kernel->has_counters) {
         print_work(stream, &kernel->counters);
@@ -149,17 +173,23 @@ static void print_kernel(FILE *stream, const WgRecord *record, const WgKernelRec
     print_placement(stream, kernel);
 }
 
+/* Where the time went, if there are several kernels. */
 static void list_kernels(FILE *stream, const WgRecord *record) {
-    fprintf(stream, "\n%zu kernels\n", record->kernel_count);
-    for (size_t i = 0; i < WG_MIN(record->kernel_count, (size_t)LISTED_KERNELS); i++) {
-        const WgKernelRecord *kernel = &record->kernels[i];
-        wg_print_row(stream,
-                     kernel->duration_ns > 0 ? wg_format_time(kernel->duration_ns).text : "",
-                     "%s: %s", kernel->name, wg_format_launch(kernel).text);
+    size_t count = 0;
+    double total_ns = 0;
+    for (WgKernelGroup group = {0}; wg_next_group(record, record->kernel_count, &group); count++) {
+        total_ns += group.total_ns;
     }
-    if (record->kernel_count > LISTED_KERNELS) {
-        wg_print_row(stream, "", "and %zu more; --json has them all",
-                     record->kernel_count - LISTED_KERNELS);
+    if (count < 2 || total_ns <= 0) {
+        return;
+    }
+    fprintf(stream, "\n%zu kernels in %s launches, %s in all\n", count,
+            wg_format_count(record->kernel_count).text, wg_format_time(total_ns).text);
+    for (WgKernelGroup group = {0}; wg_next_group(record, record->kernel_count, &group);) {
+        const WgText title = wg_kernel_title(record->kernels[group.first].name);
+        wg_print_row(stream, wg_format_time(group.total_ns).text, "%3.0f%% %9s x %s",
+                     100 * group.total_ns / total_ns, wg_format_count(group.launches).text,
+                     wg_format_within(title.text, LISTED_NAME_WIDTH).text);
     }
 }
 
@@ -187,15 +217,11 @@ void wg_print_run(FILE *stream, const WgRecord *record, const char *success) {
         wg_print_row(stream, "launch",
                      "through the GSP: a simplification that no real GPU follows");
     }
-    if (record->kernel_count > 1) {
-        list_kernels(stream, record);
+    if (record->kernel_count == 0) {
+        wg_print_row(stream, "kernels", "none was launched");
     }
-    size_t longest = 0;
-    for (size_t i = 1; i < record->kernel_count; i++) {
-        longest =
-            record->kernels[i].duration_ns > record->kernels[longest].duration_ns ? i : longest;
-    }
-    if (record->kernel_count > 0) {
-        print_kernel(stream, record, &record->kernels[longest]);
+    list_kernels(stream, record);
+    for (WgKernelGroup group = {0}; wg_next_group(record, record->kernel_count, &group);) {
+        print_kernel(stream, record, &group);
     }
 }

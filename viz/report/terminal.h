@@ -7,7 +7,8 @@
 
 #include <stdio.h>
 
-/* One screen. `success` says what it means that the program found nothing wrong. */
+/* One entry for each kernel, however often it was launched. `success` says what it means that the
+ * program found nothing wrong. */
 void wg_print_run(FILE *stream, const WgRecord *record, const char *success);
 
 /* The second record is the reference. Each origin says where that side's record came from. */

@@ -1,0 +1,17 @@
+/* Kernels' names as their source has them. The C++ library demangles; without one, or for what is
+ * no C++ symbol, the symbol stands. */
+#ifndef WG_REPORT_NAMES_H
+#define WG_REPORT_NAMES_H
+
+#include "viz/report/format.h"
+
+/* Such as "reduce<float, 256>(float const*, float*)". */
+WgText wg_kernel_signature(const char *symbol);
+
+/* The same without its parameters. */
+WgText wg_kernel_title(const char *symbol);
+
+/* Cut with "..." to at most `width` characters. */
+WgText wg_format_within(const char *text, size_t width);
+
+#endif
