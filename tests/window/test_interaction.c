@@ -167,7 +167,7 @@ START_TEST(kernels_can_be_chosen) {
     WgRecord card = sample_card();
     made_up_kernel(&model, "second", 7, 64);
     Bench *bench = bench_open(&model, &card);
-    ASSERT_SHOWS(bench, "Kernel 1 of 2");
+    ASSERT_SHOWS(bench, "Launch 1 of 2");
     bench_click_region(bench, "button ]");
     ASSERT_SHOWS(bench, "second: 7 blocks of 64 threads");
     ASSERT_SHOWS(bench, "132 SMs hold 7 blocks");

@@ -88,7 +88,8 @@ START_TEST(one_record_says_how_to_get_the_other) {
     Bench *bench = bench_open(&only, NULL);
     const char *empty_die = _i == 0 ? "die 1" : "die 0";
     assert_shown_in(bench, _i == 0 ? "No measurement" : "No model run", empty_die);
-    assert_shown_in(bench, _i == 0 ? "run made_up n=1 --on gpu" : "run made_up n=1 -o", empty_die);
+    assert_shown_in(bench, _i == 0 ? "run made_up n=1 --on\u00a0gpu" : "run made_up n=1 -o",
+                    empty_die);
     ASSERT_HIDES(bench, "Error");
     assert_whole_at_every_size(bench);
     bench_close(bench);

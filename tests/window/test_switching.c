@@ -36,7 +36,7 @@ START_TEST(only_a_matching_shipped_record_is_shown) {
     Bench *bench = open_with(install_stand_in());
     bench_click_region(bench, "entry made_up n=2");
     finish_loading(bench);
-    ASSERT_SHOWS(bench, "run made_up n=2 --on gpu");
+    ASSERT_SHOWS(bench, "run made_up n=2 --on\u00a0gpu");
     ASSERT_SHOWS(bench, "parameters.");
     ck_assert_uint_eq(bench->viewer.catalog.shown, 1);
     ASSERT_HIDES(bench, "made-up driver");
@@ -109,7 +109,7 @@ START_TEST(another_click_replaces_a_run) {
     bench_click_region(bench, "entry made_up");
     bench_click_region(bench, "entry made_up n=2");
     finish_loading(bench);
-    ASSERT_SHOWS(bench, "run made_up n=2 --on gpu");
+    ASSERT_SHOWS(bench, "run made_up n=2 --on\u00a0gpu");
     ASSERT_HIDES(bench, "Could not run");
     assert_nothing_left_behind();
     bench_close(bench);

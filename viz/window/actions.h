@@ -21,8 +21,10 @@
     X(TO_END, "End", jump, 1, "To the kernel's end") \
     X(SLOWER, "-", pace, -1, "Play slower") \
     X(FASTER, "+", pace, 1, "Play faster") \
-    X(PREVIOUS_KERNEL, "[", wg_viewer_step_kernel, -1, "Previous kernel") \
-    X(NEXT_KERNEL, "]", wg_viewer_step_kernel, 1, "Next kernel") \
+    X(PREVIOUS_KERNEL, "[", wg_viewer_step_kernel, -1, "Previous launch") \
+    X(NEXT_KERNEL, "]", wg_viewer_step_kernel, 1, "Next launch") \
+    X(KERNEL_ABOVE, "{", wg_viewer_step_kernel_list, -1, "Previous kernel in the list") \
+    X(KERNEL_BELOW, "}", wg_viewer_step_kernel_list, 1, "Next kernel in the list") \
     X(SYSTEM, "1", show_page, WG_PAGE_SYSTEM, "The system: host, PCIe, front end") \
     X(DIE, "2", show_page, WG_PAGE_DIE, "The die: model beside measured") \
     X(GPC, "3", show_page, WG_PAGE_GPC, "The selected GPC") \

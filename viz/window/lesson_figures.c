@@ -218,6 +218,8 @@ WgText wg_say_quantity(WgQuantity quantity) {
         return wg_format("%s%s", sign, wg_say_duration(size).text);
     case WG_AS_BYTES:
         return wg_format("%s%s", sign, wg_format_bytes((uint64_t)round(size)).text);
+    case WG_AS_FACTOR: /* of two times, which is whole only by chance */
+        return wg_format("%.*f", size < 3 ? 2 : 1, value);
     default:
         return wg_format("%.*f", size == floor(size) ? 0 : size < 3 ? 2 : 1, value);
     }

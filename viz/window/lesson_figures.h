@@ -5,7 +5,14 @@
 #include "sim/api/machine.h"
 #include "viz/report/format.h"
 
-typedef enum { WG_AS_COUNT, WG_AS_REAL, WG_AS_SHARE, WG_AS_TIME, WG_AS_BYTES } WgNotation;
+typedef enum {
+    WG_AS_COUNT,
+    WG_AS_REAL,
+    WG_AS_FACTOR,
+    WG_AS_SHARE,
+    WG_AS_TIME,
+    WG_AS_BYTES
+} WgNotation;
 
 // clang-format off
 #define WG_LESSON_FIGURES(X) \

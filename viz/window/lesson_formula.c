@@ -73,9 +73,11 @@ static WgQuantity combine(WgQuantity a, char sign, WgQuantity b) {
     case '*':
         return (WgQuantity){a.value * b.value, wider};
     default:
-        return (WgQuantity){a.value / b.value, a.notation >= WG_AS_TIME && b.notation < WG_AS_TIME
-                                                   ? a.notation
-                                                   : WG_AS_REAL};
+        if (a.notation >= WG_AS_TIME && b.notation < WG_AS_TIME) {
+            return (WgQuantity){a.value / b.value, a.notation};
+        }
+        return (WgQuantity){a.value / b.value,
+                            b.notation == WG_AS_TIME ? WG_AS_FACTOR : WG_AS_REAL};
     }
 }
 

@@ -1,16 +1,21 @@
 #include "viz/window/ptx.h"
 
-#include "viz/report/format.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#define KERNEL_MARK "\n.wg.ptx "
 #define STATEMENT_MARK ".wg.op "
 
 const char *wg_ptx_find(const char *listing, const char *kernel) {
-    const WgText heading = wg_format("\n.wg.ptx %s\n", kernel);
-    const char *found = strstr(listing, heading.text);
-    return found == NULL ? NULL : found + strlen(heading.text);
+    const size_t length = strlen(kernel);
+    for (const char *name = strstr(listing, KERNEL_MARK); name != NULL;
+         name = strstr(name, KERNEL_MARK)) {
+        name += strlen(KERNEL_MARK);
+        if (strncmp(name, kernel, length) == 0 && name[length] == '\n') {
+            return name + length + 1;
+        }
+    }
+    return NULL;
 }
 
 bool wg_ptx_next(const char **next, WgPtxStatement *statement) {

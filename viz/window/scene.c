@@ -65,6 +65,7 @@ WgStatus wg_scene_adopt(WgScene *scene, WgRecord *first, WgRecord *second, WgErr
     WgError ignored;
     scene->has_machine = machine != NULL && wg_machine_parse(&scene->machine, machine, "the record",
                                                              &ignored) == WG_OK;
+    WG_TRY(wg_launches_gather(&scene->launches, &wg_scene_lead(scene)->record, error));
     return pair_sides(scene, error);
 }
 
@@ -158,6 +159,7 @@ void wg_scene_free(WgScene *scene) {
         free_side(&scene->sides[i]);
     }
     free_side(&scene->shelved);
+    wg_launches_free(&scene->launches);
     *scene = (WgScene){0};
 }
 
@@ -177,9 +179,12 @@ const char *wg_scene_side_name(const WgScene *scene, size_t side) {
     if (sides[1].is_previous) {
         return side == 0 ? "Model" : "Previous run";
     }
-    if (!sides[0].present || !sides[1].present ||
-        sides[0].record.source != sides[1].record.source) {
+    if (!sides[0].present || !sides[1].present) {
         return unlike[side];
+    }
+    if (sides[0].record.source != sides[1].record.source) {
+        const bool is_modelled = strcmp(sides[0].record.device, sides[1].record.device) == 0;
+        return side == 0 || is_modelled ? unlike[side] : "Other card";
     }
     return sides[side].record.source == WG_SOURCE_MODEL ? models[side] : cards[side];
 }

@@ -6,6 +6,7 @@
 #include "viz/report/format.h"
 #include "viz/report/placement.h"
 #include "viz/window/floorplan.h"
+#include "viz/window/launches.h"
 #include "viz/window/tracks.h"
 
 enum { WG_SIDES = 2, WG_MOST_SLOTS = 128 };
@@ -31,6 +32,7 @@ typedef struct {
     char refusal[WG_TEXT_SIZE]; /* why a shipped record is not shown; else empty */
     bool has_machine;           /* the left side is a run of the model, on `machine` */
     WgMachine machine;
+    WgLaunches launches; /* of the leading side */
     size_t kernel, kernel_count;
     double end_ns;      /* of the last block on either side; at least 1 */
     uint32_t wave_size; /* one for both sides, so that a block has one hue */
@@ -65,7 +67,8 @@ const WgSide *wg_scene_lead(const WgScene *scene);
 /* The chosen kernel of either side; NULL if no kernel finished. */
 const WgKernelRecord *wg_scene_kernel(const WgScene *scene);
 
-/* "Model" or "Measured" by the record's own source, with A or B where both have the same. */
+/* "Model" or "Measured" by the record's own source, with A or B where both have the same.
+ * A card that is not the modelled one is "Other card". */
 const char *wg_scene_side_name(const WgScene *scene, size_t side);
 
 /* A run of the model with figures set for that run. */

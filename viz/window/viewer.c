@@ -110,6 +110,15 @@ void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
     }
 }
 
+void wg_viewer_step_kernel_list(WgViewer *viewer, int32_t direction) {
+    const WgLaunches *launches = &viewer->scene.launches;
+    if (launches->kernel_count > 1 && viewer->scene.kernel < launches->launch_count) {
+        const size_t ahead = direction > 0 ? 1 : launches->kernel_count - 1;
+        const size_t kernel = launches->kernel_of[viewer->scene.kernel] + ahead;
+        wg_viewer_choose_kernel(viewer, launches->kernels[kernel % launches->kernel_count].first);
+    }
+}
+
 uint32_t wg_viewer_marked_block(const WgViewer *viewer) {
     return viewer->hovered_block != WG_NO_BLOCK ? viewer->hovered_block : viewer->held_block;
 }

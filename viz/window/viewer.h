@@ -47,6 +47,7 @@ struct WgViewer {
     WgRange time;        /* in nanoseconds */
     WgRange rows;        /* in fractions of a timeline's SMs */
 
+    WgScroll kernel_list;
     WgCatalog catalog;
     WgLoader *loader;   /* NULL if there is no way to run workloads */
     WgRun opened_with;  /* the machine and overrides that the list's runs take */
@@ -151,6 +152,9 @@ void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel);
 /* To the neighbouring block start or end on either side, or kernel. `direction` is 1 or -1. */
 void wg_viewer_step(WgViewer *viewer, int32_t direction);
 void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction);
+
+/* To the first launch of the neighbouring kernel in their list. */
+void wg_viewer_step_kernel_list(WgViewer *viewer, int32_t direction);
 
 /* Simulated nanoseconds for each second of play. */
 double wg_viewer_play_rate(const WgViewer *viewer);

@@ -176,7 +176,9 @@ void wg_view_memory_flow(WgUi *ui, const WgAnalysis *analysis, WgRect area) {
     const int32_t row = area.h / 4;
     draw_l1(ui, analysis, wg_cut_top(&links, 2 * row), wg_cut_top(&boxes, 2 * row));
     draw_shared(ui, analysis, wg_cut_top(&links, row), wg_cut_top(&boxes, row));
-    draw_remote(ui, analysis, links, boxes);
+    if (analysis->machine.cluster_max_blocks > 0) {
+        draw_remote(ui, analysis, links, boxes);
+    }
     WgRect to_l2 = wg_cut_left(&area, link);
     const WgRect l2 = wg_cut_left(&area, box);
     WgRect to_dram = wg_cut_left(&area, link);

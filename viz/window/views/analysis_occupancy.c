@@ -79,6 +79,7 @@ void wg_view_occupancy_curves(WgUi *ui, const WgAnalysis *analysis, WgRect area)
         {"registers", offsetof(WgBlockNeeds, registers), 1, WG_MAX_THREAD_REGISTERS, 1},
         {"KiB shared", offsetof(WgBlockNeeds, shared_bytes), KIB * (most_shared / (256 * KIB) + 1),
          most_shared, KIB}};
+    wg_cut_top(&area, wg_px(ui, 4)); /* for a dot on the uppermost edge */
     const int32_t height = area.h / (int32_t)WG_COUNT(needs);
     for (size_t i = 0; i < WG_COUNT(needs); i++) {
         draw_curve(ui, analysis, &needs[i], wg_cut_top(&area, height));

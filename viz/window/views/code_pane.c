@@ -53,9 +53,19 @@ static uint32_t row_end(const WgPaneLine *line, uint32_t from, uint32_t columns)
     return end;
 }
 
+/* A line that must wrap has no room for a deep indentation. */
+static void unindent(WgPaneLine *line, uint32_t columns) {
+    const uint32_t indent = (uint32_t)strspn(line->text, " \t");
+    if (line->length > columns && indent > columns / 4) {
+        line->text += indent - columns / 4;
+        line->length -= indent - columns / 4;
+    }
+}
+
 static uint32_t number_rows(const WgCodePane *pane, uint32_t columns) {
     uint32_t row = 0;
     for (WgPaneLine *line = pane->lines; line < pane->lines + pane->count; line++) {
+        unindent(line, columns);
         line->first_row = row;
         uint32_t from = 0;
         do {

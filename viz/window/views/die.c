@@ -153,7 +153,8 @@ static void mark_block(WgUi *ui, const WgViewer *viewer, const Die *die) {
     }
 }
 
-static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect area) {
+static void explain_absence(WgUi *ui, const WgViewer *viewer, size_t side, WgRect area) {
+    const WgScene *scene = &viewer->scene;
     static const struct {
         const char *heading, *advice, *options;
     } absences[WG_SIDES] = {
@@ -161,12 +162,18 @@ static void explain_absence(WgUi *ui, const WgScene *scene, size_t side, WgRect 
          "To simulate it, run this and view both records:", "-o\u00a0model.wgr"},
         {"No measurement of this run",
          "On a machine with an NVIDIA GPU, run this and view both records:",
-         "--on gpu -o\u00a0gpu.wgr"},
+         "--on\u00a0gpu -o\u00a0gpu.wgr"},
     };
     const WgRecord *other = &wg_scene_lead(scene)->record;
     if (wg_is_changed_model(other)) {
         wg_message(ui, area, "No card is like this",
                    "The machine's figures were changed for this run, which only the model can do.");
+        return;
+    }
+    if (viewer->program != NULL) {
+        wg_message(
+            ui, area, absences[side].heading,
+            "If this computer has an NVIDIA GPU, Measure on GPU (M) runs the program on it.");
         return;
     }
     const WgText advice = wg_format("%s%s%s", scene->refusal,
@@ -273,7 +280,7 @@ void wg_view_die(WgUi *ui, WgViewer *viewer, size_t side, WgRect area) {
         wg_button(ui, viewer, wg_cut_left(&title, wg_px(ui, 48)), WG_ACTION_SWAP, "Swap");
     }
     if (!shown->present) {
-        explain_absence(ui, scene, side, area);
+        explain_absence(ui, viewer, side, area);
         return;
     }
     wg_hint(ui, heading, "%s", wg_format_source(&shown->record).text);

@@ -1,15 +1,24 @@
 /* Which workload and kernel are shown, and how far the two placements agree. */
+#include "viz/report/names.h"
 #include "viz/window/views/views.h"
 
-enum { CHOOSER_WIDTH = 176, AGREEMENT_WIDTH = 236, NARROW_WIDTH = 860, GAP = 12 };
+enum { CHOOSER_BUTTONS = 64, AGREEMENT_WIDTH = 236, NARROW_WIDTH = 860, GAP = 12 };
 
-static void draw_kernel_chooser(WgUi *ui, WgViewer *viewer, WgRect area) {
+static WgText say_launch_number(size_t number, size_t count) {
+    return wg_format("Launch %s of %s", wg_format_count(number).text, wg_format_count(count).text);
+}
+
+/* As wide for every launch, so that its buttons stay under the pointer. */
+static void draw_kernel_chooser(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     const WgScene *scene = &viewer->scene;
+    const WgText widest = say_launch_number(scene->kernel_count, scene->kernel_count);
+    WgRect area = wg_cut_right(rest, wg_text_width(ui->fonts, WG_FONT_BODY, widest.text) +
+                                         wg_px(ui, CHOOSER_BUTTONS));
     area = wg_rect_centred(area, area.w, wg_px(ui, 24));
     wg_button(ui, viewer, wg_cut_left(&area, area.h), WG_ACTION_PREVIOUS_KERNEL, "‹");
     wg_button(ui, viewer, wg_cut_right(&area, area.h), WG_ACTION_NEXT_KERNEL, "›");
-    wg_label(ui, area, WG_STYLE(BODY, TEXT, CENTRE), "Kernel %zu of %zu", scene->kernel + 1,
-             scene->kernel_count);
+    wg_label(ui, area, WG_STYLE(BODY, TEXT, CENTRE), "%s",
+             say_launch_number(scene->kernel + 1, scene->kernel_count).text);
 }
 
 static WgText say_agreement(const WgPlacementAgreement *agreement, bool is_brief) {
@@ -55,18 +64,54 @@ static void draw_agreement(WgUi *ui, const WgPlacementAgreement *agreement, WgRe
 }
 
 static WgText say_launch(const WgKernelRecord *kernel) {
-    if (kernel == NULL) {
-        return wg_format("No kernel finished.");
-    }
     const WgText clusters =
         wg_volume(kernel->cluster) > 1
             ? wg_format(" in clusters of %s", wg_format_size(kernel->cluster).text)
             : (WgText){""};
-    return wg_format(
-        "%s: %s blocks of %s threads%s · %u registers · %s shared · room for %u on an SM",
-        kernel->name, wg_format_size(kernel->grid).text, wg_format_size(kernel->block).text,
-        clusters.text, kernel->registers, wg_format_bytes(kernel->shared_bytes).text,
-        kernel->blocks_per_sm);
+    return wg_format("%s blocks of %s threads%s · %u registers · %s shared · room for %u on an SM",
+                     wg_format_size(kernel->grid).text, wg_format_size(kernel->block).text,
+                     clusters.text, kernel->registers, wg_format_bytes(kernel->shared_bytes).text,
+                     kernel->blocks_per_sm);
+}
+
+/* A long name gives way to the figures. */
+static void draw_launch(WgUi *ui, const WgKernelRecord *kernel, WgRect line) {
+    const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, LEFT);
+    if (kernel == NULL) {
+        wg_label(ui, line, style, "No kernel finished.");
+        return;
+    }
+    const WgText figures = say_launch(kernel);
+    const WgText name = wg_format("%s: ", wg_kernel_title(kernel->name).text);
+    const int32_t room =
+        WG_MAX(line.w - wg_text_width(ui->fonts, WG_FONT_SMALL, figures.text), line.w / 4);
+    if (wg_text_width(ui->fonts, WG_FONT_SMALL, name.text) <= room) {
+        wg_label(ui, line, style, "%s%s", name.text, figures.text);
+        return;
+    }
+    WgRect box = wg_cut_left(&line, room);
+    box.w -= wg_px(ui, GAP);
+    wg_label(ui, box, style, "%s", name.text);
+    wg_label(ui, line, style, "%s", figures.text);
+}
+
+/* On every page, since all that it shows rests on the machine's figures. */
+static void draw_validation(WgUi *ui, const WgScene *scene, WgRect *title) {
+    if (!scene->has_machine || scene->machine.chip_validated) {
+        return;
+    }
+    const WgText full = wg_format("%s, not validated", scene->machine.chip_name);
+    const char *text = wg_text_width(ui->fonts, WG_FONT_SMALL, full.text) <= title->w / 2
+                           ? full.text
+                           : "not validated";
+    const int32_t width = wg_text_width(ui->fonts, WG_FONT_SMALL, text) + wg_px(ui, GAP);
+    const WgRect badge = wg_rect_inset(wg_cut_right(title, width), 0, wg_px(ui, 2));
+    wg_cut_right(title, wg_px(ui, GAP));
+    wg_panel(ui, badge, WG_INK_NOTICE);
+    wg_label(ui, badge, WG_STYLE(SMALL, NOTICE_TEXT, CENTRE), "%s", text);
+    wg_hint(ui, badge,
+            "No real %s has been compared with this machine, so its times are estimates.",
+            scene->machine.chip_name);
 }
 
 void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
@@ -74,17 +119,17 @@ void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
     const WgRecord *record = &wg_scene_lead(scene)->record;
     area = wg_rect_inset(area, wg_px(ui, 10), wg_px(ui, 3));
     if (scene->kernel_count > 1) {
-        draw_kernel_chooser(ui, viewer, wg_cut_right(&area, wg_px(ui, CHOOSER_WIDTH)));
+        draw_kernel_chooser(ui, viewer, &area);
         wg_cut_right(&area, wg_px(ui, GAP));
     }
     WgRect title = wg_cut_top(&area, area.h * 5 / 8);
     if (scene->comparable && viewer->page == WG_PAGE_DIE && viewer->hiding == WG_HIDE_NOTHING) {
         draw_agreement(ui, &scene->comparison.placement, &title, &area);
     }
+    draw_validation(ui, scene, &title);
     wg_cut_left(&title, wg_label(ui, title, WG_STYLE(TITLE, TEXT, LEFT), "%s", record->workload) +
                             wg_px(ui, GAP));
     wg_cut_top(&title, wg_px(ui, 3));
     wg_label(ui, title, WG_STYLE(BODY, TEXT, LEFT), "%s", record->parameters);
-    wg_label(ui, area, WG_STYLE(SMALL, FAINT_TEXT, LEFT), "%s",
-             say_launch(wg_scene_kernel(scene)).text);
+    draw_launch(ui, wg_scene_kernel(scene), area);
 }

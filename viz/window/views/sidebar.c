@@ -1,4 +1,5 @@
-/* The panel at the left: the list of workloads or the open lesson, and the window's own buttons. */
+/* The panel at the left: the lists of kernels and workloads or the open lesson, and the window's
+ * own buttons. */
 #include "viz/window/views/views.h"
 
 #include <math.h>
@@ -59,5 +60,6 @@ void wg_view_sidebar(WgUi *ui, WgViewer *viewer, WgRect *rest) {
         wg_button(ui, viewer, next_row(ui, &area), WG_ACTION_MEASURE, "Measure on GPU");
         wg_button(ui, viewer, next_row(ui, &area), WG_ACTION_WHAT_IF, "What if");
     }
+    wg_view_kernels(ui, viewer, &area);
     wg_view_workloads(ui, viewer, area);
 }

@@ -8,6 +8,7 @@
 #include "viz/window/wording.h"
 
 void wg_view_sidebar(WgUi *ui, WgViewer *viewer, WgRect *rest);
+void wg_view_kernels(WgUi *ui, WgViewer *viewer, WgRect *rest);
 void wg_view_workloads(WgUi *ui, WgViewer *viewer, WgRect area);
 void wg_view_navigation(WgUi *ui, WgViewer *viewer, WgRect area);
 void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area);
