@@ -28,7 +28,4 @@ WgStatus wg_code_from_file(const char *path, const char *architecture, bool with
 
 void wg_code_free(WgCode *code);
 
-/* cudaErrorNoKernelImageForDevice */
-#define WG_CAUSE_NO_CODE ((WgCause)209)
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "gpu/toolchain/compile.h"
 #include "gpu/toolchain/cubin.h"
+#include "gpu/toolchain/listing_data.h"
 #include "sim/api/base.h"
 
 #include <stdlib.h>
@@ -22,6 +23,8 @@ static void print_header(FILE *out, const WgCubin *cubin, const char *architectu
 
 typedef struct {
     char file[WG_TEXT_SIZE];
+    const char *path; /* not terminated */
+    size_t path_length;
     uint32_t line;
 } Position;
 
@@ -33,6 +36,8 @@ static bool read_position(const char *text, Position *position) {
     if (end == NULL) {
         return false;
     }
+    position->path = text + strlen(mark);
+    position->path_length = (size_t)(end - position->path);
     const char *name = end;
     while (name[-1] != '/' && name[-1] != '"') {
         name--;
@@ -60,6 +65,36 @@ static const char *print_position(FILE *out, const char *first) {
     }
     fprintf(out, "\t//## File \"%s\", line %u\n", chosen.file, chosen.line);
     return end;
+}
+
+/* Where each function's first instruction comes from, before any inlining: the function's file. */
+static bool next_function_file(const char **line, Position *file) {
+    *line = strstr(*line, "\n.text.");
+    *line = *line != NULL ? strstr(*line, "//## File \"") : NULL;
+    while (*line != NULL && read_position(*line, file)) {
+        *line = next_line(*line);
+    }
+    return *line != NULL;
+}
+
+static void print_source_files(FILE *out, const char *disassembly) {
+    enum { MOST_FILES = 64 };
+    uint64_t printed[MOST_FILES];
+    size_t count = 0;
+    Position file = {.path = ""};
+    for (const char *line = disassembly; count < MOST_FILES && next_function_file(&line, &file);) {
+        size_t first = 0;
+        printed[count] = wg_hash(WG_HASH_SEED, file.file, strlen(file.file));
+        while (printed[first] != printed[count]) {
+            first++;
+        }
+        if (first == count) {
+            char path[WG_PATH_SIZE];
+            snprintf(path, sizeof path, "%.*s", (int)file.path_length, file.path);
+            wg_print_source_file(out, path);
+            count++;
+        }
+    }
 }
 
 static const char *print_line(FILE *out, const char *line) {
@@ -115,21 +150,34 @@ static void print_ptx(FILE *out, const char *ptx) {
     }
 }
 
-static WgStatus print_listing(const WgCubin *cubin, const char *ptx, const char *disassembly,
-                              const char *architecture, WgBytes *listing, WgError *error) {
+/* What a listing holds beside the code. */
+typedef struct {
+    const char *architecture, *ptx;
+    bool with_source_files;
+} Extras;
+
+static WgStatus print_listing(const WgBytes *image, const WgCubin *cubin, const char *disassembly,
+                              Extras extras, WgBytes *listing, WgError *error) {
     FILE *out = NULL;
     WG_TRY(wg_bytes_open(listing, &out, error));
-    print_header(out, cubin, architecture);
-    print_ptx(out, ptx);
+    print_header(out, cubin, extras.architecture);
+    const WgStatus status = wg_print_cubin_data(out, image, error);
+    if (extras.with_source_files) {
+        print_source_files(out, disassembly);
+    }
+    print_ptx(out, extras.ptx);
     for (const char *line = disassembly; *line != '\0';) {
         line =
             read_position(line, &(Position){0}) ? print_position(out, line) : print_line(out, line);
     }
-    return wg_bytes_close(listing, out, error);
+    WG_TRY(wg_bytes_close(listing, out, error));
+    if (status != WG_OK) {
+        wg_bytes_free(listing);
+    }
+    return status;
 }
 
-static WgStatus list_cubin(const WgBytes *image, const char *ptx, const char *architecture,
-                           WgBytes *listing, WgError *error) {
+static WgStatus list_cubin(const WgBytes *image, Extras extras, WgBytes *listing, WgError *error) {
     WgCubin cubin;
     WgBytes disassembly = {0};
     WgStatus status = wg_cubin_read(image, &cubin, error);
@@ -137,7 +185,7 @@ static WgStatus list_cubin(const WgBytes *image, const char *ptx, const char *ar
         status = wg_disassemble(image, &disassembly, error);
     }
     if (status == WG_OK) {
-        status = print_listing(&cubin, ptx, disassembly.data, architecture, listing, error);
+        status = print_listing(image, &cubin, disassembly.data, extras, listing, error);
     }
     wg_bytes_free(&disassembly);
     wg_cubin_free(&cubin);
@@ -146,7 +194,7 @@ static WgStatus list_cubin(const WgBytes *image, const char *ptx, const char *ar
 
 WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, WgBytes *listing,
                                WgError *error) {
-    return list_cubin(image, "", architecture, listing, error);
+    return list_cubin(image, (Extras){architecture, "", true}, listing, error);
 }
 
 static WgStatus list_source(const char *file_name, const char *source, const char *architecture,
@@ -156,7 +204,8 @@ static WgStatus list_source(const char *file_name, const char *source, const cha
     WgBytes image = {0};
     WgStatus status = wg_assemble_ptx(ptx.data, architecture, &image, error);
     if (status == WG_OK) {
-        status = list_cubin(&image, keeps_ptx ? ptx.data : "", architecture, listing, error);
+        status = list_cubin(&image, (Extras){architecture, keeps_ptx ? ptx.data : "", false},
+                            listing, error);
     }
     wg_bytes_free(&image);
     wg_bytes_free(&ptx);

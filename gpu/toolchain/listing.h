@@ -4,7 +4,7 @@
 
 #include "gpu/toolchain/bytes.h"
 
-/* The caller frees `listing`. */
+/* The caller frees `listing`. One from a cubin holds the source files that its line info names. */
 WgStatus wg_listing_from_cubin(const WgBytes *image, const char *architecture, WgBytes *listing,
                                WgError *error);
 WgStatus wg_listing_from_source(const char *file_name, const char *source, const char *architecture,

@@ -23,7 +23,8 @@ enum {
     WG_SUBCORES = 4,
     WG_BLOCK_BARRIERS = 16,
     WG_NAME_SIZE = 128,
-    WG_TEXT_SIZE = 256
+    WG_TEXT_SIZE = 256,
+    WG_SYMBOL_SIZE = 2048
 };
 
 typedef uint64_t WgAddress; /* as a kernel sees it */

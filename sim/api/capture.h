@@ -11,7 +11,15 @@
     X(COPY_TO_HOST, "copy_to_host")     \
     X(LOAD_MODULE, "load_module")       \
     X(LAUNCH, "launch")                 \
-    X(SYNCHRONIZE, "synchronize")
+    X(SYNCHRONIZE, "synchronize")       \
+    X(ALLOCATE_HOST, "allocate_host")   \
+    X(HOST_WRITE, "host_write")         \
+    X(FILL, "fill")                     \
+    X(COPY_BOX, "copy_box")             \
+    X(SET_RESERVE, "set_reserve")       \
+    X(ALLOCATE_ARRAY, "allocate_array") \
+    X(CREATE_TEXTURE, "create_texture") \
+    X(DESTROY_TEXTURE, "destroy_texture")
 
 #define WG_CALL_ID(id, name) WG_CALL_##id,
 typedef enum { WG_CALL_KINDS(WG_CALL_ID) WG_CALL_KIND_COUNT } WgCallKind;
@@ -26,9 +34,10 @@ typedef struct {
 typedef struct {
     WgCallKind kind;
     WgAddress address;
-    uint64_t bytes;       /* allocated, or copied to the host */
+    uint64_t
+        bytes; /* allocated, filled, reserved or copied to the host; 1 for a cooperative launch */
     uint64_t output_hash; /* of what was copied to the host */
-    WgBlob input;         /* copied to the device, or a launch's arguments */
+    WgBlob input;         /* what was written, a launch's arguments, or as capture_words.h says */
     char *name;           /* a module's file name, or a launch's kernel */
     char *source, *listing;
     WgModuleId module;
@@ -57,6 +66,14 @@ WgLaunch wg_call_launch(const WgCall *call);
 
 /* Appends a zeroed call, which stays put until the next one is added. NULL if out of memory. */
 WgCall *wg_capture_add_call(WgCapture *capture);
+
+/* Appends a call and takes over what it owns. `is_whole` is false if some of that is missing for
+ * want of memory. */
+WgStatus wg_capture_note(WgCapture *capture, WgCall *call, bool is_whole, WgError *error);
+
+/* False if out of memory. */
+bool wg_blob_keep(WgBlob *copy, const void *bytes, uint64_t size);
+void wg_call_free(WgCall *call);
 
 /* Accepts NULL. */
 void wg_capture_free(WgCapture *capture);

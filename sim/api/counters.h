@@ -31,6 +31,8 @@ enum { WG_SECTOR_BYTES = 32 };
     X(STORE_BYTES, "global_store_bytes", "Bytes that the lanes of global stores wrote") \
     X(GLOBAL_WAVEFRONTS, "global_wavefronts", "Passes that global accesses made through L1") \
     X(ATOMIC_REQUESTS, "global_atomic_requests", "Global atomic and reduction instructions") \
+    X(LOCAL_REQUESTS, "local_requests", "Loads and stores of local memory: stacks and spilled registers") \
+    X(TEXTURE_REQUESTS, "texture_requests", "Texture instructions") \
     X(SHARED_REQUESTS, "shared_requests", "Shared-memory instructions within an SM") \
     X(SHARED_WAVEFRONTS, "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", "Passes through the shared-memory banks") \
     X(SHARED_CONFLICTS, "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", "Passes that bank conflicts added") \

@@ -39,6 +39,18 @@ WgStatus wg_synchronize(WgDevice *device, WgError *error) {
     return device->ops->synchronize(device, error);
 }
 
+static uint8_t *row_of(const WgBoxEnd *end, uint64_t y, uint64_t z) {
+    return (uint8_t *)end->host + (z * end->rows + y) * end->pitch;
+}
+
+void wg_copy_rows(const WgBoxCopy *shape, const WgBoxEnd *to, const WgBoxEnd *from) {
+    for (uint64_t z = 0; z < shape->depth; z++) {
+        for (uint64_t y = 0; y < shape->height; y++) {
+            memmove(row_of(to, y, z), row_of(from, y, z), shape->width_bytes);
+        }
+    }
+}
+
 WgStatus wg_upload(WgDevice *device, const void *from, uint64_t bytes, WgAddress *address,
                    WgError *error) {
     WG_TRY(wg_allocate(device, bytes, address, error));

@@ -92,6 +92,9 @@ typedef struct {
                               WgAddress *address, WgError *error);
     WgStatus (*map_host)(WgDevice *device, void *host, uint64_t bytes, WgAddress *address,
                          WgError *error);
+    /* A replay's stand-in for the host's own writes to such memory. NULL on a real card. */
+    WgStatus (*write_as_host)(WgDevice *device, WgAddress to, const void *from, uint64_t bytes,
+                              WgError *error);
     WgStatus (*fill)(WgDevice *device, WgAddress to, uint8_t value, uint64_t bytes, WgError *error);
     WgStatus (*copy_box)(WgDevice *device, const WgBoxCopy *copy, WgError *error);
     WgStatus (*find_variable)(WgDevice *device, WgModuleId module, const char *symbol,
@@ -117,6 +120,9 @@ typedef struct {
      */
     WgStatus (*occupancy)(WgDevice *device, const WgLaunch *launch, uint32_t *blocks_per_sm,
                           WgError *error);
+    /* How many of its clusters are resident at once. */
+    WgStatus (*cluster_occupancy)(WgDevice *device, const WgLaunch *launch, uint32_t *clusters,
+                                  WgError *error);
     WgStatus (*free_memory)(WgDevice *device, uint64_t *bytes, WgError *error);
     /* A real card's answer for a cudaDeviceAttr. NULL on the model, whose `info` is all there is.
      */
@@ -153,6 +159,9 @@ WgStatus wg_load_module(WgDevice *device, const WgModuleImage *image, WgModuleId
                         WgError *error);
 WgStatus wg_launch(WgDevice *device, const WgLaunch *launch, WgError *error);
 WgStatus wg_synchronize(WgDevice *device, WgError *error);
+
+/* Copies a box of `shape`'s sizes between two ends whose `host`, pitch and rows are set. */
+void wg_copy_rows(const WgBoxCopy *shape, const WgBoxEnd *to, const WgBoxEnd *from);
 
 /* Allocates, then copies. */
 WgStatus wg_upload(WgDevice *device, const void *from, uint64_t bytes, WgAddress *address,

@@ -33,10 +33,7 @@ void wg_kernel_describe(WgKernelRecord *kernel, const WgLaunch *launch) {
 
 WgStatus wg_record_reserve_placement(WgRecord *record, size_t index, WgError *error) {
     WgKernelRecord *kernel = &record->kernels[index];
-    uint64_t room = WG_MAX_RECORDED_WARPS;
-    for (size_t i = 0; i < record->kernel_count; i++) {
-        room -= (uint64_t)record->kernels[i].placed_blocks * record->kernels[i].warps_per_block;
-    }
+    const uint64_t room = WG_MAX_RECORDED_WARPS - record->reserved_warps;
     const uint64_t blocks = WG_MIN(wg_volume(kernel->grid), room / kernel->warps_per_block);
     if (blocks < wg_volume(kernel->grid)) {
         snprintf(kernel->placement_note, sizeof kernel->placement_note,
@@ -52,6 +49,7 @@ WgStatus wg_record_reserve_placement(WgRecord *record, size_t index, WgError *er
         return WG_OUT_OF_MEMORY(error);
     }
     kernel->placed_blocks = (uint32_t)blocks;
+    record->reserved_warps += blocks * kernel->warps_per_block;
     return WG_OK;
 }
 

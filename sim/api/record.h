@@ -25,7 +25,7 @@ typedef struct {
 } WgBlockSpan;
 
 typedef struct {
-    char name[WG_TEXT_SIZE];
+    char name[WG_SYMBOL_SIZE];
     uint64_t code_hash; /* wg_hash of the kernel's .text section: the machine code that ran */
     WgDim3 grid, block, cluster;
     uint32_t registers;    /* of each thread */
@@ -81,6 +81,7 @@ typedef struct {
     double simulation_seconds;
 
     size_t kernel_count, activity_count;
+    uint64_t reserved_warps; /* by wg_record_reserve_placement; not stored */
     WgKernelRecord *kernels; /* in launch order */
     WgActivity *activities;
 } WgRecord;

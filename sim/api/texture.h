@@ -32,4 +32,18 @@ static inline uint32_t wg_texel_bytes(const WgTexels *texels) {
     return texels->channels * texels->channel_bytes;
 }
 
+static inline WgDim3 wg_texel_counts(const WgTexels *texels) {
+    return (WgDim3){texels->size.x, WG_MAX(texels->size.y, 1), WG_MAX(texels->size.z, 1)};
+}
+
+static inline uint64_t wg_row_bytes(const WgTexels *texels) {
+    return (uint64_t)texels->size.x * wg_texel_bytes(texels);
+}
+
+/* From the first texel to the end of the last, with rows `pitch` apart. */
+static inline uint64_t wg_texture_bytes(const WgTexture *texture) {
+    const WgDim3 counts = wg_texel_counts(&texture->texels);
+    return ((uint64_t)counts.y * counts.z - 1) * texture->pitch + wg_row_bytes(&texture->texels);
+}
+
 #endif

@@ -42,6 +42,14 @@ WgStatus wg_channel_copy(WgChannel *channel, uint64_t bytes, bool to_device, WgE
     return WG_OK;
 }
 
+WgStatus wg_channel_move(WgChannel *channel, const char *name, uint64_t traffic, WgError *error) {
+    const WgMachine *machine = channel->gsp.machine;
+    channel->host_ns += machine->launch_pushbuffer;
+    channel->idle_ns = WG_MAX(channel->idle_ns, channel->host_ns);
+    return spend(channel, "copy_engine", name, &channel->idle_ns,
+                 machine->launch_overhead + (double)traffic / machine->dram_bandwidth, error);
+}
+
 WgStatus wg_channel_launch(WgChannel *channel, double kernel_ns, WgError *error) {
     const WgMachine *machine = channel->gsp.machine;
     WG_TRY(

@@ -22,6 +22,8 @@ WgStatus wg_channel_open(WgChannel *channel, const WgMachine *machine, WgRecord 
 
 WgStatus wg_channel_set_up(WgChannel *channel, WgGspCall call, WgError *error);
 WgStatus wg_channel_copy(WgChannel *channel, uint64_t bytes, bool to_device, WgError *error);
+/* A fill or a copy within the device, which moves `traffic` bytes through DRAM. */
+WgStatus wg_channel_move(WgChannel *channel, const char *name, uint64_t traffic, WgError *error);
 WgStatus wg_channel_launch(WgChannel *channel, double kernel_ns, WgError *error);
 void wg_channel_synchronize(WgChannel *channel);
 

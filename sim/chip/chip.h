@@ -3,7 +3,7 @@
 #define WG_CHIP_CHIP_H
 
 #include "sim/chip/gpc.h"
-#include "sim/chip/sm.h"
+#include "sim/chip/services.h"
 #include "sim/memory/crossbar.h"
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     WgCrossbar crossbar;
     WgL2 l2;
     WgSmNetwork network;
+    WgServices *services;
     uint64_t cycle; /* runs on from kernel to kernel */
 } WgChip;
 

@@ -1,7 +1,7 @@
 #include "sim/chip/delivery.h"
 
 #include "sim/chip/diagnosis.h"
-#include "sim/chip/sm_memory.h"
+#include "sim/chip/locate.h"
 #include "sim/chip/warp_pool.h"
 #include "sim/chip/watch.h"
 
@@ -40,7 +40,7 @@ static uint64_t access_rank(const Delivery *delivery, WgMail *mail, uint32_t ran
         return 0;
     }
     wg_access_perform(access, mail->host);
-    const uint32_t bytes = wg_count_lanes(access->lanes) * wg_type_bytes(access->type);
+    const uint32_t bytes = wg_count_lanes(access->lanes) * access->bytes;
     const uint32_t owner = delivery->cluster->sms[rank];
     const bool is_load = access->kind == WG_LOAD;
     sender->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES] += bytes;
@@ -87,6 +87,8 @@ static void deliver(const Delivery *delivery, WgMail *mail) {
         wg_access_perform(&mail->access, mail->host);
     } else if (mail->kind == WG_MAIL_REMOTE) {
         complete = access_remote(delivery, mail);
+    } else if (mail->kind == WG_MAIL_SERVICE) {
+        wg_services_run(delivery->chip->services, delivery->sender, mail);
     } else if (mail->kind != WG_MAIL_FENCE) {
         signal_barrier(delivery, mail);
     }

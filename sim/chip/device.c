@@ -1,183 +1,99 @@
 #include "sim/chip/device.h"
 
-#include "sim/chip/run.h"
+#include "sim/chip/device_launch.h"
+#include "sim/chip/device_memory.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static WgStatus check_health(const WgModelDevice *device, WgError *error) {
-    if (device->fault.status != WG_OK) {
-        *error = device->fault.error;
-    }
-    return device->fault.status;
-}
-
-static WgStatus allocate(WgDevice *base, uint64_t bytes, WgAddress *address, WgError *error) {
-    WgModelDevice *device = (WgModelDevice *)base;
-    WG_TRY(check_health(device, error));
-    WG_TRY(wg_space_allocate(&device->chip.global, bytes, address, error));
-    return wg_channel_set_up(&device->channel, WG_GSP_ALLOCATE, error);
-}
-
-static WgStatus release(WgDevice *base, WgAddress address, WgError *error) {
-    WgModelDevice *device = (WgModelDevice *)base;
-    WG_TRY(check_health(device, error));
-    WG_TRY(wg_space_release(&device->chip.global, address, error));
-    wg_channel_synchronize(&device->channel);
-    return wg_channel_set_up(&device->channel, WG_GSP_RELEASE, error);
-}
-
-static WgStatus begin_copy(WgModelDevice *device, WgAddress address, uint64_t bytes, bool to_device,
-                           uint8_t **found, WgError *error) {
-    WG_TRY(check_health(device, error));
-    *found = wg_space_bytes(&device->chip.global, address, bytes);
-    if (*found == NULL) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "cannot copy %" PRIu64 " bytes at 0x%" PRIx64
-                       ": they do not lie within one allocation",
-                       bytes, address);
-    }
-    return wg_channel_copy(&device->channel, bytes, to_device, error);
-}
-
-static WgStatus copy_to_device(WgDevice *base, WgAddress to, const void *from, uint64_t bytes,
-                               WgError *error) {
-    WgModelDevice *device = (WgModelDevice *)base;
-    const double start = wg_wall_seconds();
-    uint8_t *found;
-    WG_TRY(begin_copy(device, to, bytes, true, &found, error));
-    memcpy(found, from, bytes);
-    if (!device->model->options.functional) {
-        wg_l2_receive_copy(&device->chip.l2, to, bytes);
-    }
-    device->record->simulation_seconds += wg_wall_seconds() - start;
-    return WG_OK;
-}
-
-static WgStatus copy_to_host(WgDevice *base, void *to, WgAddress from, uint64_t bytes,
-                             WgError *error) {
-    uint8_t *found;
-    WG_TRY(begin_copy((WgModelDevice *)base, from, bytes, false, &found, error));
-    memcpy(to, found, bytes);
-    return WG_OK;
-}
-
-static WgStatus parse_module(const WgMachine *machine, const WgModuleImage *image,
-                             WgListing *listing, WgError *error) {
-    if (image->listing == NULL) {
-        return WG_FAIL(error, WG_BAD_INPUT, "the model needs its listing");
-    }
-    WG_TRY(wg_listing_parse(listing, image->listing, error));
-    /* Code for sm_90 also runs on sm_90a. */
-    const size_t family = strlen("sm_90");
-    if (strncmp(listing->architecture, "sm_90", family) != 0 ||
-        strncmp(machine->chip_architecture, "sm_90", family) != 0) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "it holds %s code for an %s machine; the model executes only sm_90",
-                       listing->architecture, machine->chip_architecture);
-    }
-    return WG_OK;
-}
+enum { MOST_MARKS = 1 << 24, DEFAULT_STACK_BYTES = 1024, DEFAULT_HEAP_BYTES = 8 << 20 };
 
 static WgStatus load_module(WgDevice *base, const WgModuleImage *image, WgModuleId *module,
                             WgError *error) {
     WgModelDevice *device = (WgModelDevice *)base;
-    WG_TRY(check_health(device, error));
-    WgListing *modules = wg_grow(device->modules, device->module_count, sizeof *modules);
+    WG_TRY(wg_model_device_health(device, error));
+    WgModule *modules = wg_grow(device->modules, device->module_count, sizeof *modules);
     if (modules == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
     device->modules = modules;
-    WgListing *listing = &modules[device->module_count];
-    const WgStatus status = parse_module(device->model->machine, image, listing, error);
+    WgModule *loaded = &modules[device->module_count];
+    const WgStatus status = wg_module_place(loaded, image->listing, &device->chip.global, error);
     if (status != WG_OK) {
-        wg_listing_free(listing);
-        wg_error_prefix(error, "cannot load %s", image->file_name);
+        wg_module_release(loaded);
+        wg_error_prefix(error, "cannot load %s",
+                        image->file_name != NULL ? image->file_name : "a module");
         return status;
+    }
+    /* A built-in has one listing, which any machine runs. */
+    if (loaded->target != wg_target(device->record->architecture)) {
+        wg_copy_text(device->record->architecture, sizeof device->record->architecture,
+                     loaded->listing.architecture);
     }
     *module = device->module_count++;
     return wg_channel_set_up(&device->channel, WG_GSP_MODULE, error);
 }
 
-static void describe_kernel(WgKernelRecord *kernel, const WgLaunch *launch, const WgGrid *grid) {
-    wg_kernel_describe(kernel, launch);
-    if (grid->cluster_blocks > 1) {
-        kernel->cluster = grid->cluster;
+static WgStatus find_variable(WgDevice *base, WgModuleId module, const char *symbol,
+                              WgVariable *variable, WgError *error) {
+    const WgModelDevice *device = (const WgModelDevice *)base;
+    const WgModule *loaded = module < device->module_count ? &device->modules[module] : NULL;
+    const WgDataSymbol *found =
+        loaded != NULL ? wg_listing_symbol(&loaded->listing, symbol, strlen(symbol)) : NULL;
+    if (found == NULL) {
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_NO_SYMBOL,
+                          "the module has no variable '%s'; give its symbol's name", symbol);
     }
-    kernel->code_hash = wg_code_hash(grid->kernel);
-    kernel->registers = grid->kernel->registers;
-    kernel->shared_bytes = grid->shared_bytes;
-    kernel->blocks_per_sm = grid->occupancy.blocks_per_sm;
-    wg_copy_text(kernel->limited_by, sizeof kernel->limited_by,
-                 wg_limit_name(grid->occupancy.limited_by));
+    *variable = (WgVariable){loaded->section_addresses[found->section] + found->offset, found->size,
+                             found->managed};
+    return found->managed ? wg_model_device_check_reach(device, variable->address, error) : WG_OK;
 }
 
-static WgStatus run_grid(WgModelDevice *device, const WgLaunch *launch, const WgGrid *grid,
-                         WgError *error) {
-    const WgModelOptions *options = &device->model->options;
-    WgRecord *record = device->record;
-    const size_t number = record->kernel_count;
-    WgKernelRecord *kernel = wg_record_add_kernel(record);
-    if (kernel == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    describe_kernel(kernel, launch, grid);
-    WgStatus status = WG_OK;
-    if (options->functional) {
-        wg_copy_text(kernel->placement_note, sizeof kernel->placement_note,
-                     "a functional run has no times to place blocks at");
-    } else {
-        status = wg_record_reserve_placement(record, number, error);
-    }
-    if (status == WG_OK) {
-        WgRun run;
-        status = wg_run_start(&run, &device->chip, grid, options, kernel, error);
-        if (status == WG_OK) {
-            status = wg_run_to_end(&run, options, (uint32_t)number, error);
-        }
-        wg_run_free(&run);
-    }
-    if (status != WG_OK) {
-        free(kernel->blocks);
-        free(kernel->warps);
-        record->kernel_count--;
-        device->fault = (WgFault){.status = status, .error = *error};
-        return status;
-    }
-    return wg_channel_launch(&device->channel, kernel->duration_ns, error);
-}
-
-WgStatus wg_model_device_decode(const WgModelDevice *device, const WgLaunch *launch, WgGrid *grid,
-                                WgError *error) {
-    grid->code = NULL;
-    WG_TRY(check_health(device, error));
-    if (launch->module >= device->module_count) {
-        return WG_FAIL(error, WG_BAD_INPUT, "cannot launch %s: load its module first",
-                       launch->kernel);
-    }
-    const WgKernelListing *kernel;
-    WG_TRY(wg_listing_find(&device->modules[launch->module], launch->kernel, &kernel, error));
-    return wg_grid_create(grid, device->model->machine, kernel, launch, device->vectors, error);
-}
-
-static WgStatus launch_kernel(WgDevice *base, const WgLaunch *launch, WgError *error) {
+static WgStatus set_reserve(WgDevice *base, WgReserve which, uint64_t bytes, WgError *error) {
     WgModelDevice *device = (WgModelDevice *)base;
-    const double start = wg_wall_seconds();
-    WgGrid grid;
-    WgStatus status = wg_model_device_decode(device, launch, &grid, error);
-    if (status == WG_OK) {
-        status = run_grid(device, launch, &grid, error);
+    if (which >= WG_RESERVE_COUNT || bytes > base->info.memory_bytes) {
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_INVALID_VALUE,
+                          "cannot reserve more than the device holds; ask for less");
     }
-    wg_grid_free(&grid);
-    device->record->simulation_seconds += wg_wall_seconds() - start;
-    return status;
+    /* The next kernel that needs a heap gets one of the new size. */
+    device->services.heap = which == WG_RESERVE_HEAP ? 0 : device->services.heap;
+    device->reserves[which] = bytes;
+    return WG_OK;
+}
+
+static WgStatus mark_time(WgDevice *base, uint32_t mark, WgError *error) {
+    WgModelDevice *device = (WgModelDevice *)base;
+    WG_REQUIRE(mark < MOST_MARKS, error, "there cannot be that many marks; use them again");
+    while (device->mark_count <= mark) {
+        double *all = wg_grow(device->marks_ns, device->mark_count, sizeof *all);
+        if (all == NULL) {
+            return WG_OUT_OF_MEMORY(error);
+        }
+        device->marks_ns = all;
+        device->mark_count++;
+    }
+    device->marks_ns[mark] = WG_MAX(device->channel.host_ns, device->channel.idle_ns);
+    return WG_OK;
+}
+
+static WgStatus time_between(WgDevice *base, uint32_t from_mark, uint32_t to_mark, double *ns,
+                             WgError *error) {
+    WgModelDevice *device = (WgModelDevice *)base;
+    WG_REQUIRE(WG_MAX(from_mark, to_mark) < device->mark_count, error, "set both marks first");
+    const double from = device->marks_ns[from_mark], to = device->marks_ns[to_mark];
+    device->channel.host_ns = WG_MAX(device->channel.host_ns, WG_MAX(from, to));
+    *ns = to - from;
+    return wg_model_device_health(device, error);
+}
+
+static WgKernelText take_text(WgDevice *base) {
+    return wg_services_take_text(&((WgModelDevice *)base)->services);
 }
 
 static WgStatus synchronize(WgDevice *base, WgError *error) {
     WgModelDevice *device = (WgModelDevice *)base;
     wg_channel_synchronize(&device->channel);
-    return check_health(device, error);
+    return wg_model_device_health(device, error);
 }
 
 static WgStatus close_device(WgDevice *base, WgStatus status, WgError *error) {
@@ -228,20 +144,42 @@ static WgStatus choose_vectors(WgHostVectors wanted, WgVectors *vectors, WgError
                                         wg_model_host_vectors());
 }
 
+static const WgDeviceOps operations = {
+    .allocate = wg_model_allocate,
+    .release = wg_model_release,
+    .copy_to_device = wg_model_copy_to_device,
+    .copy_to_host = wg_model_copy_to_host,
+    .load_module = load_module,
+    .launch = wg_model_launch,
+    .synchronize = synchronize,
+    .allocate_host = wg_model_allocate_host,
+    .map_host = wg_model_map_host,
+    .write_as_host = wg_model_write_as_host,
+    .fill = wg_model_fill,
+    .copy_box = wg_model_copy_box,
+    .find_variable = find_variable,
+    .set_reserve = set_reserve,
+    .allocate_array = wg_model_allocate_array,
+    .create_texture = wg_model_create_texture,
+    .destroy_texture = wg_model_destroy_texture,
+    .mark_time = mark_time,
+    .time_between = time_between,
+    .occupancy = wg_model_occupancy,
+    .cluster_occupancy = wg_model_cluster_occupancy,
+    .free_memory = wg_model_free_memory,
+    .take_text = take_text,
+    .close = close_device,
+};
+
 WgStatus wg_model_device_open(WgModelDevice *device, const WgModel *model, WgRecord *record,
                               WgError *error) {
-    static const WgDeviceOps operations = {.allocate = allocate,
-                                           .release = release,
-                                           .copy_to_device = copy_to_device,
-                                           .copy_to_host = copy_to_host,
-                                           .load_module = load_module,
-                                           .launch = launch_kernel,
-                                           .synchronize = synchronize,
-                                           .close = close_device};
     const double start = wg_wall_seconds();
     device->base = (WgDevice){&operations, device_info(model->machine)};
     device->model = model;
     device->record = record;
+    device->chip.services = &device->services;
+    device->reserves[WG_RESERVE_STACK] = DEFAULT_STACK_BYTES;
+    device->reserves[WG_RESERVE_HEAP] = DEFAULT_HEAP_BYTES;
     WG_TRY(wg_machine_check(model->machine, error));
     WG_TRY(choose_vectors(model->options.vectors, &device->vectors, error));
     WG_TRY(describe_run(model, record, error));
@@ -252,8 +190,12 @@ WgStatus wg_model_device_open(WgModelDevice *device, const WgModel *model, WgRec
 
 void wg_model_device_close(WgModelDevice *device) {
     for (uint32_t i = 0; i < device->module_count; i++) {
-        wg_listing_free(&device->modules[i]);
+        wg_module_release(&device->modules[i]);
     }
     free(device->modules);
+    free(device->textures);
+    free(device->arrays);
+    free(device->marks_ns);
+    wg_services_free(&device->services);
     wg_chip_free(&device->chip);
 }

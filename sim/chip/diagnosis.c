@@ -11,11 +11,11 @@ static void prefix_place(const WgSm *sm, const WgResidentWarp *warp, uint32_t pc
     const WgDim3 block = warp->place.block_index;
     char line[WG_TEXT_SIZE];
     wg_describe_line(sm->grid->kernel, pc, line, sizeof line);
-    wg_error_prefix(error, "kernel %s, block (%u,%u,%u), warp %u, %s", sm->grid->kernel->name,
+    wg_error_prefix(error, "kernel %.300s, block (%u,%u,%u), warp %u, %s", sm->grid->kernel->name,
                     block.x, block.y, block.z, warp->place.first_thread / WG_LANES, line);
 }
 
-void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
+void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle, WgCause cause,
                 const char *format, ...) {
     WgFault *fault = &sm->fault;
     if (fault->status != WG_OK) {
@@ -26,15 +26,48 @@ void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycl
     vsnprintf(fault->error.message, sizeof fault->error.message, format, arguments);
     va_end(arguments);
     prefix_place(sm, warp, pc, &fault->error);
+    fault->error.cause = cause;
     fault->status = WG_FAILED;
     fault->cycle = cycle;
+}
+
+void wg_sm_fail_trap(WgSm *sm, const WgResidentWarp *warp, const WgExecution *run) {
+    static const struct {
+        WgCause cause;
+        const char *explanation;
+    } traps[WG_TRAP_COUNT] = {
+        [WG_TRAP_ASKED] = {WG_CAUSE_TRAP, "it traps; look for __trap(), a grid.sync() without a "
+                                          "cooperative launch, or a stack that is too small"},
+        [WG_TRAP_JUMP] = {WG_CAUSE_BAD_PC, "it jumps to where there is no code; check the function "
+                                           "pointer, and for overruns of a local array"},
+        [WG_TRAP_TEXTURE] = {WG_CAUSE_ILLEGAL_ADDRESS,
+                             "it uses a texture or surface that does not exist; keep the object "
+                             "and its memory until the kernel ends"},
+        [WG_TRAP_SURFACE_BOUNDS] = {WG_CAUSE_ILLEGAL_ADDRESS,
+                                    "out of bounds: it reaches outside a surface; check the "
+                                    "coordinates, of which x counts bytes"},
+    };
+    if (run->trap == WG_TRAP_CONSTANT) {
+        wg_sm_fail(sm, warp, warp->issued_pc, run->cycle, WG_CAUSE_ILLEGAL_ADDRESS,
+                   "the model does not know what constant bank %u holds at 0x%x",
+                   run->instruction->address.bank, run->constant_offset);
+    } else {
+        wg_sm_fail(sm, warp, warp->issued_pc, run->cycle, traps[run->trap].cause, "%s",
+                   traps[run->trap].explanation);
+    }
+}
+
+static void describe_local_miss(const WgSm *sm, uint32_t address, char *text, size_t size) {
+    snprintf(text, size, "%s its %u bytes of local memory; check the index%s",
+             address < WG_STACK_TOP ? "below" : "above", sm->grid->environment.stack_bytes,
+             address < WG_STACK_TOP ? ", or raise cudaLimitStackSize" : "");
 }
 
 static void describe_shared_miss(const WgSm *sm, uint32_t address, uint32_t bytes, char *text,
                                  size_t size) {
     /* A negative index borrows from the rank, so take the nearest rank's start. */
     const uint32_t half = 1U << (WG_SHARED_RANK_SHIFT - 1);
-    const uint32_t shifted = address - WG_SHARED_DATA_OFFSET + half;
+    const uint32_t shifted = address - sm->grid->shared_data_offset + half;
     const int64_t offset = (int64_t)(shifted & WG_SHARED_OFFSET_MASK) - half;
     if (offset >= 0 && offset + bytes <= sm->grid->shared_bytes) {
         snprintf(text, size,
@@ -77,9 +110,9 @@ void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64
                        const WgAccess *access, uint32_t lane) {
     const char *verb = access->kind == WG_LOAD ? "reads" : "writes";
     const uint64_t address = access->addresses[lane];
-    const uint32_t bytes = wg_type_bytes(access->type);
+    const uint32_t bytes = access->bytes;
     if (address % bytes != 0) {
-        wg_sm_fail(sm, warp, pc, cycle,
+        wg_sm_fail(sm, warp, pc, cycle, WG_CAUSE_MISALIGNED,
                    "misaligned: lane %u %s %u bytes at 0x%" PRIx64 "; align it to its size", lane,
                    verb, bytes, address);
         return;
@@ -87,11 +120,13 @@ void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64
     char where[WG_TEXT_SIZE];
     if (access->space == WG_SPACE_SHARED) {
         describe_shared_miss(sm, (uint32_t)address, bytes, where, sizeof where);
+    } else if (access->space == WG_SPACE_LOCAL) {
+        describe_local_miss(sm, (uint32_t)address, where, sizeof where);
     } else {
         describe_global_miss(sm->global, address, where, sizeof where);
     }
-    wg_sm_fail(sm, warp, pc, cycle, "out of bounds: lane %u %s %u bytes %s", lane, verb, bytes,
-               where);
+    wg_sm_fail(sm, warp, pc, cycle, WG_CAUSE_ILLEGAL_ADDRESS,
+               "out of bounds: lane %u %s %u bytes %s", lane, verb, bytes, where);
 }
 
 WgStatus wg_first_fault(const WgSm *sms, uint32_t count, WgError *error) {
@@ -140,6 +175,7 @@ WgStatus wg_fail_deadlock(const WgSm *sms, uint32_t count, WgError *error) {
             break;
         }
     }
+    error->cause = WG_CAUSE_TIMEOUT;
     return WG_FAILED;
 }
 
@@ -152,5 +188,6 @@ WgStatus wg_fail_cycle_limit(const WgSm *sms, uint32_t count, uint64_t limit, Wg
         !blame(sms, count, WG_AWAITS_ANSWER, error)) {
         wg_error_prefix(error, "kernel %s", sms->grid->kernel->name);
     }
+    error->cause = WG_CAUSE_TIMEOUT;
     return WG_FAILED;
 }

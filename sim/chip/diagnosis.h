@@ -5,8 +5,11 @@
 #include "sim/chip/sm.h"
 
 /* Stops the SM with a fault of the instruction at `pc`. An SM keeps its first fault. */
-void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,
-                const char *format, ...) __attribute__((format(printf, 5, 6)));
+void wg_sm_fail(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle, WgCause cause,
+                const char *format, ...) __attribute__((format(printf, 6, 7)));
+
+/* Faults the instruction whose handler set a trap. */
+void wg_sm_fail_trap(WgSm *sm, const WgResidentWarp *warp, const WgExecution *run);
 
 /* Faults an access whose `lane` is misaligned, or reaches no byte that it may touch. */
 void wg_sm_fail_access(WgSm *sm, const WgResidentWarp *warp, uint32_t pc, uint64_t cycle,

@@ -3,23 +3,39 @@
 #define WG_CHIP_GRID_H
 
 #include "sim/api/occupancy.h"
-#include "sim/isa/constant_bank.h"
-#include "sim/isa/decode.h"
+#include "sim/chip/module.h"
+#include "sim/isa/execution.h"
+
+/* The lanes of a warp take turns in local memory, this many bytes at a time. */
+enum { WG_LOCAL_UNIT = 16 };
 
 typedef struct {
-    const WgKernelListing *kernel;
-    WgInstruction *code;
+    const WgKernelListing *kernel; /* with the lines of the functions that it calls */
+    const WgInstruction *code;
+    const WgKernelCode *decoded;
     WgDim3 size, block, cluster;
     uint32_t cluster_blocks;
     uint32_t shared_bytes; /* of each block: static and dynamic */
+    uint32_t shared_data_offset;
+    uint32_t shared_first, shared_span; /* the offsets that a block may touch */
     WgOccupancy occupancy;
     bool uses_cluster_barrier;
-    WgConstantBank constants;
+    WgEnvironment environment;
+    uint8_t *local_memory; /* the stacks of all resident threads; NULL if the kernel has none */
+    size_t local_bytes;
+    uint32_t local_places; /* the blocks on an SM that have stacks */
 } WgGrid;
 
-/* Refuses an impossible launch. The caller frees the grid whatever the status. */
-WgStatus wg_grid_create(WgGrid *grid, const WgMachine *machine, const WgKernelListing *kernel,
-                        const WgLaunch *launch, WgVectors vectors, WgError *error);
+WgBlockNeeds wg_block_needs(const WgKernelListing *kernel, const WgLaunch *launch);
+
+/* Checks the launch and takes its shape. `launch` gets the cluster that the kernel was compiled
+ * for. */
+WgStatus wg_grid_plan(WgGrid *grid, const WgMachine *machine, const WgKernelListing *kernel,
+                      WgLaunch *launch, WgError *error);
+
+/* Gives a planned grid its code and its memory. The caller frees the grid whatever the status. */
+WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgTarget *target,
+                       const WgKernelCode *decoded, uint64_t stack_reserve, WgError *error);
 void wg_grid_free(WgGrid *grid);
 
 /* The block index of a cluster's member. */

@@ -5,6 +5,8 @@
 #include "sim/chip/watch.h"
 #include "sim/memory/constant_cache.h"
 
+enum { LONGEST_SLEEP_NS = 1000000 };
+
 static void hold_scoreboards(WgResidentWarp *warp, const WgInstruction *in, uint64_t read_at,
                              uint64_t written_at) {
     if (in->control.read_scoreboard != WG_NO_SCOREBOARD) {
@@ -17,22 +19,33 @@ static void hold_scoreboards(WgResidentWarp *warp, const WgInstruction *in, uint
     }
 }
 
+/* An instruction of variable latency holds its scoreboards for its turn in the pipe and beyond. */
+static void hold_for_pipe(const WgSm *sm, WgResidentWarp *warp, const WgInstruction *in,
+                          uint64_t now) {
+    const uint32_t turn = sm->pipe_intervals[in->pipe];
+    hold_scoreboards(warp, in, now + turn,
+                     now + sm->machine->pipes_sfu_latency + (in->pipe == WG_PIPE_FP64 ? turn : 0));
+}
+
+/* Each different address of a warp takes a turn of its own. */
 static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
     const WgInstruction *in = run->instruction;
-    if (run->constant_unknown) {
-        wg_sm_fail(sm, warp, warp->issued_pc, run->cycle,
-                   "the model does not know what constant bank 0 holds at 0x%x",
-                   run->constant_offset);
-        return;
-    }
-    const uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine,
-                                                 run->constant_offset, run->cycle, &sm->counters);
+    const uint32_t address = in->address.bank * WG_BANK_BYTES + run->constant_offset;
+    uint64_t cached_at =
+        wg_constant_fetch(&sm->constant_cache, sm->machine, address, run->cycle, &sm->counters);
     if (in->effect == WG_EFFECT_UNIFORM_CONSTANT) {
         wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, &sm->counters);
-    } else {
-        hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
-                         cached_at + sm->machine->constant_latency);
+        hold_for_pipe(sm, warp, in, cached_at);
+        return;
     }
+    if (run->constant_turns > 1) {
+        const uint64_t first_turn = WG_MAX(sm->constant_port_free_at, run->cycle);
+        sm->constant_port_free_at =
+            first_turn + (uint64_t)run->constant_turns * sm->machine->constant_interval;
+        cached_at = WG_MAX(cached_at, sm->constant_port_free_at);
+    }
+    hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
+                     cached_at + sm->machine->constant_latency);
 }
 
 static void shuffle(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint64_t now) {
@@ -59,7 +72,21 @@ static void apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         shuffle(sm, warp, in, now);
         break;
     case WG_EFFECT_ACCESS:
-        wg_sm_access(sm, warp, in, &run->access, now);
+        if (run->access.lanes != 0) {
+            wg_sm_access(sm, warp, in, &run->access, now);
+        }
+        break;
+    case WG_EFFECT_TEXTURE:
+        wg_sm_texture(sm, warp, &run->access, now);
+        break;
+    case WG_EFFECT_SERVICE:
+        wg_sm_call_service(sm, warp, run);
+        break;
+    case WG_EFFECT_SLEEP:
+        wg_charge(&warp->boards, WG_STALL_WAIT,
+                  now + (uint64_t)WG_MIN(run->sleep_ns, LONGEST_SLEEP_NS) * machine->chip_clock /
+                            1000,
+                  &sm->counters);
         break;
     case WG_EFFECT_FENCE:
         wg_sm_fence(sm, warp, in, now);
@@ -72,12 +99,11 @@ static void apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         break;
     case WG_EFFECT_BARRIER:
         if ((in->modifiers.flags & WG_FLAG_ARRIVE) != 0) {
-            wg_warp_arrive(sm, warp, in, false, now);
+            wg_warp_arrive(sm, warp, false, now);
         }
         break;
     default:
-        hold_scoreboards(warp, in, now + sm->pipe_intervals[in->pipe],
-                         now + machine->pipes_sfu_latency);
+        hold_for_pipe(sm, warp, in, now);
     }
 }
 
@@ -110,7 +136,7 @@ static void await_next(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
         /* The last lanes may have exited, so the barrier need not be this instruction. */
         const uint32_t after = warp->state.lane_pc[wg_first_lane(warp->state.at_barrier)];
         warp->issued_pc = after - 1;
-        wg_warp_arrive(sm, warp, &sm->grid->code[after - 1], true, run->cycle);
+        wg_warp_arrive(sm, warp, true, run->cycle);
         break;
     }
     case WG_WARP_EXITED:
@@ -152,7 +178,9 @@ static void execute(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint64_t n
     }
     count_work(sm->counters.counts, run->instruction, active, run->lanes);
     charge_issue(sm, warp, run);
-    if (run->lanes != 0) {
+    if (run->trap != WG_TRAP_NONE) {
+        wg_sm_fail_trap(sm, warp, run);
+    } else if (run->lanes != 0) {
         apply_effect(sm, warp, run);
     }
     await_next(sm, warp, run);
@@ -179,9 +207,8 @@ static void issue(WgSm *sm, WgSubcore *subcore, WgResidentWarp *warp, WgIssueDel
 }
 
 static void prepare(const WgSm *sm, WgExecution *run) {
-    run->constants = &sm->grid->constants;
-    run->clock_mhz = sm->machine->chip_clock;
-    run->constant_unknown = false;
+    run->environment = &sm->grid->environment;
+    run->trap = WG_TRAP_NONE;
 }
 
 void wg_sm_run(WgSm *sm, uint64_t until, uint64_t epoch_end) {

@@ -27,17 +27,33 @@ static WgStatus start_kernel(WgLive *live, const WgCapture *capture, const WgCal
                         &live->kernel, error);
 }
 
-static WgStatus describe_code(WgLive *live, const WgCall *module, WgError *error) {
+/* The kernel's own file, if the listing holds it; else the module's. */
+static void choose_source(WgLive *live, const WgCall *module, const WgListing *listing) {
+    const char *own = live->grid.kernel->lines[0].file;
+    live->code.file_name = module->name;
+    live->code.source = module->source != NULL ? module->source : "";
+    for (size_t i = 0; own != NULL && i < listing->source_count; i++) {
+        if (strcmp(listing->sources[i].name, own) == 0) {
+            live->code.file_name = listing->sources[i].name;
+            live->code.source = listing->sources[i].text;
+        }
+    }
+}
+
+static WgStatus describe_code(WgLive *live, const WgCall *module, const WgListing *listing,
+                              WgError *error) {
     const WgGrid *grid = &live->grid;
     const WgKernelListing *kernel = grid->kernel;
     live->instructions = calloc(kernel->line_count, sizeof *live->instructions);
     if (live->instructions == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
+    choose_source(live, module, listing);
     for (size_t i = 0; i < kernel->line_count; i++) {
         const WgCodeLine *line = &kernel->lines[i];
         const WgControl *control = &grid->code[i].control;
-        const bool is_in_source = line->file != NULL && strcmp(line->file, module->name) == 0;
+        const bool is_in_source =
+            line->file != NULL && strcmp(line->file, live->code.file_name) == 0;
         live->instructions[i] = (WgCodeView){line->text,
                                              is_in_source ? line->line : 0,
                                              control->stall,
@@ -48,8 +64,8 @@ static WgStatus describe_code(WgLive *live, const WgCall *module, WgError *error
                                              wg_live_pipe_name(grid->code[i].pipe)};
     }
     live->code = (WgLiveCode){.kernel = kernel->name,
-                              .file_name = module->name,
-                              .source = module->source != NULL ? module->source : "",
+                              .file_name = live->code.file_name,
+                              .source = live->code.source,
                               .listing = module->listing,
                               .instruction_count = (uint32_t)kernel->line_count,
                               .instructions = live->instructions,
@@ -105,7 +121,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         ARRAY(sm->subcores[1].registers.rows, rows),
         ARRAY(sm->subcores[2].registers.rows, rows),
         ARRAY(sm->subcores[3].registers.rows, rows),
-        {sm->shared_memory, (size_t)grid->occupancy.blocks_per_sm * grid->shared_bytes},
+        {sm->shared_memory, (size_t)grid->occupancy.blocks_per_sm * grid->shared_span},
         ARRAY(sm->l1.queue, sm->l1.capacity),
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache),
@@ -120,6 +136,7 @@ static WgStatus cover_state(WgLive *live, WgError *error) {
     const size_t clusters = (size_t)chip->sm_count * live->grid.occupancy.blocks_per_sm;
     const Region regions[] = {ARRAY(chip, 1),
                               ARRAY(&live->run, 1),
+                              {live->grid.local_memory, live->grid.local_bytes},
                               ARRAY(live->run.dispatch.clusters, clusters),
                               ARRAY(live->run.dispatch.unused_clusters, clusters),
                               TAGS(chip->l2.partitions[0].tags),
@@ -139,7 +156,8 @@ static WgStatus cover_state(WgLive *live, WgError *error) {
 static WgStatus prepare(WgLive *live, const WgCapture *capture, const WgCall *launch,
                         WgError *error) {
     WG_TRY(start_kernel(live, capture, launch, error));
-    WG_TRY(describe_code(live, find_call(capture, WG_CALL_LOAD_MODULE, launch->module), error));
+    WG_TRY(describe_code(live, find_call(capture, WG_CALL_LOAD_MODULE, launch->module),
+                         &live->device.modules[launch->module].listing, error));
     WG_TRY(attach_watches(live, error));
     WG_TRY(cover_state(live, error));
     return wg_live_seek(live, 0, (WgLiveWatcher){0}, error);

@@ -32,12 +32,12 @@ static void find_extent(const WgAccess *access, uint64_t *lowest, uint64_t *high
         high = WG_MAX(high, access->addresses[lane]);
     }
     *lowest = low;
-    *highest = high + wg_type_bytes(access->type) - 1;
+    *highest = high + access->bytes - 1;
 }
 
 void wg_mailbox_enclose(WgMailbox *box, WgMail *mail, const WgAccess *access,
                         uint8_t *const host[WG_LANES]) {
-    mail->access = *access;
+    memcpy(&mail->access, access, wg_access_size(access));
     memcpy(mail->host, host, sizeof mail->host);
     find_extent(access, &mail->lowest, &mail->highest);
     if (access->kind != WG_LOAD) {
@@ -48,7 +48,7 @@ void wg_mailbox_enclose(WgMailbox *box, WgMail *mail, const WgAccess *access,
 
 static bool share_a_byte(const WgAccess *a, const WgAccess *b) {
     /* Both are aligned to their sizes, so they overlap only within one unit of the larger. */
-    const uint64_t unit = WG_MAX(wg_type_bytes(a->type), wg_type_bytes(b->type));
+    const uint64_t unit = WG_MAX(a->bytes, b->bytes);
     WG_FOR_BITS_IN(a_lane, a->lanes) {
         WG_FOR_BITS_IN(b_lane, b->lanes) {
             if ((a->addresses[a_lane] ^ b->addresses[b_lane]) < unit) {

@@ -22,7 +22,9 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     WG_TRY(wg_l1_create(&sm->l1, machine, error));
     WG_TRY(wg_cache_create(&sm->constant_cache, machine->constant_size / WG_CONSTANT_LINE_BYTES,
                            error));
-    sm->shared_memory = calloc(machine->shared_size, 1);
+    /* Code may use reserved bytes that this machine does not count. */
+    sm->shared_memory =
+        calloc(machine->shared_size + (size_t)WG_MAX_SM_BLOCKS * 2 * WG_RESERVED_SHARED, 1);
     return sm->shared_memory == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
 }
 
@@ -79,7 +81,7 @@ uint32_t wg_sm_start_block(WgSm *sm, WgDim3 index, uint32_t cluster, uint32_t ra
         .cluster = cluster,
         .rank = rank,
         .allotment = allotment,
-        .shared = sm->shared_memory + (size_t)allotment.place * sm->grid->shared_bytes,
+        .shared = sm->shared_memory + (size_t)allotment.place * sm->grid->shared_span,
         .unfinished_warps = warps,
         .started_at = sm->next_warp_start,
         .barriers = {.live_warps = warps}};

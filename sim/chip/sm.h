@@ -75,7 +75,7 @@ typedef struct {
 
     uint64_t next_cycles[WG_SUBCORES];      /* in which each sub-core may issue */
     uint32_t resident_blocks, ended_blocks; /* sets of places */
-    uint64_t next_warp_start, barrier_unit_free_at, counted_active_until;
+    uint64_t next_warp_start, barrier_unit_free_at, constant_port_free_at, counted_active_until;
     WgAllocator allocator;
     WgSubcore subcores[WG_SUBCORES];
     WgLsu lsu;

@@ -1,8 +1,14 @@
 #include "sim/chip/sm_memory.h"
 
 #include "sim/chip/diagnosis.h"
+#include "sim/chip/locate.h"
 #include "sim/chip/warp_pool.h"
 #include "sim/memory/banks.h"
+
+#include <string.h>
+
+/* Where local memory lies, as far as the caches can tell. */
+#define LOCAL_LINES (UINT64_C(1) << 37)
 
 /* One memory instruction on its way through an SM. */
 typedef struct {
@@ -43,7 +49,8 @@ static void await_result(const Job *job) {
 }
 
 static bool has_result(const Job *job) {
-    return job->access->kind == WG_LOAD || job->access->result != NULL;
+    return job->access->kind == WG_LOAD || job->access->result != NULL ||
+           job->access->succeeded != NULL;
 }
 
 static uint16_t ticket_for_result(const Job *job) {
@@ -67,25 +74,6 @@ static bool faulted(const Job *job, uint32_t bad_lanes) {
     return bad_lanes != 0;
 }
 
-uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
-                          uint8_t *host[WG_LANES]) {
-    const uint32_t size = wg_type_bytes(access->type);
-    if (block == NULL || size > grid->shared_bytes) {
-        return access->lanes;
-    }
-    const uint32_t base = (block->rank << WG_SHARED_RANK_SHIFT) + WG_SHARED_DATA_OFFSET;
-    const uint32_t last = grid->shared_bytes - size;
-    uint8_t *const bytes = block->shared;
-    uint32_t bad_lanes = 0;
-    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
-        const uint32_t offset = (uint32_t)access->addresses[lane] - base;
-        const bool is_bad = (offset > last) | ((offset & (size - 1)) != 0);
-        bad_lanes |= (uint32_t)is_bad << lane;
-        host[lane] = bytes + WG_MIN(offset, last);
-    }
-    return bad_lanes & access->lanes;
-}
-
 static void access_shared(const Job *job) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
@@ -98,9 +86,9 @@ static void access_shared(const Job *job) {
     if (!sm->is_timed) {
         return;
     }
-    WgBankCost cost = wg_bank_cost(access->addresses, access->lanes, wg_type_bytes(access->type),
-                                   sm->machine->shared_banks);
-    if (access->kind == WG_ATOMIC) {
+    WgBankCost cost =
+        wg_bank_cost(access->addresses, access->lanes, access->bytes, sm->machine->shared_banks);
+    if (access->kind == WG_ATOMIC && (job->instruction->system.flags & WG_SYSTEM_COUNT) == 0) {
         cost.passes += wg_most_on_one_address(access->addresses, access->lanes) - 1;
     }
     sm->counters.counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
@@ -113,30 +101,9 @@ static void access_remote(const Job *job) {
     const uint64_t leaves = job->sm->is_timed ? use_lsu(job, 1) : job->now;
     WgMail *mail = wg_warp_post(job->sm, job->warp, WG_MAIL_REMOTE, leaves);
     if (mail != NULL) {
-        mail->access = *job->access;
+        memcpy(&mail->access, job->access, wg_access_size(job->access));
         await_delivery(job, mail);
     }
-}
-
-static uint32_t locate_global(const WgSpaceMap *global, const WgAccess *access,
-                              uint8_t *host[WG_LANES]) {
-    const uint64_t size = wg_type_bytes(access->type);
-    WgAllocation allocation = {0};
-    WG_FOR_BITS_IN(lane, access->lanes) {
-        const uint64_t address = access->addresses[lane];
-        if (!wg_allocation_holds(&allocation, address, size)) {
-            const WgAllocation *nearest = wg_space_nearest(global, address);
-            if (!wg_allocation_holds(nearest, address, size)) {
-                return 1U << lane;
-            }
-            allocation = *nearest;
-        }
-        if ((address & (size - 1)) != 0) {
-            return 1U << lane;
-        }
-        host[lane] = allocation.bytes + (address - allocation.base);
-    }
-    return 0;
 }
 
 static void count_global(WgSm *sm, WgAccessKind kind, const WgFootprint *footprint) {
@@ -154,7 +121,7 @@ static void count_global(WgSm *sm, WgAccessKind kind, const WgFootprint *footpri
 static uint32_t global_passes(const Job *job, const WgFootprint *footprint) {
     const WgMachine *machine = job->sm->machine;
     const WgAccess *access = job->access;
-    const uint32_t size = wg_type_bytes(access->type);
+    const uint32_t size = access->bytes;
     if (footprint->line_count == 1 && size <= 4) {
         return 1;
     }
@@ -174,7 +141,7 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
     if (access->kind != WG_ATOMIC) {
         sm->counters
             .counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
-            (uint64_t)wg_count_lanes(access->lanes) * wg_type_bytes(access->type);
+            (uint64_t)wg_count_lanes(access->lanes) * access->bytes;
     }
     const uint16_t ticket = ticket_for_result(job);
     if (access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed) {
@@ -202,7 +169,7 @@ static void access_global(const Job *job) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
     uint8_t *host[WG_LANES];
-    if (faulted(job, locate_global(sm->global, access, host))) {
+    if (faulted(job, wg_locate_global(sm->global, access, host))) {
         return;
     }
     WgMail *mail = NULL;
@@ -221,6 +188,63 @@ static void access_global(const Job *job) {
     }
 }
 
+/* A read through L1 that is not a global load, and so stays out of their counters. */
+static void read_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
+                            uint32_t delay) {
+    WgCounters uncounted = {0};
+    uint64_t ready;
+    if (wg_l1_load(&job->sm->l1, footprint, cycle + delay, ticket_for_result(job), &ready,
+                   &uncounted)) {
+        await_result(job);
+    }
+    hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+}
+
+/* In memory, the lanes' copies of one word lie side by side, so a warp's access is coalesced. */
+static void access_local(const Job *job) {
+    WgSm *sm = job->sm;
+    const WgAccess *access = job->access;
+    uint8_t *host[WG_LANES];
+    if (faulted(job, wg_locate_local(sm, job->warp, access, host))) {
+        return;
+    }
+    wg_access_perform(access, host);
+    sm->counters.counts[WG_COUNTER_LOCAL_REQUESTS]++;
+    if (!sm->is_timed) {
+        return;
+    }
+    const uint64_t width = WG_MAX(access->bytes, 4),
+                   first = LOCAL_LINES + wg_local_offset(sm, job->warp);
+    uint64_t addresses[WG_LANES];
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        const uint64_t depth = (uint32_t)(WG_STACK_TOP - 1 - access->addresses[lane]) / width;
+        addresses[lane] = first + (depth * WG_LANES + lane) * width;
+    }
+    WgFootprint footprint;
+    wg_coalesce(addresses, access->lanes, &footprint);
+    const uint64_t cycle =
+        use_lsu(job, (uint32_t)WG_MAX(width / 4, wg_divide_up(footprint.line_count,
+                                                              sm->machine->l1_lines_per_cycle)));
+    if (access->kind == WG_STORE) {
+        wg_l1_keep(&sm->l1, &footprint);
+        wg_l1_send(&sm->l1, &footprint,
+                   (WgRequest){.cycle = cycle, .ticket = WG_NO_TICKET, .kind = WG_REQUEST_WRITE});
+    } else {
+        read_through_l1(job, &footprint, cycle, 0);
+    }
+}
+
+void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now) {
+    const Job job = {sm, warp, access->instruction, access, now};
+    sm->counters.counts[WG_COUNTER_TEXTURE_REQUESTS]++;
+    if (sm->is_timed) {
+        WgFootprint footprint;
+        wg_coalesce(access->addresses, access->lanes, &footprint);
+        read_through_l1(&job, &footprint, use_lsu(&job, sm->machine->texture_interval),
+                        sm->machine->texture_latency);
+    }
+}
+
 static void access_part(const Job *job, uint32_t lanes, WgSpace space, void (*route)(const Job *)) {
     if (lanes != 0) {
         job->access->lanes = lanes;
@@ -229,16 +253,18 @@ static void access_part(const Job *job, uint32_t lanes, WgSpace space, void (*ro
     }
 }
 
-/* The lanes of one generic access may lie in global, own shared and remote shared memory. */
+/* The lanes of one generic access may lie in global, local, own shared and remote shared memory. */
 static void access_generic(const Job *job) {
     const uint32_t lanes = job->access->lanes, rank = job->warp->place.cluster_rank;
-    uint32_t shared = 0, own = 0;
+    uint32_t shared = 0, own = 0, local = 0;
     WG_FOR_BITS_IN(lane, lanes) {
         const uint64_t address = job->access->addresses[lane];
         shared |= (uint32_t)(address >> 32 == WG_SHARED_WINDOW) << lane;
+        local |= (uint32_t)(address >> 32 == WG_LOCAL_WINDOW) << lane;
         own |= (uint32_t)((uint32_t)address >> WG_SHARED_RANK_SHIFT == rank) << lane;
     }
-    access_part(job, lanes & ~shared, WG_SPACE_GLOBAL, access_global);
+    access_part(job, local, WG_SPACE_LOCAL, access_local);
+    access_part(job, lanes & ~shared & ~local, WG_SPACE_GLOBAL, access_global);
     access_part(job, shared & own, WG_SPACE_SHARED, access_shared);
     access_part(job, shared & ~own, WG_SPACE_SHARED, access_remote);
 }
@@ -250,6 +276,8 @@ void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructi
         access_global(&job);
     } else if (access->space == WG_SPACE_SHARED) {
         access_shared(&job);
+    } else if (access->space == WG_SPACE_LOCAL) {
+        access_local(&job);
     } else {
         access_generic(&job);
     }
@@ -267,6 +295,15 @@ static void device_fence(WgSm *sm, WgResidentWarp *warp, uint64_t cycle) {
         mail->ticket = ticket;
     }
     wg_scoreboard_await(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_MEMBAR);
+}
+
+void wg_sm_call_service(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    WgMail *mail = wg_warp_post(sm, warp, WG_MAIL_SERVICE, run->cycle);
+    if (mail != NULL) {
+        mail->access.lanes = run->lanes;
+        mail->ticket = wg_ticket(warp->place.slot, WG_FENCE_SCOREBOARD);
+        wg_scoreboard_await(&warp->boards, WG_FENCE_SCOREBOARD, WG_STALL_LONG_SCOREBOARD);
+    }
 }
 
 void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {

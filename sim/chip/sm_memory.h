@@ -16,9 +16,10 @@ void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructio
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now);
 
-/* Finds each lane's bytes in the shared memory of `block`, or in none if that is NULL. Returns the
- * lanes that have none. */
-uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
-                          uint8_t *host[WG_LANES]);
+/* Times the reads of a texture instruction, whose results are there already. */
+void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now);
+
+/* Holds the warp until the chip has run the driver's function that it calls. */
+void wg_sm_call_service(WgSm *sm, WgResidentWarp *warp, const WgExecution *run);
 
 #endif

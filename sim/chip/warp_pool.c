@@ -42,26 +42,32 @@ void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle) {
 
 static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
     const uint64_t cycle = WG_MAX(now, sm->barrier_unit_free_at) + sm->machine->sm_barrier_latency;
+    uint32_t threads = 0, agreeing = 0;
+    WG_FOR_BITS_IN(slot, slots) {
+        threads += sm->warps[slot].state.vote.threads;
+        agreeing += sm->warps[slot].state.vote.agreeing;
+    }
     WG_FOR_BITS_IN(slot, slots) {
         WgResidentWarp *warp = &sm->warps[slot];
+        warp->state.vote.threads = threads;
+        warp->state.vote.agreeing = agreeing;
         wg_charge(&warp->boards, WG_STALL_BARRIER, cycle, &sm->counters);
         wg_warp_pass_barrier(&warp->state);
         wg_warp_proceed(sm, warp);
     }
 }
 
-void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, const WgInstruction *barrier, bool waits,
-                    uint64_t now) {
-    const uint32_t expected_warps = (uint32_t)wg_divide_up(barrier->sources[1].value, WG_LANES);
+void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
+    const WgBarrierVote *vote = &warp->state.vote;
+    const uint32_t expected_warps = (uint32_t)wg_divide_up(vote->expected_threads, WG_LANES);
     if (waits) {
         warp->awaiting = WG_AWAITS_BLOCK_BARRIER;
     }
     sm->barrier_unit_free_at =
         WG_MAX(sm->barrier_unit_free_at, now) + sm->machine->sm_barrier_interval;
     release_from_barrier(sm,
-                         wg_barrier_arrive(&sm->blocks[warp->block].barriers,
-                                           barrier->sources[0].value, expected_warps,
-                                           (uint64_t)waits << warp->place.slot),
+                         wg_barrier_arrive(&sm->blocks[warp->block].barriers, vote->id,
+                                           expected_warps, (uint64_t)waits << warp->place.slot),
                          now);
 }
 
@@ -75,7 +81,7 @@ void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
 
 void wg_warp_cluster_arrive(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
     if (warp->cluster_arrivals > sm->blocks[warp->block].cluster_phases) {
-        wg_sm_fail(sm, warp, warp->issued_pc, now,
+        wg_sm_fail(sm, warp, warp->issued_pc, now, WG_CAUSE_ILLEGAL_INSTRUCTION,
                    "it arrives at the cluster barrier twice in one phase; wait in between, and "
                    "arrive with the whole warp");
         return;

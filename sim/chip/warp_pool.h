@@ -17,8 +17,7 @@ static inline uint16_t wg_ticket(uint32_t slot, uint32_t board) {
 void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle);
 
 /* A warp reaches a block barrier at `now`, or its last lane exits. */
-void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, const WgInstruction *barrier, bool waits,
-                    uint64_t now);
+void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now);
 void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now);
 
 /* The two halves of the cluster barrier. */

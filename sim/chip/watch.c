@@ -11,7 +11,7 @@ static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc,
     view->cycle = cycle;
     view->is_shared = is_shared;
     view->is_write = access->kind != WG_LOAD;
-    view->bytes = wg_type_bytes(access->type);
+    view->bytes = access->bytes;
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
         const uint64_t address = (access->lanes >> lane & 1) != 0 ? access->addresses[lane] : 0;
         view->addresses[lane] = is_shared ? (uint32_t)address : address;
@@ -67,7 +67,9 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     if (run->lanes != 0) {
         note_scoreboards(notes, warp, run->instruction, run->cycle);
     }
-    if (run->instruction->effect == WG_EFFECT_ACCESS && run->lanes != 0) {
+    const WgEffect effect = run->instruction->effect;
+    if ((effect == WG_EFFECT_ACCESS || effect == WG_EFFECT_TEXTURE) && run->lanes != 0 &&
+        run->access.lanes != 0 && run->access.space != WG_SPACE_LOCAL) {
         note_access(&notes->access, &run->access, warp->issued_pc, run->cycle);
     }
 }

@@ -1,19 +1,31 @@
 #include "sim/isa/lanes.h"
 
 WG_INLINE WgSpace space_of(const WgInstruction *in) {
-    if (in->opcode == WG_OP_LD || in->opcode == WG_OP_ST) {
+    switch (in->opcode) {
+    case WG_OP_LDG:
+    case WG_OP_STG:
+    case WG_OP_ATOMG:
+    case WG_OP_REDG:
+        return WG_SPACE_GLOBAL;
+    case WG_OP_LDS:
+    case WG_OP_STS:
+    case WG_OP_ATOMS:
+        return WG_SPACE_SHARED;
+    case WG_OP_LDL:
+    case WG_OP_STL:
+        return WG_SPACE_LOCAL;
+    default:
         return WG_SPACE_GENERIC;
     }
-    return in->pipe == WG_PIPE_GLOBAL ? WG_SPACE_GLOBAL : WG_SPACE_SHARED;
 }
 
 WG_INLINE void compute_addresses(const WgWarp *warp, const WgAddressOperand *operand,
                                  WgAccess *access) {
-    const bool is_shared = access->space == WG_SPACE_SHARED;
+    const bool is_short = access->space == WG_SPACE_SHARED || access->space == WG_SPACE_LOCAL;
     uint64_t common = (uint64_t)(int64_t)operand->offset;
     if (operand->uniform_base.kind == WG_UNIFORM) {
         const uint32_t *uniform = &warp->uniforms[operand->uniform_base.index];
-        common += is_shared ? uniform[0] : (uint64_t)uniform[1] << 32 | uniform[0];
+        common += is_short ? uniform[0] : (uint64_t)uniform[1] << 32 | uniform[0];
     }
     uint64_t bases[WG_LANES];
     if (operand->wide) {
@@ -22,34 +34,54 @@ WG_INLINE void compute_addresses(const WgWarp *warp, const WgAddressOperand *ope
         WgRow scratch;
         const uint32_t *base = wg_read_word(warp, &operand->lane_base, 0, scratch);
         WG_EACH_LANE {
-            bases[lane] = base[lane];
+            bases[lane] = base[lane] << operand->shift;
         }
     }
-    const uint64_t address_bits = is_shared ? UINT32_MAX : UINT64_MAX;
+    const uint64_t address_bits = is_short ? UINT32_MAX : UINT64_MAX;
     WG_EACH_LANE {
         access->addresses[lane] = (bases[lane] + common) & address_bits;
     }
 }
 
-WG_INLINE void describe(WgExecution *run, WgAccessKind kind) {
+WG_INLINE void begin(WgExecution *run, WgAccessKind kind) {
     const WgInstruction *in = run->instruction;
     WgAccess *access = &run->access;
     access->kind = kind;
-    access->space = space_of(in);
-    access->type = in->modifiers.types[0];
-    access->function = in->modifiers.function;
-    access->bypasses_l1 = wg_flag(in, WG_FLAG_DEVICE_SCOPE);
+    access->instruction = in;
+    access->bytes = in->system.bytes;
+    access->bypasses_l1 =
+        wg_flag(in, WG_FLAG_DEVICE_SCOPE) && (in->system.flags & WG_SYSTEM_STRONG) != 0;
     access->lanes = run->lanes;
     access->result =
         in->destination.kind == WG_REGISTER ? &run->warp->registers[in->destination.index] : NULL;
-    compute_addresses(run->warp, &in->address, access);
+    access->succeeded = NULL;
+    const uint32_t words = (uint32_t)wg_divide_up(access->bytes, 4);
+    const uint32_t operands = kind == WG_LOAD ? 0 : kind == WG_STORE ? 1 : 2;
+    for (uint32_t row = 0; row < operands * words; row++) {
+        WgRow scratch;
+        const uint32_t source = row >= words;
+        memcpy(access->data[row],
+               wg_read_word(run->warp, &in->sources[source], row - source * words, scratch),
+               sizeof(WgRow));
+    }
 }
 
-WG_INLINE void take_data(WgExecution *run, uint32_t source, uint32_t word, uint32_t row) {
-    WgRow scratch;
-    memcpy(run->access.data[row],
-           wg_read_word(run->warp, &run->instruction->sources[source], word, scratch),
-           sizeof(WgRow));
+void wg_access_begin(WgExecution *run, WgAccessKind kind) {
+    begin(run, kind);
+}
+
+WG_INLINE void describe(WgExecution *run, WgAccessKind kind) {
+    begin(run, kind);
+    run->access.space = space_of(run->instruction);
+    compute_addresses(run->warp, &run->instruction->address, &run->access);
+}
+
+WG_INLINE uint32_t lanes_in_window(const WgAccess *access, uint32_t window) {
+    uint32_t lanes = 0;
+    WG_EACH_LANE {
+        lanes |= wg_lane_if(access->addresses[lane] >> 32 == window, lane);
+    }
+    return lanes;
 }
 
 WG_HANDLER(load) {
@@ -58,15 +90,40 @@ WG_HANDLER(load) {
 
 WG_HANDLER(store) {
     describe(run, WG_STORE);
-    for (uint32_t word = 0; 4 * word < wg_type_bytes(run->access.type); word++) {
-        take_data(run, 0, word, word);
-    }
 }
 
+/* A generic atomic with a predicate serves only global memory, and the code does the rest. */
 WG_HANDLER(atomic) {
+    WgAccess *access = &run->access;
     describe(run, WG_ATOMIC);
-    take_data(run, 0, 0, 0);
-    take_data(run, 1, 0, 1);
+    if (!wg_wants_predicate(in, 0)) {
+        return;
+    }
+    if (in->opcode == WG_OP_ATOMS || (in->system.flags & WG_SYSTEM_TRY) != 0) {
+        access->succeeded = &run->warp->predicates[in->predicate_results[0]];
+        return;
+    }
+    access->lanes &=
+        ~(lanes_in_window(access, WG_SHARED_WINDOW) | lanes_in_window(access, WG_LOCAL_WINDOW));
+    wg_write_predicate(run, 0, access->lanes);
+}
+
+WG_HANDLER(query_space) {
+    WgAccess *access = &run->access;
+    describe(run, WG_LOAD);
+    const uint32_t cluster = lanes_in_window(access, WG_SHARED_WINDOW);
+    const uint32_t local = lanes_in_window(access, WG_LOCAL_WINDOW);
+    uint32_t own = 0;
+    WG_EACH_LANE {
+        const uint32_t rank = (uint32_t)access->addresses[lane] >> WG_SHARED_RANK_SHIFT;
+        own |= wg_lane_if(rank == run->place->cluster_rank, lane);
+    }
+    const char space = in->system.letter;
+    wg_write_predicate(run, 0,
+                       space == 'G'   ? ~(cluster | local)
+                       : space == 'L' ? local
+                       : space == 'S' ? cluster & own
+                                      : cluster);
 }
 
 static uint32_t load_narrow(WgType type, const uint8_t *bytes) {
@@ -77,10 +134,11 @@ static uint32_t load_narrow(WgType type, const uint8_t *bytes) {
 }
 
 static void perform_load(const WgAccess *access, uint8_t *const host[WG_LANES]) {
-    const size_t size = wg_type_bytes(access->type);
+    const size_t size = access->bytes;
     if (size < 4) {
         WG_FOR_BITS_IN(lane, access->lanes) {
-            access->result[0][lane] = load_narrow(access->type, host[lane]);
+            access->result[0][lane] =
+                load_narrow(access->instruction->modifiers.types[0], host[lane]);
         }
     }
     for (size_t word = 0; word < size / 4; word++) {
@@ -92,7 +150,7 @@ static void perform_load(const WgAccess *access, uint8_t *const host[WG_LANES]) 
 }
 
 static void perform_store(const WgAccess *access, uint8_t *const host[WG_LANES]) {
-    const size_t size = wg_type_bytes(access->type);
+    const size_t size = access->bytes;
     if (size < 4) {
         WG_FOR_BITS_IN(lane, access->lanes) {
             memcpy(host[lane], &access->data[0][lane], size);
@@ -105,33 +163,11 @@ static void perform_store(const WgAccess *access, uint8_t *const host[WG_LANES])
     }
 }
 
-static uint32_t atomic_result(const WgAccess *access, uint32_t lane, uint32_t old) {
-    const uint32_t operand = access->data[0][lane];
-    if (access->function == WG_FUNCTION_COMPARE_SWAP) {
-        return old == operand ? access->data[1][lane] : old;
-    }
-    return access->function == WG_FUNCTION_EXCHANGE
-               ? operand
-               : wg_combine(access->function, access->type == WG_TYPE_S32, old, operand);
-}
-
-static void perform_atomic(const WgAccess *access, uint8_t *const host[WG_LANES]) {
-    WG_FOR_BITS_IN(lane, access->lanes) {
-        uint32_t old;
-        memcpy(&old, host[lane], sizeof old);
-        const uint32_t value = atomic_result(access, lane, old);
-        memcpy(host[lane], &value, sizeof value);
-        if (access->result != NULL) {
-            access->result[0][lane] = old;
-        }
-    }
-}
-
 void wg_access_perform(const WgAccess *access, uint8_t *const host[WG_LANES]) {
     if (access->kind == WG_STORE) {
         perform_store(access, host);
     } else if (access->kind == WG_ATOMIC) {
-        perform_atomic(access, host);
+        wg_atomic_perform(access, host);
     } else if (access->result != NULL) {
         perform_load(access, host);
     }

@@ -7,26 +7,39 @@
 
 /* A generic address whose upper word is this lies in the cluster's shared memory. The lower word
  * is a shared address: the block's rank in its top byte, then an offset. */
-#define WG_SHARED_WINDOW UINT32_C(0x7e00)
+#define WG_SHARED_WINDOW UINT32_C(0x1e00)
 enum { WG_SHARED_RANK_SHIFT = 24, WG_SHARED_OFFSET_MASK = (1 << WG_SHARED_RANK_SHIFT) - 1 };
 
-/* Compiled code puts a block's first shared variable at this offset. */
-enum { WG_SHARED_DATA_OFFSET = 0x400 };
+/* The same for a thread's local memory, in which its stack grows down from the top. */
+#define WG_LOCAL_WINDOW UINT32_C(0x1d00)
+enum { WG_STACK_TOP = 0xfffdc0 };
 
 typedef enum { WG_LOAD, WG_STORE, WG_ATOMIC } WgAccessKind;
-typedef enum { WG_SPACE_GLOBAL, WG_SPACE_SHARED, WG_SPACE_GENERIC } WgSpace;
+typedef enum { WG_SPACE_GLOBAL, WG_SPACE_SHARED, WG_SPACE_LOCAL, WG_SPACE_GENERIC } WgSpace;
 
 typedef struct {
     WgAccessKind kind;
     WgSpace space;
-    WgType type;
-    WgFunction function; /* of an atomic */
+    const WgInstruction *instruction;
+    uint32_t bytes; /* of each lane */
     bool bypasses_l1;
     uint32_t lanes;
-    WgRow *result; /* the first destination register; NULL for none */
+    WgRow *result;       /* the first destination register; NULL for none */
+    uint32_t *succeeded; /* the predicate that takes the place of that; NULL for none */
     uint64_t addresses[WG_LANES];
-    WgRow data[WG_WIDEST_OPERAND]; /* what a store writes, or an atomic's operands */
+    WgRow data[2 * WG_WIDEST_OPERAND]; /* what a store writes, or an atomic's two operands */
 } WgAccess;
+
+/* How much of the struct is in use. */
+static inline size_t wg_access_size(const WgAccess *access) {
+    const size_t operands = access->kind == WG_LOAD ? 0 : access->kind == WG_STORE ? 1 : 2;
+    return offsetof(WgAccess, data) + operands * wg_divide_up(access->bytes, 4) * sizeof(WgRow);
+}
+
+/* For handlers: all of an access but its space and addresses, with a store's or atomic's data. */
+void wg_access_begin(WgExecution *run, WgAccessKind kind);
+
+void wg_atomic_perform(const WgAccess *access, uint8_t *const host[WG_LANES]);
 
 /* Moves the data of `access->lanes`, whose bytes lie at `host[lane]`, in lane order. */
 void wg_access_perform(const WgAccess *access, uint8_t *const host[WG_LANES]);

@@ -1,15 +1,22 @@
 #include "sim/isa/address.h"
 
+#include "sim/isa/constant_bank.h"
 #include "sim/isa/text.h"
 
 static bool parse_address_term(char *term, WgAddressOperand *address) {
-    const bool wide = wg_cut_suffix(term, ".64");
+    const bool wide = wg_cut_suffix(term, ".64"), narrow = wg_cut_suffix(term, ".U32");
+    const uint8_t shift = wg_cut_suffix(term, ".X4")    ? 2
+                          : wg_cut_suffix(term, ".X8")  ? 3
+                          : wg_cut_suffix(term, ".X16") ? 4
+                                                        : 0;
     WgOperand base;
     uint32_t offset;
     if (wg_parse_register(term, &base)) {
         if (base.kind == WG_REGISTER) {
             address->lane_base = base;
             address->wide = wide;
+            address->narrow = narrow;
+            address->shift = shift;
         } else if (base.kind == WG_UNIFORM) {
             address->uniform_base = base;
         }
@@ -47,7 +54,12 @@ bool wg_parse_address(const char *text, WgAddressOperand *address) {
 }
 
 bool wg_parse_constant(const char *text, WgAddressOperand *address) {
-    return wg_skip_prefix(&text, "c[0x0]") && parse_bracketed_sum(text, address);
+    if (!wg_skip_prefix(&text, "c[0x") || text[0] < '0' || text[0] >= '0' + WG_CONSTANT_BANKS ||
+        text[1] != ']' || !parse_bracketed_sum(text + 2, address)) {
+        return false;
+    }
+    address->bank = (uint8_t)(text[0] - '0');
+    return true;
 }
 
 bool wg_parse_special(const char *text, WgOperand *operand) {

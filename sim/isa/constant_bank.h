@@ -1,26 +1,54 @@
-/* Constant bank 0: the launch's shape and arguments, where sm_90 code expects them. */
+/* The constant banks. Bank 0 holds the launch's shape and arguments; the rest are the module's. */
 #ifndef WG_ISA_CONSTANT_BANK_H
 #define WG_ISA_CONSTANT_BANK_H
 
 #include "sim/api/device.h"
+#include "sim/isa/target.h"
 
 enum {
-    WG_PARAMETER_OFFSET = 0x210,
-    WG_CONSTANT_WORDS = (WG_PARAMETER_OFFSET + WG_MAX_ARGUMENT_BYTES) / 4,
+    WG_LATEST_PARAMETERS = 0x400, /* no architecture's start later in bank 0 */
+    WG_CONSTANT_WORDS = (WG_LATEST_PARAMETERS + WG_MAX_ARGUMENT_BYTES) / 4,
+    WG_CONSTANT_BANKS = 5,
+    WG_VARIABLE_BANK = 3, /* of __constant__ variables */
+    WG_BANK_BYTES = 1 << 16,
+    WG_RESERVED_SHARED = 0x400,
 };
 
 typedef struct {
+    const uint8_t *bytes;
+    uint32_t size;
+} WgModuleBank;
+
+typedef struct {
     uint32_t words[WG_CONSTANT_WORDS];
-    bool known[WG_CONSTANT_WORDS]; /* reading any other word is an error */
+    bool known[WG_LATEST_PARAMETERS / 4]; /* reading any other word before the parameters fails */
+    WgModuleBank banks[WG_CONSTANT_BANKS];
 } WgConstantBank;
+
+/* What bank 0 holds beside the launch itself. */
+typedef struct {
+    uint32_t sm_count, shared_bytes;
+    uint64_t grid_id;
+    WgAddress parameters, variable_bank; /* as generic addresses */
+    WgAddress workspace;                 /* of a cooperative launch */
+} WgLaunchSetting;
 
 /* The cluster's shape, which is one block where the launch asks for none. */
 WgDim3 wg_cluster_shape(const WgLaunch *launch);
 
-void wg_constant_bank_fill(WgConstantBank *bank, const WgLaunch *launch, uint32_t sm_count);
+/* Leaves the module's banks as they are. */
+void wg_constant_bank_fill(WgConstantBank *bank, const WgTarget *target, const WgLaunch *launch,
+                           const WgLaunchSetting *setting);
 
-static inline bool wg_constant_known(const WgConstantBank *bank, uint32_t offset) {
-    return offset % 4 == 0 && offset / 4 < WG_CONSTANT_WORDS && bank->known[offset / 4];
+/* Reads `size` aligned bytes; false if that is an error. Past a bank's contents they are zeros,
+ * since the compiler may read a constant before it has checked the index. */
+bool wg_constant_read(const WgConstantBank *constants, uint32_t bank, uint32_t offset,
+                      uint32_t size, void *value);
+
+/* A block's shared memory as the hardware counts it, with the reserved bytes. */
+static inline uint32_t wg_shared_extent(const WgTarget *target, uint32_t shared_bytes) {
+    return (uint32_t)wg_round_up(shared_bytes, 128) +
+           (target->sm_version >= 80 ? WG_RESERVED_SHARED : 0);
 }
 
 #endif

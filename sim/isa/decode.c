@@ -1,19 +1,14 @@
 #include "sim/isa/decode.h"
 
-#include "sim/isa/address.h"
 #include "sim/isa/arithmetic_form.h"
+#include "sim/isa/binding.h"
+#include "sim/isa/execution.h"
 
-#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WORDS = 16, CONTROL_SHIFT = 41 };
-
-typedef struct {
-    const WgKernelListing *kernel;
-    const uint64_t *encoding;
-    uint32_t result_count;
-    WgInstruction *out;
-} Decoder;
 
 static WgControl decode_control(uint64_t high_word) {
     const uint32_t bits = (uint32_t)(high_word >> CONTROL_SHIFT);
@@ -47,7 +42,8 @@ static WgStatus decode_mnemonic(char *mnemonic, WgInstruction *out, WgError *err
     for (const char *word = strtok_r(NULL, ".", &rest); word != NULL;
          word = strtok_r(NULL, ".", &rest)) {
         if (!lists_word(wg_opcodes[out->opcode].modifiers, word) ||
-            !wg_apply_modifier(word, &out->modifiers)) {
+            !((out->opcode >= WG_OP_S2R && wg_apply_system_modifier(word, &out->system)) ||
+              wg_apply_modifier(word, &out->modifiers))) {
             return WG_FAIL(error, WG_BAD_INPUT, "the model does not know the modifier .%s of %s",
                            word, name);
         }
@@ -55,81 +51,21 @@ static WgStatus decode_mnemonic(char *mnemonic, WgInstruction *out, WgError *err
     return WG_OK;
 }
 
-static bool bind_label(const Decoder *decoder, const char *text) {
-    const WgKernelListing *kernel = decoder->kernel;
-    for (size_t i = 0; strncmp(text, "`(", 2) == 0 && i < kernel->label_count; i++) {
-        const size_t length = strlen(kernel->labels[i].name);
-        if (strncmp(text + 2, kernel->labels[i].name, length) == 0 && text[2 + length] == ')') {
-            decoder->out->target = kernel->labels[i].target;
-            return kernel->labels[i].target < kernel->line_count;
-        }
-    }
-    return false;
-}
-
-static bool parse_source(const Decoder *decoder, char kind, const char *text, WgOperand *source) {
-    switch (kind) {
-    case 's':
-        return wg_parse_special(text, source);
-    case 'b':
-        return wg_parse_convergence_barrier(text, source);
-    default:
-        return wg_parse_source(kind, text, decoder->encoding, decoder->out->source_count, source);
-    }
-}
-
-/* Stores the operand if it is of that kind, and otherwise changes nothing. */
-static bool bind_operand(Decoder *decoder, char kind, const char *text) {
-    WgInstruction *out = decoder->out;
-    WgOperand operand;
-    WgPredicate predicate;
-    switch (kind) {
-    case 'd':
-        return wg_parse_register(text, &operand) && (out->destination = operand, true);
-    case 'p':
-        return wg_parse_predicate(text, &predicate) && !predicate.invert &&
-               (out->predicate_results[decoder->result_count++] = predicate.index, true);
-    case 'c':
-        return wg_parse_predicate(text, &predicate) &&
-               (out->conditions[out->condition_count++] = predicate, true);
-    case 'm':
-        return wg_parse_address(text, &out->address);
-    case 'k':
-        return wg_parse_constant(text, &out->address);
-    case 'l':
-        return bind_label(decoder, text);
-    default:
-        return parse_source(decoder, kind, text, &operand) &&
-               (out->sources[out->source_count++] = operand, true);
-    }
-}
-
-static WgStatus bind_operands(Decoder *decoder, char *const *words, size_t count, WgError *error) {
-    size_t next = 0;
-    bool lacks_one = false;
-    for (const char *kind = wg_opcodes[decoder->out->opcode].operands; *kind != '\0' && !lacks_one;
-         kind++) {
-        if (next < count && bind_operand(decoder, (char)tolower(*kind), words[next])) {
-            next++;
-        } else {
-            lacks_one = islower(*kind);
-        }
-    }
-    if (next < count) {
-        return WG_FAIL(error, WG_BAD_INPUT, "the model does not know the operand %s here",
-                       words[next]);
-    }
-    return lacks_one ? WG_FAIL(error, WG_BAD_INPUT, "an operand is missing") : WG_OK;
-}
-
 uint32_t wg_result_words(const WgInstruction *in) {
-    if (in->effect == WG_EFFECT_ACCESS || in->opcode == WG_OP_LDC || in->opcode == WG_OP_ULDC) {
-        return (uint32_t)wg_divide_up(wg_type_bytes(in->modifiers.types[0]), 4);
-    }
-    if (in->opcode == WG_OP_CS2R) {
+    switch (in->opcode) {
+    case WG_OP_CS2R:
+    case WG_OP_CS2UR:
         return in->modifiers.types[0] == WG_TYPE_U32 ? 1 : 2;
+    case WG_OP_LEPC:
+        return 2;
+    case WG_OP_TEX:
+    case WG_OP_TLD:
+    case WG_OP_TLD4:
+        return WG_MIN(wg_count_lanes(in->sources[WG_TEXTURE_CHANNELS].value), 2);
+    default:
+        return in->opcode < WG_OP_S2R ? wg_arithmetic_result_words(in)
+                                      : (uint32_t)wg_divide_up(in->system.bytes, 4);
     }
-    return wg_arithmetic_result_words(in);
 }
 
 /* Only fixed-latency arithmetic competes for the banks; other units read when a port is idle. */
@@ -147,7 +83,8 @@ static void list_banked_reads(WgInstruction *in) {
 static WgStatus check_bounds(const WgKernelListing *kernel, const WgInstruction *in,
                              WgError *error) {
     const WgOperand *operands[] = {&in->destination, &in->address.lane_base, &in->sources[0],
-                                   &in->sources[1],  &in->sources[2],        &in->sources[3]};
+                                   &in->sources[1],  &in->sources[2],        &in->sources[3],
+                                   &in->sources[4]};
     for (size_t i = 0; i < WG_COUNT(operands); i++) {
         if (operands[i]->kind == WG_REGISTER && operands[i]->index >= kernel->registers) {
             return WG_FAIL(error, WG_BAD_INPUT, "R%u is past the kernel's %u registers",
@@ -164,69 +101,153 @@ static WgStatus check_bounds(const WgKernelListing *kernel, const WgInstruction 
     return WG_OK;
 }
 
-static WgStatus decode_line(const WgKernelListing *kernel, const WgCodeLine *line,
-                            WgInstruction *out, WgError *error) {
-    const WgPredicate never = {WG_PT, true};
-    *out = (WgInstruction){.control = decode_control(line->encoding[1]),
-                           .guard = {WG_PT, false},
-                           .predicate_results = {WG_PT, WG_PT},
-                           .conditions = {never, never, never}};
-    char text[WG_TEXT_SIZE], *words[MAX_WORDS], *rest;
-    size_t count = 0;
-    wg_copy_text(text, sizeof text, line->text);
-    for (char *word = strtok_r(text, ", \t", &rest); word != NULL && count < MAX_WORDS;
-         word = strtok_r(NULL, ", \t", &rest)) {
-        words[count++] = word;
+/* What an offset in the instruction counts from. */
+static WgAddress jump_origin(const WgInstruction *in, WgAddress own) {
+    if (in->opcode == WG_OP_LEPC) {
+        return own;
     }
+    const bool is_relative = in->opcode == WG_OP_BRX || in->opcode == WG_OP_BRXU ||
+                             (in->system.flags & WG_SYSTEM_RELATIVE) != 0;
+    return is_relative ? own + WG_INSTRUCTION_BYTES : 0;
+}
+
+static void finish_system(WgInstruction *in) {
+    const bool is_local = in->opcode == WG_OP_LDL || in->opcode == WG_OP_STL;
+    const bool is_flat = (in->pipe == WG_PIPE_GLOBAL && !is_local) || in->opcode == WG_OP_QSPC;
+    /* A global address is a pair even where the text leaves out the .64. */
+    in->address.wide |= is_flat && !in->address.narrow;
+    if (in->system.bytes == 0) {
+        in->system.bytes = (uint8_t)wg_type_bytes(in->modifiers.types[0]);
+    }
+    if (in->opcode == WG_OP_CCTL && (in->system.flags & WG_SYSTEM_INVALIDATE) == 0) {
+        in->effect = WG_EFFECT_SHUFFLE;
+    }
+}
+
+typedef struct {
+    WgLinkedCode *code;
+    WgPlacedListing placed;
+    WgVectors vectors;
+    const WgSegment *segment;
+} Decoder;
+
+static WgStatus decode_words(const Decoder *decoder, uint32_t pc, char **words, size_t count,
+                             WgError *error) {
+    const WgCodeLine *line = &decoder->code->joined.lines[pc];
+    WgInstruction *out = &decoder->code->instructions[pc];
     const size_t first = count > 0 && words[0][0] == '@';
     if (first == count || (first == 1 && !wg_parse_predicate(words[0] + 1, &out->guard))) {
         return WG_FAIL(error, WG_BAD_INPUT, "this is not an instruction");
     }
     WG_TRY(decode_mnemonic(words[first], out, error));
-    out->pipe = (uint8_t)wg_opcodes[out->opcode].pipe;
-    out->effect = (uint8_t)wg_opcodes[out->opcode].effect;
+    const WgOpcodeInfo *opcode = &wg_opcodes[out->opcode];
+    out->pipe = (uint8_t)opcode->pipe;
+    out->effect = (uint8_t)opcode->effect;
+    out->handler = opcode->handlers[decoder->vectors];
+    out->code_address =
+        jump_origin(out, decoder->segment->address +
+                             (uint64_t)(pc - decoder->segment->first) * WG_INSTRUCTION_BYTES);
 
-    Decoder decoder = {kernel, line->encoding, 0, out};
-    WG_TRY(bind_operands(&decoder, words + first + 1, count - first - 1, error));
-    WG_TRY(wg_arithmetic_finish(out, error));
-    /* A global address is a pair even where the text leaves out the .64. */
-    out->address.wide |= out->pipe == WG_PIPE_GLOBAL;
+    const WgOperandTexts texts = {decoder->code, line->encoding, words + first + 1,
+                                  count - first - 1};
+    bool reads_constant = false;
+    WG_TRY(wg_bind_operands(&texts, out, &reads_constant, error));
+    if (out->opcode < WG_OP_S2R) {
+        WG_TRY(wg_arithmetic_finish(out, error));
+    } else {
+        finish_system(out);
+    }
+    if (reads_constant) {
+        out->with_constant = out->handler;
+        out->handler = wg_run_with_constant;
+        out->effect = out->effect == WG_EFFECT_NONE ? WG_EFFECT_UNIFORM_CONSTANT : out->effect;
+    }
     list_banked_reads(out);
-    return check_bounds(kernel, out, error);
+    return WG_OK;
+}
+
+static WgStatus decode_line(const Decoder *decoder, uint32_t pc, WgError *error) {
+    const WgCodeLine *line = &decoder->code->joined.lines[pc];
+    const WgPredicate never = {WG_PT, true};
+    WgInstruction *out = &decoder->code->instructions[pc];
+    *out = (WgInstruction){.control = decode_control(line->encoding[1]),
+                           .guard = {WG_PT, false},
+                           .predicate_results = {WG_PT, WG_PT}};
+    for (size_t i = 0; i < WG_COUNT(out->conditions); i++) {
+        out->conditions[i] = never;
+    }
+    char text[WG_TEXT_SIZE], *words[MAX_WORDS], *rest;
+    size_t count = 0;
+    WG_TRY(wg_resolve_symbols(decoder->placed, decoder->segment, line->text, text, error));
+    for (char *word = strtok_r(text, ", \t", &rest); word != NULL && count < MAX_WORDS;
+         word = strtok_r(NULL, ", \t", &rest)) {
+        words[count++] = word;
+    }
+    WG_TRY(decode_words(decoder, pc, words, count, error));
+    WG_REQUIRE(out->opcode != WG_OP_SERVICE || decoder->segment->function == NULL, error,
+               "the model does not know the opcode SERVICE");
+    return check_bounds(&decoder->code->joined, out, error);
 }
 
 static bool never_falls_through(const WgInstruction *in) {
-    return (in->opcode == WG_OP_EXIT || in->opcode == WG_OP_BRA) && in->guard.index == WG_PT &&
-           !in->guard.invert && in->condition_count == 0 && in->modifiers.flags == 0;
+    const bool leaves =
+        in->opcode == WG_OP_EXIT || in->opcode == WG_OP_BRA || in->opcode == WG_OP_RET;
+    return leaves && in->guard.index == WG_PT && !in->guard.invert && in->condition_count == 0 &&
+           in->modifiers.flags == 0 && (in->system.flags & WG_SYSTEM_IF_CONVERGED) == 0;
 }
 
-/* Only padding may follow the last EXIT or BRA, and no branch may lead into it. */
-static WgStatus check_end(const WgKernelListing *kernel, const WgInstruction *code,
-                          WgError *error) {
-    size_t end = kernel->line_count;
-    while (end > 0 && code[end - 1].opcode == WG_OP_NOP) {
-        end--;
+/* Only padding may follow a function's last jump, and nothing may lead into it. */
+static WgStatus close_segment(WgLinkedCode *code, WgSegment *segment, WgError *error) {
+    const WgInstruction *first = &code->instructions[segment->first];
+    const uint32_t padded_end = segment->first + segment->count;
+    while (segment->count > 0 && first[segment->count - 1].opcode == WG_OP_NOP) {
+        segment->count--;
     }
-    bool closed = end > 0 && never_falls_through(&code[end - 1]);
-    for (size_t i = 0; i < end; i++) {
-        closed = closed && code[i].target < end;
+    bool closed = segment->count > 0 && never_falls_through(&first[segment->count - 1]);
+    for (const WgInstruction *in = first; in < first + segment->count; in++) {
+        const bool jumps = in->opcode == WG_OP_BRA || in->opcode == WG_OP_CALL;
+        closed &=
+            !jumps || in->target < segment->first + segment->count || in->target >= padded_end;
     }
-    return closed ? WG_OK
-                  : WG_FAIL(error, WG_BAD_INPUT,
-                            "kernel %s can run off the end of its code; is the listing cut short?",
-                            kernel->name);
+    WG_REQUIRE(closed, error,
+               "kernel %s can run off the end of its code; is the listing cut short?",
+               code->joined.name);
+    return WG_OK;
 }
 
-WgStatus wg_decode(const WgKernelListing *kernel, WgVectors vectors, WgInstruction *code,
-                   WgError *error) {
-    for (uint32_t i = 0; i < kernel->line_count; i++) {
-        if (decode_line(kernel, &kernel->lines[i], &code[i], error) != WG_OK) {
-            char place[WG_TEXT_SIZE];
-            wg_describe_line(kernel, i, place, sizeof place);
-            wg_error_prefix(error, "kernel %s, %s", kernel->name, place);
-            return WG_BAD_INPUT;
+/* Adds a line's failure to the list, unless the list has that cause already. */
+static void list_failure(const WgKernelListing *kernel, uint32_t pc, const WgError *failure,
+                         WgError *list) {
+    const WgError earlier = *list;
+    if (strstr(earlier.message, failure->message) != NULL) {
+        return;
+    }
+    char place[WG_TEXT_SIZE];
+    wg_describe_line(kernel, pc, place, sizeof place);
+    wg_error_set(list, "%s%s%s: %s", earlier.message, earlier.message[0] != '\0' ? "; " : "", place,
+                 failure->message);
+}
+
+WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors, WgError *error) {
+    code->instructions = calloc(code->joined.line_count, sizeof *code->instructions);
+    if (code->instructions == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    WgError list = {0}, failure;
+    for (size_t i = 0; i < code->segment_count; i++) {
+        const Decoder decoder = {code, placed, vectors, &code->segments[i]};
+        for (uint32_t line = 0; line < decoder.segment->count; line++) {
+            if (decode_line(&decoder, decoder.segment->first + line, &failure) != WG_OK) {
+                list_failure(&code->joined, decoder.segment->first + line, &failure, &list);
+            }
         }
-        code[i].handler = wg_opcodes[code[i].opcode].handlers[vectors];
     }
-    return check_end(kernel, code, error);
+    if (list.message[0] != '\0') {
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_UNSUPPORTED, "kernel %.200s, %s",
+                          code->joined.name, list.message);
+    }
+    for (size_t i = 0; i < code->segment_count; i++) {
+        WG_TRY(close_segment(code, &code->segments[i], error));
+    }
+    return WG_OK;
 }

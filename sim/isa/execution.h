@@ -4,6 +4,7 @@
 
 #include "sim/isa/access.h"
 #include "sim/isa/constant_bank.h"
+#include "sim/isa/link.h"
 
 /* What a warp's special registers say. */
 typedef struct {
@@ -12,19 +13,45 @@ typedef struct {
     uint32_t sm, slot, cluster_rank;
 } WgWarpPlace;
 
+/* A texture or surface object. Its handle is its place in a list, counted from 1. */
+typedef struct {
+    WgTexture about;       /* with the pitch of an array too */
+    const uint8_t *texels; /* NULL if the object or its memory is gone */
+} WgBoundTexture;
+
+/* What all warps of a launch share. */
+typedef struct {
+    const WgLinkedCode *code;
+    WgConstantBank constants;
+    const WgBoundTexture *textures;
+    size_t texture_count;
+    uint32_t clock_mhz, max_warps, shared_extent, stack_bytes;
+} WgEnvironment;
+
+/* A fault that a handler found. */
+typedef enum {
+    WG_TRAP_NONE,
+    WG_TRAP_CONSTANT,
+    WG_TRAP_ASKED,
+    WG_TRAP_JUMP,
+    WG_TRAP_TEXTURE,
+    WG_TRAP_SURFACE_BOUNDS,
+    WG_TRAP_COUNT
+} WgTrap;
+
 struct WgExecution {
     /* The chip sets these. */
     WgWarp *warp;
     const WgInstruction *instruction;
     const WgWarpPlace *place;
-    const WgConstantBank *constants;
+    const WgEnvironment *environment;
     uint64_t cycle;
-    uint32_t clock_mhz;
 
     /* wg_execute sets these, as far as the instruction's effect calls for them. */
-    uint32_t lanes; /* active, and let through by the guard */
-    uint32_t constant_offset;
-    bool constant_unknown;           /* nothing is known at that offset, and nothing was read */
+    uint32_t lanes;                           /* active, and let through by the guard */
+    uint32_t constant_offset, constant_turns; /* the last one read, and how many differed */
+    uint32_t sleep_ns;
+    WgTrap trap;                     /* which stays set */
     bool jumped, diverged, switched; /* took a branch; split; turned to parked lanes */
     WgAccess access;
 };
@@ -32,6 +59,9 @@ struct WgExecution {
 static inline uint32_t wg_condition(const WgWarp *warp, WgPredicate predicate) {
     return warp->predicates[predicate.index] ^ (predicate.invert ? WG_ALL_LANES : 0);
 }
+
+/* The handler of an instruction that has a constant among its sources. */
+void wg_run_with_constant(WgExecution *run);
 
 /* Runs `instruction`, the one at the warp's PC, and moves the PC on. */
 static inline void wg_execute(WgExecution *execution) {

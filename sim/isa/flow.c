@@ -1,4 +1,5 @@
 /* Branches, divergence and reconvergence. A handler finds the PC already past its instruction. */
+#include "sim/isa/joint.h"
 #include "sim/isa/lanes.h"
 
 enum { WARPSYNC_REGION = WG_CONVERGENCE_BARRIERS };
@@ -33,35 +34,66 @@ static void resume(WgWarp *warp, uint32_t candidates) {
     warp->runnable &= ~group;
 }
 
-/* Makes runnable, and returns, the converging lanes whose live companions have all arrived. */
-static uint32_t release_converged(WgWarp *warp) {
+static void drop_members(WgRow members, uint32_t lanes) {
+    WG_EACH_LANE {
+        members[lane] &= ~lanes;
+    }
+}
+
+static uint32_t companions(const WgWarp *warp, uint32_t lane) {
+    return (warp->members[warp->region[lane]][lane] | wg_lane_bit[lane]) & warp->live;
+}
+
+/* Makes runnable, and returns, the converging lanes whose live companions have all arrived. In a
+ * recursion one barrier serves every depth, and only its companions tell a lane's apart. */
+static uint32_t release_converged(WgExecution *run) {
+    WgWarp *warp = run->warp;
     uint32_t released = 0;
     for (uint32_t unseen = warp->converging; unseen != 0;) {
-        const uint32_t first = wg_first_lane(unseen), region = warp->region[first];
-        const uint32_t needed = (warp->members[region][first] | wg_lane_bit[first]) & warp->live;
+        const uint32_t first = wg_first_lane(unseen), needed = companions(warp, first);
         uint32_t arrived = 0;
         WG_FOR_BITS_IN(lane, needed & warp->converging) {
-            arrived |= wg_lane_if(warp->region[lane] == region, lane);
+            arrived |= wg_lane_if(warp->region[lane] == warp->region[first] &&
+                                      companions(warp, lane) == needed,
+                                  lane);
+        }
+        if (arrived == needed && (needed & ~warp->collective) == 0) {
+            wg_run_jointly(run, needed);
         }
         released |= arrived == needed ? needed : 0;
         unseen &= ~arrived;
     }
     warp->converging &= ~released;
+    warp->collective &= ~released;
     warp->runnable |= released;
     return released;
+}
+
+/* A BSYNC only gathers lanes to save time, so they can always go on without the others. */
+static void stop_gathering(WgWarp *warp) {
+    WG_FOR_BITS_IN(lane, warp->converging) {
+        if (warp->region[lane] != WARPSYNC_REGION) {
+            drop_members(warp->members[warp->region[lane]], wg_lane_bit[lane]);
+            warp->converging &= ~wg_lane_bit[lane];
+            warp->runnable |= wg_lane_bit[lane];
+        }
+    }
 }
 
 /* After lanes have parked or left: finds lanes to run, if none are active. */
 static void carry_on(WgExecution *run) {
     WgWarp *warp = run->warp;
-    const uint32_t released = release_converged(warp);
+    const uint32_t released = release_converged(run);
+    if ((warp->active | warp->runnable | warp->at_barrier) == 0) {
+        stop_gathering(warp);
+    }
     if (warp->active == 0 && warp->runnable != 0) {
         resume(warp, released != 0 ? released : warp->runnable);
         run->switched = true;
     }
 }
 
-static void converge(WgExecution *run, uint32_t region) {
+static void converge(WgExecution *run, uint32_t region, bool is_collective) {
     WgWarp *warp = run->warp;
     /* Groups that opened the region apart may have merged since, each with its own companions. */
     uint32_t awaited = 0;
@@ -74,14 +106,9 @@ static void converge(WgExecution *run, uint32_t region) {
     WG_FOR_BITS_IN(lane, run->lanes) {
         warp->region[lane] = (uint8_t)region;
     }
+    warp->collective |= is_collective ? run->lanes : 0;
     park(warp, run->lanes, warp->pc, &warp->converging);
     carry_on(run);
-}
-
-static void drop_members(WgRow members, uint32_t lanes) {
-    WG_EACH_LANE {
-        members[lane] &= ~lanes;
-    }
 }
 
 /* The lanes that an optional condition lets through. */
@@ -99,10 +126,15 @@ static uint32_t named_lanes(const WgExecution *run) {
     return wg_read(run, 0, scratch)[wg_first_lane(run->lanes)] & run->warp->live;
 }
 
-WG_HANDLER(branch) {
+WG_INLINE void take_branch(WgExecution *run, const WgInstruction *in) {
     WgWarp *warp = run->warp;
     uint32_t taken = chosen_lanes(run);
-    if (wg_flag(in, WG_FLAG_IF_DIVERGED) && (named_lanes(run) & ~warp->active) == 0) {
+    const bool asks_converged = (in->system.flags & WG_SYSTEM_IF_CONVERGED) != 0;
+    if ((wg_flag(in, WG_FLAG_IF_DIVERGED) || asks_converged) &&
+        ((named_lanes(run) & ~warp->active) == 0) != asks_converged) {
+        taken = 0;
+    }
+    if ((in->system.flags & WG_SYSTEM_IF_UNANIMOUS) != 0 && taken != warp->active) {
         taken = 0;
     }
     const uint32_t staying = warp->active & ~taken;
@@ -119,12 +151,82 @@ WG_HANDLER(branch) {
     }
 }
 
+WG_HANDLER(branch) {
+    take_branch(run, in);
+}
+
+/* Each lane goes to the address that its register pair gives. */
+static void jump_each(WgExecution *run) {
+    WgWarp *warp = run->warp;
+    const WgInstruction *in = run->instruction;
+    const uint32_t jumping = chosen_lanes(run), before = warp->active;
+    uint64_t offsets[WG_LANES];
+    wg_read_pair(warp, &in->sources[0], offsets);
+    for (uint32_t rest = jumping; rest != 0;) {
+        const uint64_t offset = offsets[wg_first_lane(rest)];
+        const uint32_t pc = wg_linked_pc(run->environment->code, in->code_address + offset);
+        uint32_t alike = 0;
+        WG_EACH_LANE {
+            alike |= wg_lane_if(offsets[lane] == offset, lane);
+        }
+        if (pc == WG_NO_PC) {
+            run->trap = WG_TRAP_JUMP;
+        } else if ((alike & rest) == before) {
+            warp->pc = pc;
+        } else {
+            park(warp, alike & rest, pc, &warp->runnable);
+            run->diverged = true;
+        }
+        rest &= ~alike;
+    }
+    run->jumped = jumping != 0;
+    if (warp->active == 0) {
+        resume(warp, jumping);
+    }
+}
+
+WG_HANDLER(jump) {
+    jump_each(run);
+}
+
+/* The code itself keeps the address to return to. */
+WG_HANDLER(call) {
+    if (in->source_count == 0) {
+        take_branch(run, in);
+    } else {
+        jump_each(run);
+    }
+}
+
+WG_HANDLER(read_pc) {
+    wg_write_same(run, 0, (uint32_t)in->code_address);
+    wg_write_same(run, 1, (uint32_t)(in->code_address >> 32));
+}
+
+WG_HANDLER(trap) {
+    run->trap = WG_TRAP_ASKED;
+}
+
+/* A function saves and restores the convergence barriers that it uses. */
+WG_HANDLER(move_region) {
+    uint32_t *members = run->warp->members[in->sources[0].value];
+    if (in->source_count == 2) {
+        WgRow scratch;
+        wg_write_lanes(members, wg_read(run, 1, scratch), run->lanes);
+        return;
+    }
+    wg_write(run, members);
+    if ((in->system.flags & WG_SYSTEM_CLEAR) != 0) {
+        set_lanes(members, run->lanes, 0);
+    }
+}
+
 WG_HANDLER(open_region) {
     set_lanes(run->warp->members[in->sources[0].value], run->lanes, run->lanes);
 }
 
 WG_HANDLER(close_region) {
-    converge(run, in->sources[0].value);
+    converge(run, in->sources[0].value, false);
 }
 
 WG_HANDLER(leave_region) {
@@ -132,20 +234,28 @@ WG_HANDLER(leave_region) {
     carry_on(run);
 }
 
+/* Lanes that name another mask come back to it later, so each tile of a warp goes on by itself. */
 WG_HANDLER(sync_warp) {
-    set_lanes(run->warp->members[WARPSYNC_REGION], run->lanes, named_lanes(run));
-    converge(run, WARPSYNC_REGION);
+    WgWarp *warp = run->warp;
+    uint32_t others = 0;
+    if (in->sources[0].kind == WG_REGISTER) {
+        const uint32_t *masks = warp->registers[in->sources[0].index];
+        const uint32_t first = masks[wg_first_lane(run->lanes)];
+        WG_EACH_LANE {
+            others |= wg_lane_if(masks[lane] != first, lane) & run->lanes;
+        }
+        park(warp, others, warp->pc - 1, &warp->runnable);
+        run->lanes &= ~others;
+    }
+    set_lanes(warp->members[WARPSYNC_REGION], run->lanes, named_lanes(run));
+    converge(run, WARPSYNC_REGION, (in->system.flags & WG_SYSTEM_COLLECTIVE) != 0);
 }
 
 /* Lanes at a BSYNC may hold what the yielding lanes spin on, so they stop waiting. */
-WG_HANDLER(yield) {
+static void give_way(WgExecution *run) {
     WgWarp *warp = run->warp;
-    WG_FOR_BITS_IN(lane, warp->runnable == 0 ? warp->converging : 0) {
-        if (warp->region[lane] != WARPSYNC_REGION) {
-            drop_members(warp->members[warp->region[lane]], wg_lane_bit[lane]);
-            warp->converging &= ~wg_lane_bit[lane];
-            warp->runnable |= wg_lane_bit[lane];
-        }
+    if (warp->runnable == 0) {
+        stop_gathering(warp);
     }
     const uint32_t others = warp->runnable;
     if (others != 0) {
@@ -157,6 +267,16 @@ WG_HANDLER(yield) {
     }
 }
 
+WG_HANDLER(yield) {
+    give_way(run);
+}
+
+WG_HANDLER(sleep) {
+    WgRow scratch;
+    run->sleep_ns = wg_read(run, 0, scratch)[wg_first_lane(run->lanes)];
+    give_way(run);
+}
+
 WG_HANDLER(exit) {
     const uint32_t leaving = chosen_lanes(run);
     run->warp->live &= ~leaving;
@@ -164,7 +284,34 @@ WG_HANDLER(exit) {
     carry_on(run);
 }
 
+/* Where one register gives both, the count lies above the id. */
+WG_INLINE void cast_vote(WgExecution *run, const WgInstruction *in) {
+    WgBarrierVote *vote = &run->warp->vote;
+    WgRow scratch;
+    const uint32_t first = wg_first_lane(run->lanes);
+    const bool is_packed = in->sources[0].kind == WG_REGISTER && in->sources[1].kind == WG_REGISTER;
+    if (run->warp->at_barrier == 0) {
+        vote->threads = vote->agreeing = 0;
+    }
+    vote->id = wg_read(run, 0, scratch)[first] % WG_BLOCK_BARRIERS;
+    vote->expected_threads = wg_read(run, 1, scratch)[first] >> (is_packed ? 4 : 0) & 0xfff;
+    vote->needs_all = in->modifiers.function == WG_FUNCTION_AND;
+    vote->threads += wg_count_lanes(run->lanes);
+    if (in->condition_count > 0) {
+        vote->agreeing += wg_count_lanes(wg_read_condition(run, 0) & run->lanes);
+    }
+}
+
+WG_HANDLER(read_barrier) {
+    const WgBarrierVote *vote = &run->warp->vote;
+    wg_write_same(run, 0, vote->agreeing);
+    wg_write_predicate(
+        run, 0,
+        wg_ones_if(vote->needs_all ? vote->agreeing == vote->threads : vote->agreeing != 0));
+}
+
 WG_HANDLER(barrier) {
+    cast_vote(run, in);
     if (!wg_flag(in, WG_FLAG_ARRIVE)) {
         park(run->warp, run->lanes, run->warp->pc, &run->warp->at_barrier);
         carry_on(run);

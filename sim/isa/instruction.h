@@ -5,6 +5,7 @@
 #include "sim/api/base.h"
 #include "sim/isa/modifiers.h"
 #include "sim/isa/operand.h"
+#include "sim/isa/system_modifiers.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,11 +30,21 @@ enum {
     X(CTAID_Y, "SR_CTAID.Y") \
     X(CTAID_Z, "SR_CTAID.Z") \
     X(LANE, "SR_LANEID") \
+    X(EQ_MASK, "SR_EQMASK") \
     X(LT_MASK, "SR_LTMASK") \
+    X(LE_MASK, "SR_LEMASK") \
+    X(GT_MASK, "SR_GTMASK") \
+    X(GE_MASK, "SR_GEMASK") \
     X(SM, "SR_VIRTUALSMID") \
     X(VIRTUAL_ID, "SR_VIRTID") \
+    X(VIRTUAL_LIMITS, "SR_VIRTCFG") \
     X(CLOCK, "SR_CLOCKLO") \
+    X(CLOCK_HIGH, "SR_CLOCKHI") \
     X(TIMER, "SR_GLOBALTIMERLO") \
+    X(TIMER_HIGH, "SR_GLOBALTIMERHI") \
+    X(SHARED_SIZE, "SR_SMEMSZ") \
+    X(STACK_BOTTOM, "SR_LMEMHIOFF") \
+    X(LAUNCH_VARIANT, "SR_CgaSize") \
     X(CLUSTER_RANK, "SR_CgaCtaId") \
     X(SHARED_WINDOW, "SR_SWINHI")
 // clang-format on
@@ -45,7 +56,9 @@ typedef enum { WG_SPECIAL_REGISTERS(WG_SPECIAL_ID) WG_SPECIAL_COUNT } WgSpecial;
 /* A memory or constant address: the sum of its parts. */
 typedef struct {
     WgOperand lane_base, uniform_base;
-    bool wide; /* the lane base is a register pair */
+    bool wide, narrow; /* the lane base is written as a register pair, or as one register */
+    uint8_t shift;     /* of the lane base */
+    uint8_t bank;      /* of a constant */
     int32_t offset;
 } WgAddressOperand;
 
@@ -74,8 +87,11 @@ typedef enum {
     WG_EFFECT_CONSTANT,         /* the constant cache was read, behind a scoreboard */
     WG_EFFECT_UNIFORM_CONSTANT, /* the same without one, so a miss holds the warp */
     WG_EFFECT_SHUFFLE,
-    WG_EFFECT_ACCESS, /* the handler described a memory access */
-    WG_EFFECT_FLOW,   /* the handler chose the next PC itself */
+    WG_EFFECT_ACCESS,  /* the handler described a memory access */
+    WG_EFFECT_TEXTURE, /* the handler sampled a texture, and left its texels' addresses */
+    WG_EFFECT_FLOW,    /* the handler chose the next PC itself */
+    WG_EFFECT_SLEEP,
+    WG_EFFECT_SERVICE, /* a call of a function that the driver supplies */
     WG_EFFECT_BARRIER,
     WG_EFFECT_CLUSTER_ARRIVE,
     WG_EFFECT_CLUSTER_WAIT,
@@ -106,7 +122,7 @@ typedef struct {
     uint8_t effect; /* a WgEffect */
     WgControl control;
     WgModifiers modifiers;
-    uint32_t system_flags; /* WgSystemFlag bits */
+    WgSystemModifiers system;
 
     WgPredicate guard;
     WgOperand destination;
@@ -119,6 +135,10 @@ typedef struct {
 
     uint8_t read_count;
     WgBankedRead reads[WG_MAX_BANKED_READS];
+
+    WgAddress code_address; /* that a computed jump adds its register to */
+    WgHandler
+        with_constant; /* the opcode's own handler, where `handler` first fetches a constant */
 } WgInstruction;
 
 #endif

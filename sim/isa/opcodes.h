@@ -5,9 +5,11 @@
  *
  *   d  destination register     p  destination predicate    c  condition (source predicate)
  *   m  memory address           k  constant address         s  special register
- *   l  label                    b  convergence barrier
+ *   l  label                    b  convergence barrier      v  code address or offset
  *
- * Any other letter is a source, of a kind that operand.h lists.
+ * Three letters take all that is left: t a texture's operands, u a surface's handle, and w the
+ * scoreboards to wait for. Any other is a source, of a kind that operand.h lists. A bar separates
+ * other ways to write the operands. SERVICE is no real opcode: see link.h.
  *
  * An opcode on the uniform pipe is its namesake, run on values that every lane shares. */
 #ifndef WG_ISA_OPCODES_H
@@ -16,46 +18,81 @@
 #include "sim/isa/instruction.h"
 #include "sim/isa/opcodes_arithmetic.h"
 
-#define WG_ACCESS_SIZES "U8 S8 U16 S16 64 128"
-#define WG_ACCESS_GLOBAL "E STRONG SM GPU SYS"
-#define WG_ATOMIC_FUNCTIONS "ADD MIN MAX AND OR XOR S32"
+#define WG_ACCESS_SIZES "U8 S8 U16 S16 32 64 128"
+#define WG_ACCESS_POLICY " EF EL EU LU NA"
+#define WG_ACCESS_ORDER " STRONG MMIO PRIVATE CTA SM GPU SYS"
+#define WG_ACCESS_GLOBAL " E CONSTANT LTC64B LTC128B LTC256B" WG_ACCESS_POLICY WG_ACCESS_ORDER
+#define WG_ATOMIC_INTEGERS "ADD MIN MAX AND OR XOR INC DEC EXCH CAS CAST SPIN 32 S32 64 S64 128"
+#define WG_ATOMIC_FORMS \
+    WG_ATOMIC_INTEGERS  \
+        " F32 F32x2 F32x4 F64 F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8 FTZ RN" WG_ACCESS_GLOBAL
+#define WG_SURFACE_FORMS WG_ACCESS_SIZES " D BA 1D 2D 3D 1D_ARRAY 2D_ARRAY TRAP IGN" WG_ACCESS_ORDER
 
 // clang-format off
-#define WG_OPCODES(X) \
-    WG_ARITHMETIC_OPCODES(X) \
+#define WG_SYSTEM_OPCODES(X) \
+    X(S2R,           CONTROL, SPECIAL,          read_special,    "ds",       "") \
+    X(S2UR,          CONTROL, SPECIAL,          read_special,    "ds",       "") \
+    X(CS2R,          INT32,   NONE,             read_counter,    "ds",       "32") \
+    X(CS2UR,         UNIFORM, NONE,             read_counter,    "ds",       "32") \
+    X(LDC,           CONTROL, CONSTANT,         read_constant,   "dk",       WG_ACCESS_SIZES) \
+    X(LDCU,          CONTROL, CONSTANT,         read_constant,   "dk",       WG_ACCESS_SIZES) \
+    X(ULDC,          CONTROL, UNIFORM_CONSTANT, read_constant,   "dk",       WG_ACCESS_SIZES) \
     \
-    X(S2R,          CONTROL, SPECIAL,          read_special,    "ds",      "") \
-    X(S2UR,         CONTROL, SPECIAL,          read_special,    "ds",      "") \
-    X(CS2R,         INT32,   NONE,             read_counter,    "ds",      "32") \
-    X(LDC,          CONTROL, CONSTANT,         read_constant,   "dk",      "64") \
-    X(ULDC,         CONTROL, UNIFORM_CONSTANT, read_constant,   "dk",      "64") \
+    X(LDG,           GLOBAL,  ACCESS,           load,            "dm",       WG_ACCESS_SIZES WG_ACCESS_GLOBAL) \
+    X(STG,           GLOBAL,  ACCESS,           store,           "mi",       WG_ACCESS_SIZES WG_ACCESS_GLOBAL) \
+    X(LD,            GLOBAL,  ACCESS,           load,            "dm",       WG_ACCESS_SIZES WG_ACCESS_GLOBAL) \
+    X(ST,            GLOBAL,  ACCESS,           store,           "mi",       WG_ACCESS_SIZES WG_ACCESS_GLOBAL) \
+    X(LDL,           GLOBAL,  ACCESS,           load,            "dm",       WG_ACCESS_SIZES WG_ACCESS_POLICY) \
+    X(STL,           GLOBAL,  ACCESS,           store,           "mi",       WG_ACCESS_SIZES WG_ACCESS_POLICY) \
+    X(LDS,           MEMORY,  ACCESS,           load,            "dm",       WG_ACCESS_SIZES " U") \
+    X(STS,           MEMORY,  ACCESS,           store,           "mi",       WG_ACCESS_SIZES) \
+    X(ATOM,          GLOBAL,  ACCESS,           atomic,          "pdmiI",    WG_ATOMIC_FORMS) \
+    X(ATOMG,         GLOBAL,  ACCESS,           atomic,          "pdmiI",    WG_ATOMIC_FORMS) \
+    X(RED,           GLOBAL,  ACCESS,           atomic,          "mi",       WG_ATOMIC_FORMS) \
+    X(REDG,          GLOBAL,  ACCESS,           atomic,          "mi",       WG_ATOMIC_FORMS) \
+    X(ATOMS,         MEMORY,  ACCESS,           atomic,          "PDmII",    WG_ATOMIC_INTEGERS " POPC") \
+    X(QSPC,          MEMORY,  SHUFFLE,          query_space,     "pdm",      "E G S L D") \
+    X(MEMBAR,        GLOBAL,  FENCE,            nothing,         "",         "ALL SC CTA VC GPU SYS") \
+    X(CCTL,          MEMORY,  INVALIDATE_L1,    nothing,         "M",        "IVALL E PF1 PF2 RML2 DML2") \
     \
-    X(LDG,          GLOBAL,  ACCESS,           load,            "dm",      WG_ACCESS_SIZES " CONSTANT " WG_ACCESS_GLOBAL) \
-    X(STG,          GLOBAL,  ACCESS,           store,           "mi",      WG_ACCESS_SIZES " " WG_ACCESS_GLOBAL) \
-    X(LD,           GLOBAL,  ACCESS,           load,            "dm",      WG_ACCESS_SIZES " " WG_ACCESS_GLOBAL) \
-    X(ST,           GLOBAL,  ACCESS,           store,           "mi",      WG_ACCESS_SIZES " " WG_ACCESS_GLOBAL) \
-    X(LDS,          MEMORY,  ACCESS,           load,            "dm",      WG_ACCESS_SIZES) \
-    X(STS,          MEMORY,  ACCESS,           store,           "mi",      WG_ACCESS_SIZES) \
-    X(ATOMG,        GLOBAL,  ACCESS,           atomic,          "pdmiI",   WG_ATOMIC_FUNCTIONS " EXCH CAS " WG_ACCESS_GLOBAL) \
-    X(REDG,         GLOBAL,  ACCESS,           atomic,          "mi",      WG_ATOMIC_FUNCTIONS " " WG_ACCESS_GLOBAL) \
-    X(ATOMS,        MEMORY,  ACCESS,           atomic,          "dmiI",    WG_ATOMIC_FUNCTIONS " EXCH CAS") \
-    X(MEMBAR,       GLOBAL,  FENCE,            nothing,         "",        "ALL SC CTA GPU SYS") \
-    X(CCTL,         MEMORY,  INVALIDATE_L1,    nothing,         "",        "IVALL") \
-    X(ERRBAR,       CONTROL, NONE,             nothing,         "",        "") \
-    X(CGAERRBAR,    CONTROL, NONE,             nothing,         "",        "") \
-    X(NOP,          CONTROL, NONE,             nothing,         "",        "") \
+    X(TEX,           GLOBAL,  TEXTURE,          sample,          "t",        "LL LZ SCR B NODEP") \
+    X(TLD,           GLOBAL,  TEXTURE,          sample,          "t",        "LL LZ SCR B NODEP") \
+    X(TLD4,          GLOBAL,  TEXTURE,          sample,          "t",        "R G B A SCR NODEP") \
+    X(SULD,          GLOBAL,  ACCESS,           load_surface,    "dmu",      WG_SURFACE_FORMS) \
+    X(SUST,          GLOBAL,  ACCESS,           store_surface,   "miu",      WG_SURFACE_FORMS) \
     \
-    X(BRA,          CONTROL, FLOW,             branch,          "CIl",     "DIV") \
-    X(BSSY,         CONTROL, NONE,             open_region,     "bl",      "") \
-    X(BSYNC,        CONTROL, FLOW,             close_region,    "b",       "") \
-    X(BREAK,        CONTROL, FLOW,             leave_region,    "Cb",      "") \
-    X(WARPSYNC,     CONTROL, FLOW,             sync_warp,       "I",       "ALL") \
-    X(YIELD,        CONTROL, FLOW,             yield,           "",        "") \
-    X(EXIT,         CONTROL, FLOW,             exit,            "C",       "") \
-    X(BAR,          CONTROL, BARRIER,          barrier,         "nN",      "SYNC ARV DEFER_BLOCKING") \
-    X(UCGABAR_ARV,  CONTROL, CLUSTER_ARRIVE,   nothing,         "",        "") \
-    X(UCGABAR_WAIT, CONTROL, CLUSTER_WAIT,     nothing,         "",        "")
+    X(BRA,           CONTROL, FLOW,             branch,          "CIl",      "DIV CONV U") \
+    X(BRX,           CONTROL, FLOW,             jump,            "Civ",      "") \
+    X(BRXU,          CONTROL, FLOW,             jump,            "Civ",      "") \
+    X(CALL,          CONTROL, FLOW,             call,            "CIV",      "REL ABS NOINC") \
+    X(RET,           CONTROL, FLOW,             jump,            "Civ",      "REL ABS NODEC") \
+    X(LEPC,          INT32,   NONE,             read_pc,         "dV",       "") \
+    X(SERVICE,       CONTROL, SERVICE,          nothing,         "n",        "") \
+    X(BPT,           CONTROL, NONE,             trap,            "N",        "TRAP INT") \
+    X(EXIT,          CONTROL, FLOW,             exit,            "C",        "KEEPREFCOUNT") \
+    \
+    X(BSSY,          CONTROL, NONE,             open_region,     "bl",       "RECONVERGENT RELIABLE") \
+    X(BSYNC,         CONTROL, FLOW,             close_region,    "b",        "RECONVERGENT RELIABLE") \
+    X(BREAK,         CONTROL, FLOW,             leave_region,    "Cb",       "RELIABLE") \
+    X(BMOV,          CONTROL, SPECIAL,          move_region,     "db|bi",    "32 CLEAR") \
+    X(WARPSYNC,      CONTROL, FLOW,             sync_warp,       "IL",       "ALL EXCLUSIVE COLLECTIVE") \
+    X(ENDCOLLECTIVE, CONTROL, NONE,             nothing,         "",         "") \
+    X(YIELD,         CONTROL, FLOW,             yield,           "",         "") \
+    X(NANOSLEEP,     CONTROL, SLEEP,            sleep,           "i",        "WARP") \
+    X(BAR,           CONTROL, BARRIER,          barrier,         "iIC",      "SYNC ARV RED POPC AND OR DEFER_BLOCKING") \
+    X(B2R,           CONTROL, SPECIAL,          read_barrier,    "dP",       "RESULT") \
+    X(DEPBAR,        CONTROL, NONE,             nothing,         "w",        "LE") \
+    X(UCGABAR_ARV,   CONTROL, CLUSTER_ARRIVE,   nothing,         "",         "") \
+    X(UCGABAR_WAIT,  CONTROL, CLUSTER_WAIT,     nothing,         "",         "") \
+    X(ERRBAR,        CONTROL, NONE,             nothing,         "",         "") \
+    X(CGAERRBAR,     CONTROL, NONE,             nothing,         "",         "") \
+    X(ACQBULK,       CONTROL, NONE,             nothing,         "",         "") \
+    X(PREEXIT,       CONTROL, NONE,             nothing,         "",         "") \
+    X(NOP,           CONTROL, NONE,             nothing,         "",         "")
 // clang-format on
+
+/* S2R is the first that is not arithmetic. */
+#define WG_OPCODES(X) WG_ARITHMETIC_OPCODES(X) WG_SYSTEM_OPCODES(X)
 
 #define WG_OPCODE_ID(name, ...) WG_OP_##name,
 typedef enum { WG_OPCODES(WG_OPCODE_ID) WG_OPCODE_COUNT } WgOpcode;

@@ -13,6 +13,13 @@
 /* One register: a value for each lane. */
 typedef uint32_t WgRow[WG_LANES];
 
+/* A warp's part in its latest block barrier. Once it has passed, the counts are the block's. */
+typedef struct {
+    uint32_t id, expected_threads; /* 0 for all */
+    uint32_t threads, agreeing;
+    bool needs_all;
+} WgBarrierVote;
+
 typedef struct {
     uint32_t pc; /* an instruction's index */
     uint32_t active, live;
@@ -24,6 +31,8 @@ typedef struct {
     uint32_t runnable;
     uint32_t converging; /* at a BSYNC or WARPSYNC, waiting for other lanes */
     uint32_t at_barrier;
+    uint32_t collective; /* the converging lanes that will run their next instruction as one */
+    WgBarrierVote vote;
     WgRow lane_pc;            /* where each parked lane goes on */
     uint8_t region[WG_LANES]; /* the row of `members` that a converging lane waits on */
     /* The lanes that each lane converges with: one set for each BSSY executed, since two groups

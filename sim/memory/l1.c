@@ -90,6 +90,13 @@ void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request) {
     }
 }
 
+void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint) {
+    for (uint32_t i = 0; i < footprint->line_count; i++) {
+        WgEviction clean;
+        wg_cache_use(&l1->tags, footprint->lines[i], &clean)->present |= footprint->sectors[i];
+    }
+}
+
 uint64_t wg_l1_retire(WgL1 *l1, uint64_t answered) {
     const WgRequest *request = &l1->queue[l1->head];
     l1->head = l1->head + 1 == l1->capacity ? 0 : l1->head + 1;

@@ -59,6 +59,9 @@ bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t
 /* Queues a copy of `request` for each line. Writes update the sectors that L1 has, and add none. */
 void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request);
 
+/* Keeps sectors that a store wrote, as L1 does with local memory. */
+void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint);
+
 static inline const WgRequest *wg_l1_oldest(const WgL1 *l1) {
     return l1->length == 0 ? NULL : &l1->queue[l1->head];
 }

@@ -154,7 +154,10 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request, uint32_t turns) {
 
 void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes) {
     const uint64_t end = wg_divide_up(address + bytes, WG_LINE_BYTES);
-    for (uint64_t number = address / WG_LINE_BYTES; number < end; number++) {
+    /* Lines that lie further back than this have surely been pushed out again. */
+    const uint64_t remembered = 4 * (uint64_t)l2->machine->l2_size * 1024 / WG_LINE_BYTES;
+    for (uint64_t number = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
+         number < end; number++) {
         const uint32_t home = wg_l2_home(l2, number);
         WgEviction written_back;
         *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =

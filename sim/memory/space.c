@@ -1,10 +1,16 @@
 #include "sim/memory/space.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#define FIRST_ADDRESS UINT64_C(0x7f0000000000)
+/* Far from where a host process keeps its own memory, so a pointer tells whose it is. */
+#define FIRST_INTERNAL_ADDRESS UINT64_C(0x1f0000000000)
+#define FIRST_ADDRESS UINT64_C(0x200000000000)
+#define LAST_ADDRESS UINT64_C(0x400000000000)
 
 /* An unmapped gap after each allocation turns an overrun into a fault. */
 enum { GAP = 1 << 16 };
@@ -42,45 +48,83 @@ static bool is_vacant(const WgSpaceMap *space, WgAddress base, uint64_t size) {
     return before == NULL || before->base + before->size <= base;
 }
 
-WgStatus wg_space_allocate(WgSpaceMap *space, uint64_t size, WgAddress *address, WgError *error) {
-    if (size == 0 || size > space->capacity - space->used) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "cannot allocate %" PRIu64 " bytes of device memory; ask for 1 to %" PRIu64,
-                       size, space->capacity - space->used);
+static uint8_t *take_bytes(const WgAllocation *allocation) {
+    if (allocation->backing != WG_BACKING_SHARED) {
+        return calloc(allocation->size, 1);
     }
-    const WgAddress base =
-        *address != 0 ? *address : wg_round_up(WG_MAX(space->end + GAP, FIRST_ADDRESS), GAP);
-    if (!is_vacant(space, base, size)) {
-        return WG_FAIL(error, WG_BAD_INPUT, "cannot allocate at 0x%" PRIx64 ": it is taken", base);
+    const int32_t zeros = open("/dev/zero", O_RDWR | O_CLOEXEC);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point.
+    void *wanted = (void *)(uintptr_t)allocation->base;
+    void *bytes = mmap(wanted, allocation->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, zeros, 0);
+    if (zeros >= 0) {
+        close(zeros);
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): MAP_FAILED is such a cast.
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+static void give_back_bytes(const WgAllocation *allocation) {
+    if (allocation->backing == WG_BACKING_SHARED) {
+        munmap(allocation->bytes, allocation->size);
+    } else if (allocation->backing != WG_BACKING_BORROWED) {
+        free(allocation->bytes);
+    }
+}
+
+/* Takes bytes for an allocation that has none. */
+static WgStatus insert(WgSpaceMap *space, WgAllocation added, WgError *error) {
+    if (!is_vacant(space, added.base, added.size)) {
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_INVALID_VALUE,
+                          "cannot allocate at 0x%" PRIx64 ": it is taken", added.base);
     }
     WgAllocation *all = wg_grow(space->allocations, space->count, sizeof *all);
-    if (all == NULL) {
-        return WG_OUT_OF_MEMORY(error);
+    space->allocations = all != NULL ? all : space->allocations;
+    if (all == NULL || (added.bytes == NULL && (added.bytes = take_bytes(&added)) == NULL)) {
+        const WgStatus status = WG_OUT_OF_MEMORY(error);
+        error->cause = WG_CAUSE_NO_MEMORY;
+        return status;
     }
-    space->allocations = all;
-    uint8_t *bytes = calloc(size, 1);
-    if (bytes == NULL) {
-        return WG_OUT_OF_MEMORY(error);
+    const size_t index = count_up_to(space, added.base);
+    memmove(&all[index + 1], &all[index], (space->count++ - index) * sizeof *all);
+    all[index] = added;
+    return WG_OK;
+}
+
+WgStatus wg_space_allocate(WgSpaceMap *space, WgBacking backing, uint64_t size, WgAddress *address,
+                           WgError *error) {
+    const bool is_internal = backing == WG_BACKING_INTERNAL;
+    if (size == 0 || size > space->capacity - (is_internal ? 0 : space->used)) {
+        return WG_FAIL_AS(
+            error, WG_BAD_INPUT, size == 0 ? WG_CAUSE_INVALID_VALUE : WG_CAUSE_NO_MEMORY,
+            "cannot allocate %" PRIu64 " bytes of device memory; ask for 1 to %" PRIu64, size,
+            space->capacity - space->used);
     }
-    const size_t index = count_up_to(space, base);
-    memmove(&all[index + 1], &all[index], (space->count - index) * sizeof *all);
-    all[index] = (WgAllocation){base, size, bytes};
-    space->count++;
-    space->used += size;
-    space->end = WG_MAX(space->end, base + size);
+    WgAddress *end = is_internal ? &space->internal_end : &space->end;
+    const WgAddress first = is_internal ? FIRST_INTERNAL_ADDRESS : FIRST_ADDRESS;
+    const WgAddress base = *address != 0 ? *address : wg_round_up(WG_MAX(*end + GAP, first), GAP);
+    WG_TRY(insert(space, (WgAllocation){base, size, NULL, backing}, error));
+    space->used += backing == WG_BACKING_DEVICE ? size : 0;
+    *end = base < LAST_ADDRESS ? WG_MAX(*end, base + size) : *end;
     *address = base;
     return WG_OK;
+}
+
+WgStatus wg_space_borrow(WgSpaceMap *space, void *host, uint64_t size, WgAddress *address,
+                         WgError *error) {
+    WG_REQUIRE(host != NULL && size > 0, error, "cannot map no memory; give at least one byte");
+    *address = (uintptr_t)host;
+    return insert(space, (WgAllocation){*address, size, host, WG_BACKING_BORROWED}, error);
 }
 
 WgStatus wg_space_release(WgSpaceMap *space, WgAddress address, WgError *error) {
     const size_t next = count_up_to(space, address);
     if (next == 0 || space->allocations[next - 1].base != address) {
-        return WG_FAIL(error, WG_BAD_INPUT,
-                       "cannot release 0x%" PRIx64 ": no live allocation starts there", address);
+        return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_INVALID_VALUE,
+                          "cannot release 0x%" PRIx64 ": no live allocation starts there", address);
     }
     WgAllocation *allocation = &space->allocations[next - 1];
-    space->used -= allocation->size;
-    free(allocation->bytes);
+    space->used -= allocation->backing == WG_BACKING_DEVICE ? allocation->size : 0;
+    give_back_bytes(allocation);
     memmove(allocation, allocation + 1, (space->count - next) * sizeof *allocation);
     space->count--;
     return WG_OK;
@@ -88,7 +132,7 @@ WgStatus wg_space_release(WgSpaceMap *space, WgAddress address, WgError *error) 
 
 void wg_space_free(WgSpaceMap *space) {
     for (size_t i = 0; i < space->count; i++) {
-        free(space->allocations[i].bytes);
+        give_back_bytes(&space->allocations[i]);
     }
     free(space->allocations);
     *space = (WgSpaceMap){0};

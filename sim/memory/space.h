@@ -4,22 +4,33 @@
 
 #include "sim/api/device.h"
 
+typedef enum {
+    WG_BACKING_DEVICE,
+    WG_BACKING_SHARED,   /* which the host reaches at the same address, if that was free */
+    WG_BACKING_BORROWED, /* the host's own memory */
+    WG_BACKING_INTERNAL, /* the driver's, which has addresses of its own and takes no capacity */
+} WgBacking;
+
 typedef struct {
     WgAddress base;
     uint64_t size;
     uint8_t *bytes;
+    WgBacking backing;
 } WgAllocation;
 
 /* Zeroed but for its capacity, it is empty. */
 typedef struct {
     uint64_t capacity, used;
-    WgAddress end; /* of the highest allocation so far; addresses are never reused */
+    WgAddress end, internal_end; /* of the highest allocations so far; addresses are never reused */
     size_t count;
     WgAllocation *allocations; /* by address */
 } WgSpaceMap;
 
 /* New memory reads as 0. A non-zero *address asks for that address. */
-WgStatus wg_space_allocate(WgSpaceMap *space, uint64_t size, WgAddress *address, WgError *error);
+WgStatus wg_space_allocate(WgSpaceMap *space, WgBacking backing, uint64_t size, WgAddress *address,
+                           WgError *error);
+WgStatus wg_space_borrow(WgSpaceMap *space, void *host, uint64_t size, WgAddress *address,
+                         WgError *error);
 WgStatus wg_space_release(WgSpaceMap *space, WgAddress address, WgError *error);
 void wg_space_free(WgSpaceMap *space);
 

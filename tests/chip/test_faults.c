@@ -81,7 +81,7 @@ static const struct {
     {1U << 31, 32, 0, 0, "", "a grid cannot be 2147483648x1x1"},
     {17, 32, 17, 0, "", "a cluster cannot be 17x1x1; use 1 to 16 blocks"},
     {10, 32, 4, 0, "", "does not divide into clusters of 4x1x1"},
-    {1, 32, 0, 0, "chip.architecture=sm_80", "the model executes only sm_90"},
+    {2, 32, 2, 0, "cluster.max_blocks=0", "this machine has no clusters"},
 };
 
 START_TEST(an_impossible_launch_is_refused_with_its_mend) {

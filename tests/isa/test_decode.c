@@ -9,14 +9,21 @@ static WgInstruction code[256];
 
 static WgStatus decode_listing(const char *text, WgError *error) {
     WgListing listing;
+    WgLinkedCode linked = {0};
     const WgKernelListing *kernel = NULL;
     WgStatus status = wg_listing_parse(&listing, text, error);
     if (status == WG_OK) {
         status = wg_listing_find(&listing, "k", &kernel, error);
     }
     if (status == WG_OK) {
-        status = wg_decode(kernel, WG_VECTORS_PORTABLE, code, error);
+        status = wg_link(&linked, &listing, kernel, error);
     }
+    if (status == WG_OK) {
+        status = wg_decode(&linked, (WgPlacedListing){&listing, NULL}, WG_VECTORS_PORTABLE, error);
+        memcpy(code, linked.instructions,
+               WG_MIN(linked.joined.line_count, WG_COUNT(code)) * sizeof *code);
+    }
+    wg_linked_free(&linked);
     wg_listing_free(&listing);
     return status;
 }
@@ -71,8 +78,8 @@ static const struct {
     {"HGMMA R0, R1", "kernel k, k.cu:1 (HGMMA R0, R1): the model does not know the opcode HGMMA"},
     {"FADD.M2 R0, R1, R2", "the modifier .M2 of FADD"},
     {"MOV.WIDE R0, R1", "the modifier .WIDE of MOV"},
-    {"S2R R0, SR_SMEMSZ", "the operand SR_SMEMSZ"},
-    {"LDC R0, c[0x3][0x0]", "the operand c[0x3][0x0]"},
+    {"S2R R0, SR_PM0", "the operand SR_PM0"},
+    {"LDC R0, c[0x7][0x0]", "the operand c[0x7][0x0]"},
     {"HFMA2 R0, R1, R2, 0", "half of an immediate is missing"},
     {"HADD2 R0, R1, R2, R3", "it takes 2 sources"},
     {"FADD R0, R1.H0_H0, R2", "the operand R1.H0_H0"},
@@ -83,7 +90,7 @@ static const struct {
     {"MOV R0, R1, R2", "the operand R2"},
     {"MOV R0", "an operand is missing"},
     {"MOV R32, R0", "R32 is past the kernel's 32 registers"},
-    {"BRA `(.nowhere)", "the operand `(.nowhere)"},
+    {"BRA `(.nowhere)", "the symbol .nowhere"},
     {"BSYNC B16", "the operand B16"},
     {"BAR.SYNC 0x10", "only 16 barriers"},
     {"NOP | w6", "only 6 scoreboards"},

@@ -73,9 +73,9 @@ START_TEST(only_allocated_bytes_can_be_reached) {
     WgError error;
     WgSpaceMap space = {.capacity = 1000};
     WgAddress a = 0, b = 0, low = 4096, inside;
-    ASSERT_OK(wg_space_allocate(&space, 100, &a, &error));
-    ASSERT_OK(wg_space_allocate(&space, 800, &b, &error));
-    ASSERT_OK(wg_space_allocate(&space, 50, &low, &error));
+    ASSERT_OK(wg_space_allocate(&space, WG_BACKING_DEVICE, 100, &a, &error));
+    ASSERT_OK(wg_space_allocate(&space, WG_BACKING_DEVICE, 800, &b, &error));
+    ASSERT_OK(wg_space_allocate(&space, WG_BACKING_DEVICE, 50, &low, &error));
     ck_assert_uint_eq(low, 4096);
     ck_assert_ptr_eq(wg_space_bytes(&space, a + 96, 4), wg_space_bytes(&space, a, 100) + 96);
     ck_assert_ptr_null(wg_space_bytes(&space, a + 97, 4));
@@ -83,8 +83,8 @@ START_TEST(only_allocated_bytes_can_be_reached) {
     ck_assert_ptr_null(wg_space_bytes(&space, a + 1, UINT64_MAX));
 
     inside = b - 10;
-    ASSERT_FAILS(wg_space_allocate(&space, 11, &inside, &error), WG_BAD_INPUT, "taken");
-    ASSERT_FAILS(wg_space_allocate(&space, 51, &(WgAddress){0}, &error), WG_BAD_INPUT, "1 to 50");
+    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 11, &inside, &error), WG_BAD_INPUT, "taken");
+    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 51, &(WgAddress){0}, &error), WG_BAD_INPUT, "1 to 50");
     ASSERT_OK(wg_space_release(&space, a, &error));
     ck_assert_ptr_null(wg_space_bytes(&space, a, 1));
     ck_assert_ptr_nonnull(wg_space_bytes(&space, b, 800));

@@ -1,0 +1,78 @@
+#include "sim/chip/locate.h"
+
+#include <string.h>
+
+uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
+                          uint8_t *host[WG_LANES]) {
+    const uint32_t size = access->bytes;
+    if (block == NULL || size > grid->shared_span) {
+        return access->lanes;
+    }
+    const uint32_t base = (block->rank << WG_SHARED_RANK_SHIFT) + grid->shared_first;
+    const uint32_t last = grid->shared_span - size;
+    uint8_t *const bytes = block->shared;
+    uint32_t bad_lanes = 0;
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        const uint32_t offset = (uint32_t)access->addresses[lane] - base;
+        const bool is_bad = (offset > last) | ((offset & (size - 1)) != 0);
+        bad_lanes |= (uint32_t)is_bad << lane;
+        host[lane] = bytes + WG_MIN(offset, last);
+    }
+    return bad_lanes & access->lanes;
+}
+
+uint32_t wg_locate_global(const WgSpaceMap *global, const WgAccess *access,
+                          uint8_t *host[WG_LANES]) {
+    const uint64_t size = access->bytes;
+    WgAllocation allocation = {0};
+    WG_FOR_BITS_IN(lane, access->lanes) {
+        const uint64_t address = access->addresses[lane];
+        if (!wg_allocation_holds(&allocation, address, size)) {
+            const WgAllocation *nearest = wg_space_nearest(global, address);
+            if (!wg_allocation_holds(nearest, address, size)) {
+                return 1U << lane;
+            }
+            allocation = *nearest;
+        }
+        if ((address & (size - 1)) != 0) {
+            return 1U << lane;
+        }
+        host[lane] = allocation.bytes + (address - allocation.base);
+    }
+    return 0;
+}
+
+size_t wg_local_offset(const WgSm *sm, const WgResidentWarp *warp) {
+    const WgGrid *grid = sm->grid;
+    const size_t block = (size_t)sm->id * grid->local_places + warp->block;
+    return (block * grid->occupancy.warps_per_block * WG_LANES + warp->place.first_thread) *
+           grid->environment.stack_bytes;
+}
+
+uint32_t wg_locate_local(const WgSm *sm, const WgResidentWarp *warp, const WgAccess *access,
+                         uint8_t *host[WG_LANES]) {
+    const uint32_t stack = sm->grid->environment.stack_bytes;
+    const size_t first = wg_local_offset(sm, warp);
+    WG_FOR_BITS_IN(lane, access->lanes) {
+        const uint32_t offset = (uint32_t)access->addresses[lane] - (WG_STACK_TOP - stack);
+        if (offset >= stack || (offset & (access->bytes - 1)) != 0) {
+            return 1U << lane;
+        }
+        const size_t unit = (size_t)offset / WG_LOCAL_UNIT * WG_LANES + lane;
+        host[lane] = sm->grid->local_memory + first + unit * WG_LOCAL_UNIT + offset % WG_LOCAL_UNIT;
+    }
+    return 0;
+}
+
+bool wg_thread_read(const WgSm *sm, const WgResidentWarp *warp, uint32_t lane, WgAddress address,
+                    uint32_t size, void *value) {
+    WgAccess access = {.bytes = size, .lanes = 1U << lane};
+    uint8_t *host[WG_LANES] = {0};
+    access.addresses[lane] = address;
+    const uint32_t bad_lanes =
+        address >> 32 == WG_LOCAL_WINDOW ? wg_locate_local(sm, warp, &access, host)
+        : address >> 32 == WG_SHARED_WINDOW
+            ? wg_locate_shared(sm->grid, &sm->blocks[warp->block], &access, host)
+            : wg_locate_global(sm->global, &access, host);
+    return bad_lanes == 0 && host[lane] != NULL && memcpy(value, host[lane], size) != NULL;
+}

@@ -1,0 +1,34 @@
+/* A loaded module: its data in device memory, and its kernels, each decoded when first launched. */
+#ifndef WG_CHIP_MODULE_H
+#define WG_CHIP_MODULE_H
+
+#include "sim/isa/constant_bank.h"
+#include "sim/isa/decode.h"
+#include "sim/memory/space.h"
+
+typedef struct {
+    WgLinkedCode code;
+    uint64_t hash;
+    bool uses_cluster_barrier, uses_reserved_shared, uses_stack, has_calls, has_services;
+} WgKernelCode;
+
+typedef struct {
+    WgListing listing;
+    const WgTarget *target;
+    WgAddress *section_addresses;
+    WgKernelCode *kernels; /* one for each function of the listing */
+    bool uses_heap;
+} WgModule;
+
+/* The caller frees the module whatever the status. Its data lasts as long as the space. */
+WgStatus wg_module_place(WgModule *module, const char *listing, WgSpaceMap *space, WgError *error);
+void wg_module_release(WgModule *module);
+
+WgStatus wg_module_decode(WgModule *module, const char *kernel, WgVectors vectors,
+                          const WgKernelCode **decoded, WgError *error);
+
+/* Gives a kernel its constant banks, and returns the address of the one with the variables. */
+WgAddress wg_module_banks(const WgModule *module, const char *kernel, const WgSpaceMap *space,
+                          WgModuleBank banks[WG_CONSTANT_BANKS]);
+
+#endif

@@ -1,0 +1,21 @@
+/* printf for one thread of a kernel. */
+#ifndef WG_CHIP_PRINT_H
+#define WG_CHIP_PRINT_H
+
+#include "sim/chip/sm.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const WgSm *sm;
+    const WgResidentWarp *warp;
+    uint32_t lane;
+} WgThread;
+
+/* The caller frees it. NULL if the thread cannot reach all of it. */
+char *wg_thread_string(WgThread thread, WgAddress address);
+
+/* Returns how many arguments it took, or -1 if it could not reach one. */
+int32_t wg_thread_print(FILE *out, WgThread thread, const char *format, WgAddress arguments);
+
+#endif

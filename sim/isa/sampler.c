@@ -1,0 +1,195 @@
+#include "sim/isa/sampler.h"
+
+#include "sim/isa/narrow_float.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Filtering weighs texels in steps of 1/256. */
+enum { WEIGHT_STEPS = 256, CUBE_FACES = 6, OUTSIDE = -1 };
+
+/* Where a coordinate falls along one axis: between two texels, `weight` steps towards the second.
+ */
+typedef struct {
+    int64_t texels[2];
+    uint32_t weight;
+} Span;
+
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static bool gives_floats(const WgTexture *about) {
+    return about->texels.kind == WG_CHANNEL_FLOAT || about->normalized_values;
+}
+
+static uint32_t read_channel(const WgTexture *about, const uint8_t *bytes) {
+    const uint32_t size = about->texels.channel_bytes, sign = 1U << (8 * size - 1);
+    uint32_t bits = 0;
+    memcpy(&bits, bytes, size);
+    if (about->texels.kind == WG_CHANNEL_FLOAT) {
+        return size == 2 ? bits_of(wg_half_to_float(bits)) : bits;
+    }
+    if (about->texels.kind == WG_CHANNEL_UNSIGNED) {
+        return about->normalized_values ? bits_of((float)bits / (float)(2 * sign - 1)) : bits;
+    }
+    bits = (bits ^ sign) - sign;
+    return about->normalized_values ? bits_of(fmaxf((float)(int32_t)bits / (float)(sign - 1), -1))
+                                    : bits;
+}
+
+static bool is_inside(const WgTexture *about, const int64_t at[3]) {
+    const WgDim3 size = wg_texel_counts(&about->texels);
+    return (uint64_t)at[0] < size.x && (uint64_t)at[1] < size.y && (uint64_t)at[2] < size.z;
+}
+
+WgSample wg_fetch(const WgBoundTexture *texture, const int64_t at[3]) {
+    const WgTexture *about = &texture->about;
+    WgSample sample = {.address = about->address};
+    if (!is_inside(about, at)) {
+        return sample;
+    }
+    const uint64_t row = (uint64_t)at[2] * wg_texel_counts(&about->texels).y + (uint64_t)at[1];
+    const uint64_t offset = row * about->pitch + (uint64_t)at[0] * wg_texel_bytes(&about->texels);
+    sample.address += offset;
+    for (size_t channel = 0; channel < about->texels.channels; channel++) {
+        sample.channels[channel] =
+            read_channel(about, texture->texels + offset + channel * about->texels.channel_bytes);
+    }
+    return sample;
+}
+
+static WgSample fetch_or_border(const WgBoundTexture *texture, const int64_t at[3]) {
+    WgSample sample = wg_fetch(texture, at);
+    if (!is_inside(&texture->about, at)) {
+        memcpy(sample.channels, texture->about.border,
+               texture->about.texels.channels * sizeof(float));
+    }
+    return sample;
+}
+
+static int64_t apply_edge(WgEdge edge, int64_t texel, int64_t size) {
+    const int64_t period = edge == WG_EDGE_MIRROR ? 2 * size : size;
+    const int64_t wrapped = (texel % period + period) % period;
+    switch (edge) {
+    case WG_EDGE_CLAMP:
+        return WG_MAX(0, WG_MIN(texel, size - 1));
+    case WG_EDGE_BORDER:
+        return wrapped == texel ? texel : OUTSIDE;
+    default:
+        return wrapped < size ? wrapped : period - 1 - wrapped;
+    }
+}
+
+static Span locate(WgEdge edge, float coordinate, uint32_t size, bool is_normalized, bool filters) {
+    const double farthest = 0x1p40;
+    double texel = isnan(coordinate) ? 0 : (double)coordinate * (is_normalized ? size : 1);
+    texel = fmax(-farthest, fmin(texel, farthest));
+    /* Only normalized coordinates wrap or mirror. */
+    edge = is_normalized || edge == WG_EDGE_BORDER ? edge : WG_EDGE_CLAMP;
+    const double steps =
+        filters ? floor((texel - 0.5) * WEIGHT_STEPS + 0.5) : floor(texel) * WEIGHT_STEPS;
+    const int64_t first = (int64_t)floor(steps / WEIGHT_STEPS);
+    return (Span){{apply_edge(edge, first, size), apply_edge(edge, first + 1, size)},
+                  (uint32_t)((int64_t)steps - first * WEIGHT_STEPS)};
+}
+
+static Span exactly(uint32_t texel) {
+    return (Span){{texel, texel}, 0};
+}
+
+static void locate_all(const WgTexture *about, uint32_t axes, const float at[3], bool filters,
+                       Span spans[3]) {
+    const WgDim3 counts = wg_texel_counts(&about->texels);
+    const uint32_t sizes[] = {counts.x, counts.y, counts.z};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        spans[axis] = axis < axes ? locate(about->edges[axis], at[axis], sizes[axis],
+                                           about->normalized_coordinates, filters)
+                                  : exactly(0);
+    }
+}
+
+/* The direction's longest component chooses the face, in the order +x, -x, +y, -y, +z, -z. */
+static void locate_on_cube(const WgTexture *about, const float at[3], uint32_t layer,
+                           Span spans[3]) {
+    const float x = at[0], y = at[1], z = at[2];
+    const uint32_t axis = fabsf(z) >= fmaxf(fabsf(x), fabsf(y)) ? 2 : fabsf(y) >= fabsf(x);
+    const uint32_t face = 2 * axis + (at[axis] < 0);
+    const float across[CUBE_FACES][2] = {{-z, -y}, {z, -y}, {x, z}, {x, -z}, {x, -y}, {-x, -y}};
+    for (uint32_t i = 0; i < 2; i++) {
+        spans[i] = locate(WG_EDGE_CLAMP, (across[face][i] + 1) / 2, about->texels.size.x, true,
+                          about->linear_filter);
+    }
+    const uint32_t cubes = WG_MAX(about->texels.size.z / CUBE_FACES, 1);
+    spans[2] = exactly(WG_MIN(layer, cubes - 1) * CUBE_FACES + face);
+}
+
+static WgSample fetch_corner(const WgBoundTexture *texture, const Span spans[3], uint32_t corner) {
+    const int64_t at[] = {spans[0].texels[corner & 1], spans[1].texels[corner >> 1 & 1],
+                          spans[2].texels[corner >> 2]};
+    return fetch_or_border(texture, at);
+}
+
+static double weight_of(const Span spans[3], uint32_t corner) {
+    double weight = 1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const uint32_t steps = spans[axis].weight;
+        weight *= ((corner >> axis & 1) != 0 ? steps : WEIGHT_STEPS - steps) / (double)WEIGHT_STEPS;
+    }
+    return weight;
+}
+
+static WgSample filter(const WgBoundTexture *texture, const Span spans[3]) {
+    double sums[WG_CHANNELS] = {0};
+    WgSample result = {0};
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        const double weight = weight_of(spans, corner);
+        if (weight > 0) {
+            result = fetch_corner(texture, spans, corner);
+            for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
+                sums[channel] += weight * float_of(result.channels[channel]);
+            }
+        }
+    }
+    for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
+        result.channels[channel] = bits_of((float)sums[channel]);
+    }
+    return result;
+}
+
+WgSample wg_sample(const WgBoundTexture *texture, uint32_t shape, const float at[3],
+                   uint32_t layer) {
+    const WgTexture *about = &texture->about;
+    const bool filters = about->linear_filter && gives_floats(about);
+    Span spans[3];
+    if ((shape & WG_SHAPE_CUBE) != 0) {
+        locate_on_cube(about, at, layer, spans);
+    } else {
+        locate_all(about, shape & WG_SHAPE_AXES, at, filters, spans);
+    }
+    if ((shape & (WG_SHAPE_CUBE | WG_SHAPE_LAYERED)) == WG_SHAPE_LAYERED) {
+        spans[2] = exactly(WG_MIN(layer, wg_texel_counts(&about->texels).z - 1));
+    }
+    return filters ? filter(texture, spans) : fetch_corner(texture, spans, 0);
+}
+
+WgSample wg_gather(const WgBoundTexture *texture, const float at[3], uint32_t channel) {
+    static const uint32_t corners[WG_CHANNELS] = {2, 3, 1, 0};
+    Span spans[3];
+    locate_all(&texture->about, 2, at, true, spans);
+    WgSample result = {0};
+    for (uint32_t i = 0; i < WG_CHANNELS; i++) {
+        const WgSample texel = fetch_corner(texture, spans, corners[i]);
+        result.channels[i] = texel.channels[channel];
+        result.address = texel.address;
+    }
+    return result;
+}
