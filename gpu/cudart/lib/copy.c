@@ -4,8 +4,6 @@
 #include "gpu/cudart/lib/limits.h"
 #include "gpu/cudart/lib/memory.h"
 
-#include <string.h>
-
 /* *sum = a * b + c, unless that overflows. */
 static bool multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t *sum) {
     return !__builtin_mul_overflow(a, b, sum) && !__builtin_add_overflow(*sum, c, sum);
@@ -80,21 +78,6 @@ static cudaError_t place_end(const WgCopyEnd *end, struct cudaExtent extent,
     return place_in_array(end, extent, place);
 }
 
-static uint8_t *host_row(const WgBoxEnd *end, uint64_t y, uint64_t z) {
-    return (uint8_t *)end->host + (z * end->rows + y) * end->pitch;
-}
-
-/* A kernel may still be writing to mapped memory. */
-static cudaError_t copy_on_host(const WgBoxCopy *box) {
-    WG_PASS(wg_wait());
-    for (uint64_t z = 0; z < box->depth; z++) {
-        for (uint64_t y = 0; y < box->height; y++) {
-            memmove(host_row(&box->to, y, z), host_row(&box->from, y, z), box->width_bytes);
-        }
-    }
-    return cudaSuccess;
-}
-
 cudaError_t wg_copy(WgCopyEnd to, WgCopyEnd from, struct cudaExtent extent,
                     enum cudaMemcpyKind kind) {
     WG_CHECK(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
@@ -103,7 +86,9 @@ cudaError_t wg_copy(WgCopyEnd to, WgCopyEnd from, struct cudaExtent extent,
     WG_PASS(place_end(&to, extent, kind, cudaMemcpyHostToDevice, &box.to));
     WG_PASS(place_end(&from, extent, kind, cudaMemcpyDeviceToHost, &box.from));
     if (box.to.kind == WG_AT_HOST && box.from.kind == WG_AT_HOST) {
-        return copy_on_host(&box);
+        WG_PASS(wg_wait()); /* a kernel may still be writing to mapped memory */
+        wg_copy_rows(&box, &box.to, &box.from);
+        return cudaSuccess;
     }
     const bool is_one_row = box.height == 1 && box.depth == 1;
     if (is_one_row && box.to.kind == WG_AT_DEVICE && box.from.kind == WG_AT_HOST) {

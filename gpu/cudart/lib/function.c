@@ -213,7 +213,7 @@ static cudaError_t count_clusters(const WgFunction *function, const WgLaunch *la
                                   uint32_t *clusters) {
     *clusters = 0;
     WG_CHECK(launch->dynamic_shared_bytes <= function->max_dynamic_shared_bytes, cudaSuccess);
-    return wg_lacks("counting the clusters that fit this device");
+    return WG_OP(cluster_occupancy, launch, clusters);
 }
 
 static cudaError_t get_clusters(int *clusters, const void *stub, const cudaLaunchConfig_t *config) {
