@@ -28,4 +28,5 @@ $(FAKE_CARD): $(call objects,tests/gpu/fake_card.c tests/gpu/fake_library.c)
 	ln -sf $(@F) $(@D)/libcupti.so.13
 
 $(BUILD)/tests/gpu/test_operations: $(call objects,tests/gpu/fake_card.c)
-$(BUILD)/tests/cli/test_own_program $(BUILD)/tests/cli/test_own_kernel: | cudart $(FAKE_CARD)
+$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cli/test_own_*.c)): | cudart $(FAKE_CARD)
+$(BUILD)/tests/card/test_programs: $(call objects,$(wildcard tests/cli/support/*.c)) | cudart $(WARPGLASS)

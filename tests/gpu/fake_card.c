@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNKNOWN_ERROR = 999, MAX_TRACED = 4096, PROBE_ARGUMENT_BYTES = 16 };
+enum { UNKNOWN_ERROR = 999, MAX_TRACED = 4096, PROBE_ARGUMENT_BYTES = 16, ALIGNMENT = 512 };
 
 FakeCard fake_card;
 
@@ -43,7 +43,8 @@ static WgCuResult acquire(void **object, size_t bytes) {
     const WgCuResult result = count_call();
     if (result == WG_CUDA_SUCCESS) {
         fake_card.held++;
-        *object = calloc(bytes, 1);
+        *object = aligned_alloc(ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT);
+        memset(*object, 0, bytes);
     }
     return result;
 }
@@ -89,6 +90,7 @@ static WgCuResult get_attribute(int32_t *value, int32_t attribute, int32_t devic
         [WG_CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 2000000,
         [WG_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = FAKE_SMS,
         [WG_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
+        [WG_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
         [WG_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR] = FAKE_SHARED_BYTES,
         [WG_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = FAKE_SHARED_BYTES,
         [WG_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = fake_card.sm_version >= 90,

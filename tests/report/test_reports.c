@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 #include "viz/report/format.h"
 #include "viz/report/json.h"
+#include "viz/report/names.h"
 #include "viz/report/terminal.h"
 
 static WgRecord model;
@@ -53,13 +54,44 @@ START_TEST(a_run_ranks_its_stalls_and_derives_its_rates) {
 }
 END_TEST
 
-START_TEST(a_measured_run_names_its_source_and_its_longest_kernel) {
+START_TEST(a_measured_run_names_its_source_and_each_kernel) {
     made_up_kernel(&card, "slower", 1, 32);
     wg_print_run(stream, &card, "fine");
     ASSERT_SAYS("Made-up card, made-up driver, 2001-02-03\n");
     ASSERT_SAYS("median of 9 runs, timed by CUPTI");
-    ASSERT_SAYS("kernel slower");
+    ASSERT_SAYS("kernel kernel: grid 264");
+    ASSERT_SAYS("kernel slower: grid 1");
     ASSERT_SAYS("only the model counts");
+}
+END_TEST
+
+START_TEST(thousands_of_launches_fold_into_one_entry_for_each_kernel) {
+    for (uint32_t i = 0; i < 2000; i++) {
+        made_up_kernel(&model, "_Z4stepILi2EEvPf", 1, 32)->duration_ns = i == 7 ? 3000 : 1000;
+        made_up_kernel(&card, "_Z4stepILi2EEvPf", 1, 32)->duration_ns = 2002;
+    }
+    wg_print_run(stream, &model, "fine");
+    wg_print_comparison(stream, &model, "here", &card, "there");
+    ASSERT_SAYS("2 kernels in 2,001 launches");
+    ASSERT_SAYS("kernel step<2>(float*): grid 1, block 32\n"
+                "  launches   2,000, of 1.00 us to 3.00 us, and 2.002 ms in all\n"
+                "             this entry is of the largest, launch 9 of the run\n");
+    ASSERT_SAYS("error      -50.0%");
+    ck_assert_uint_lt(strlen(text), 5000);
+}
+END_TEST
+
+START_TEST(names_are_demangled_where_they_can_be) {
+    static const char *const cases[][2] = {
+        {"plain", "plain"},
+        {"_Z", "_Z"},
+        {"_ZN12_GLOBAL__N_11kEPFviE", "(anonymous namespace)::k"},
+        {"__nv_static_25__5a1b_4_m_cu_main__Z1kv", "k"},
+    };
+    for (size_t i = 0; i < WG_COUNT(cases); i++) {
+        const WgText title = wg_kernel_title(cases[i][0]);
+        ck_assert_str_eq(title.text, cases[i][1]);
+    }
 }
 END_TEST
 
@@ -94,7 +126,9 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, figures_get_separators_and_units);
     tcase_add_test(tests, a_run_ranks_its_stalls_and_derives_its_rates);
-    tcase_add_test(tests, a_measured_run_names_its_source_and_its_longest_kernel);
+    tcase_add_test(tests, a_measured_run_names_its_source_and_each_kernel);
+    tcase_add_test(tests, thousands_of_launches_fold_into_one_entry_for_each_kernel);
+    tcase_add_test(tests, names_are_demangled_where_they_can_be);
     tcase_add_test(tests, a_comparison_of_the_same_work_gives_an_error);
     tcase_add_test(tests, a_comparison_of_other_work_gives_only_a_difference);
     tcase_add_test(tests, json_has_null_for_what_a_card_does_not_give);
