@@ -53,7 +53,9 @@ static WgStatus open_device(WgSession *session, WgError *error) {
                            &session->device, error);
     }
     WG_TRY(open_model(session, &request, error));
-    return WG_OK;
+    return request.capture
+               ? wg_capture_open(session->device, &session->record, &session->device, error)
+               : WG_OK;
 }
 
 WgStatus wg_session_open(WgSession **session, WgDevice **device, WgError *error) {

@@ -161,6 +161,7 @@ typedef struct {
     X(cuFuncSetAttribute, "", WgCuHandle function, int32_t attribute, int32_t value) \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int32_t *blocks, WgCuHandle function, int32_t threads, size_t shared_bytes) \
     X(cuOccupancyMaxPotentialClusterSize, "", int32_t *blocks, WgCuHandle function, const WgCuLaunchConfig *config) \
+    X(cuOccupancyMaxActiveClusters, "", int32_t *clusters, WgCuHandle function, const WgCuLaunchConfig *config) \
     X(cuLaunchKernelEx, "", const WgCuLaunchConfig *config, WgCuHandle function, void **parameters, void **extra) \
     X(cuCtxGetLimit, "", size_t *bytes, int32_t limit) \
     X(cuCtxSetLimit, "", int32_t limit, size_t bytes) \

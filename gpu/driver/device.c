@@ -108,6 +108,7 @@ const WgDeviceOps wg_gpu_operations = {.allocate = wg_gpu_allocate,
                                        .mark_time = mark_time,
                                        .time_between = time_between,
                                        .occupancy = wg_gpu_occupancy,
+                                       .cluster_occupancy = wg_gpu_cluster_occupancy,
                                        .free_memory = free_memory,
                                        .attribute = attribute};
 

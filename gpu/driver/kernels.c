@@ -97,6 +97,17 @@ WgStatus wg_gpu_occupancy(WgDevice *device, const WgLaunch *launch, uint32_t *bl
     return wg_launch_prepare(gpu->card, kernel, launch, blocks_per_sm, error);
 }
 
+WgStatus wg_gpu_cluster_occupancy(WgDevice *device, const WgLaunch *launch, uint32_t *clusters,
+                                  WgError *error) {
+    const WgGpuDevice *gpu = (WgGpuDevice *)device;
+    WgGpuKernel kernel;
+    uint32_t blocks_per_sm = 0;
+    WG_TRY(enter_module(gpu, launch->module, error));
+    WG_TRY(wg_module_kernel(&gpu->modules[launch->module].code, launch->kernel, &kernel, error));
+    WG_TRY(wg_launch_prepare(gpu->card, kernel, launch, &blocks_per_sm, error));
+    return wg_launch_count_clusters(gpu->card, kernel, launch, clusters, error);
+}
+
 static WgStatus submit(WgGpuDevice *gpu, WgGpuKernel kernel, WgLaunch launch, WgError *error) {
     if (gpu->probe != NULL) {
         WG_TRY(wg_probe_divert(gpu->probe, gpu->launches, &kernel, &launch, error));
@@ -115,6 +126,7 @@ static WgStatus launch_first(WgGpuDevice *gpu, WgGpuKernel kernel, const WgLaunc
         return WG_OUT_OF_MEMORY(error);
     }
     *entry = *described;
+    const uint64_t reserved_warps = gpu->record->reserved_warps;
     WgStatus status = WG_OK;
     if (gpu->probe != NULL) {
         status = wg_probe_reserve(gpu->probe, gpu->launches, error);
@@ -124,6 +136,7 @@ static WgStatus launch_first(WgGpuDevice *gpu, WgGpuKernel kernel, const WgLaunc
     }
     if (status != WG_OK) {
         wg_placement_drop_kernels(gpu->record, gpu->launches);
+        gpu->record->reserved_warps = reserved_warps;
     }
     return status;
 }

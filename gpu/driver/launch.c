@@ -5,6 +5,7 @@ enum {
     PORTABLE_CLUSTER_BLOCKS = 8,
     MAX_GRID_HEIGHT = 65535,
     MAX_BLOCK_DEPTH = 64,
+    MAX_ATTRIBUTES = 2,
 };
 
 static WgStatus check_shape(const WgCard *card, const WgCubinKernel *kernel, const WgLaunch *launch,
@@ -116,9 +117,8 @@ bool wg_launch_repeats(const WgKernelRecord *first, const WgKernelRecord *later)
            first->shared_bytes == later->shared_bytes;
 }
 
-WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
-                          WgError *error) {
-    WgCuLaunchAttribute attributes[2];
+static WgCuLaunchConfig configure(const WgLaunch *launch,
+                                  WgCuLaunchAttribute attributes[MAX_ATTRIBUTES]) {
     WgCuLaunchConfig config = {.grid = launch->grid,
                                .block = launch->block,
                                .shared_bytes = launch->dynamic_shared_bytes,
@@ -131,6 +131,24 @@ WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch
         attributes[config.attribute_count++] =
             (WgCuLaunchAttribute){.id = WG_CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     }
+    return config;
+}
+
+WgStatus wg_launch_count_clusters(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
+                                  uint32_t *clusters, WgError *error) {
+    WgCuLaunchAttribute attributes[MAX_ATTRIBUTES];
+    const WgCuLaunchConfig config = configure(launch, attributes);
+    int32_t count = 0;
+    WG_TRY(
+        WG_CUDA(card->cuda, cuOccupancyMaxActiveClusters(&count, kernel.function, &config), error));
+    *clusters = (uint32_t)count;
+    return WG_OK;
+}
+
+WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
+                          WgError *error) {
+    WgCuLaunchAttribute attributes[MAX_ATTRIBUTES];
+    const WgCuLaunchConfig config = configure(launch, attributes);
     size_t size = launch->argument_bytes;
     void *extra[] = {(void *)WG_CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, (void *)launch->arguments,
                      (void *)WG_CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, &size, NULL};

@@ -20,6 +20,10 @@ void wg_launch_fill_entry(const WgCubinKernel *kernel, const WgLaunch *launch,
 /* Whether a later pass's launch is of the same code and shape. */
 bool wg_launch_repeats(const WgKernelRecord *first, const WgKernelRecord *later);
 
+/* How many clusters of a prepared launch the card holds at once. */
+WgStatus wg_launch_count_clusters(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
+                                  uint32_t *clusters, WgError *error);
+
 WgStatus wg_launch_submit(const WgCard *card, WgGpuKernel kernel, const WgLaunch *launch,
                           WgError *error);
 

@@ -20,6 +20,8 @@ WgStatus wg_gpu_find_variable(WgDevice *device, WgModuleId module, const char *s
                               WgVariable *variable, WgError *error);
 WgStatus wg_gpu_occupancy(WgDevice *device, const WgLaunch *launch, uint32_t *blocks_per_sm,
                           WgError *error);
+WgStatus wg_gpu_cluster_occupancy(WgDevice *device, const WgLaunch *launch, uint32_t *clusters,
+                                  WgError *error);
 WgStatus wg_gpu_launch(WgDevice *device, const WgLaunch *launch, WgError *error);
 WgStatus wg_gpu_synchronize(WgDevice *device, WgError *error);
 

@@ -43,10 +43,6 @@ WgStatus wg_probe_reserve(WgProbe *probe, size_t index, WgError *error) {
     } else {
         WG_TRY(wg_record_reserve_placement(probe->record, index, error));
     }
-    /* A placement that was dropped gives its room back to the record, but not to the buffer. */
-    if (first + (size_t)kernel->placed_blocks * kernel->warps_per_block > probe->capacity) {
-        wg_placement_drop(kernel, "the kernels before it have filled the probe's buffer");
-    }
     return set_first_sample(probe, index + 1,
                             first + (size_t)kernel->placed_blocks * kernel->warps_per_block, error);
 }

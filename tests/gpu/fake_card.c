@@ -211,6 +211,13 @@ static WgCuResult get_cluster_size(int32_t *blocks, WgCuHandle function,
     return count_call();
 }
 
+static WgCuResult count_clusters(int32_t *clusters, WgCuHandle function,
+                                 const WgCuLaunchConfig *config) {
+    (void)function;
+    *clusters = FAKE_SMS * FAKE_BLOCKS_PER_SM / (int32_t)config->attributes->value.cluster.x;
+    return count_call();
+}
+
 static void write_survey(const WgCuLaunchConfig *config, const uint8_t *arguments) {
     uint32_t *sm_of_block = NULL;
     memcpy((void *)&sm_of_block, arguments, sizeof(uint64_t));
@@ -358,7 +365,8 @@ const WgCuda fake_cuda = {
     take_flags, get_version, get_error_string, get_device, get_name, get_attribute, get_memory,
     retain_context, release_context, set_context, synchronize,
     allocate, release, fill, copy_to_device, copy_to_host,
-    load_module, let_go, get_function, set_attribute, get_occupancy, get_cluster_size, launch,
+    load_module, let_go, get_function, set_attribute, get_occupancy, get_cluster_size,
+    count_clusters, launch,
     get_limit, set_limit, get_free_memory,
     allocate_managed, allocate_pinned, let_go, register_host, unregister_host, get_device_pointer,
     copy, copy_box, get_variable, get_pointer_attributes,

@@ -171,6 +171,10 @@ static WgStatus use_everything(WgDevice *card, WgError *error) {
     WG_TRY(card->ops->mark_time(card, 2, error));
     WG_TRY(card->ops->time_between(card, 5, 2, &ns, error));
     ck_assert_double_eq_tol(ns, 3 * FAKE_STEP_NS, 0.01);
+    const WgLaunch pairs = {.kernel = "k", .block = {32, 1, 1}, .cluster = {2, 1, 1}};
+    uint32_t clusters = 0;
+    WG_TRY(card->ops->cluster_occupancy(card, &pairs, &clusters, error));
+    ck_assert_uint_eq(clusters, FAKE_SMS * FAKE_BLOCKS_PER_SM / 2);
     return use_memory(card, error);
 }
 
