@@ -59,9 +59,10 @@ WG_HANDLER(match) {
     wg_write_predicate(run, 0, wg_ones_if(all_alike));
 }
 
-/* Chooses the first lane in which the condition holds. */
+/* Chooses the first lane of a condition or a mask. */
 WG_SCALAR_HANDLER(elect) {
-    const uint32_t standing = wg_read_condition(run, 0) & run->lanes;
+    WgRow scratch;
+    const uint32_t standing = (wg_read_condition(run, 0) | *wg_read(run, 0, scratch)) & run->lanes;
     wg_write_same(run, 0, standing == 0 ? 0 : wg_first_lane(standing));
     wg_write_predicate(run, 0, standing & (0U - standing));
 }

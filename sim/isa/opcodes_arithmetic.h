@@ -88,7 +88,7 @@
     X(VOTEU,                   UNIFORM, NONE,    vote,              "Dpc",      "ANY ALL EQ") \
     X(MATCH,                   MEMORY,  SHUFFLE, match,             "Pdq",      "ANY ALL U64") \
     X(REDUX,                   MEMORY,  SHUFFLE, reduce_lanes,      "di",       "SUM MIN MAX OR XOR S32") \
-    X(ELECT,                   UNIFORM, NONE,    elect,             "pdc",      "")
+    X(ELECT,                   UNIFORM, NONE,    elect,             "pdc|pdi",  "")
 // clang-format on
 
 #define WG_ARITHMETIC_ROW(name, ...) WG_ARITHMETIC_ROW_##name,
