@@ -113,6 +113,30 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
 }
 #endif
 
+#if CUDART_VERSION >= 13000
+/* Location i holds from range firsts[i] on. */
+static cudaError_t prefetch_batch(void *const *pointers, const size_t *sizes, size_t count,
+                                  const struct cudaMemLocation *locations, const size_t *firsts,
+                                  size_t location_count) {
+    WG_VALID(pointers != NULL && sizes != NULL && locations != NULL && firsts != NULL &&
+             location_count != 0 && location_count <= count && firsts[0] == 0);
+    for (size_t i = 0, at = 0; i < count; i++) {
+        at += at + 1 < location_count && firsts[at + 1] == i;
+        WG_PASS(prefetch(pointers[i], sizes[i], device_of(locations[at])));
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count,
+                                      struct cudaMemLocation *locations, size_t *firsts,
+                                      size_t location_count, unsigned long long flags,
+                                      cudaStream_t stream) {
+    return WG_QUEUE(stream, flags == 0 ? prefetch_batch(pointers, sizes, count, locations, firsts,
+                                                        location_count)
+                                       : cudaErrorInvalidValue);
+}
+#endif
+
 static cudaError_t attach(const void *pointer, size_t bytes, uint32_t flags) {
     const WgRegion *region = wg_region_at(pointer);
     WG_VALID(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||

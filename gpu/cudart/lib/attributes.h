@@ -1,8 +1,8 @@
 /* The model's device attributes, each with its field of cudaDeviceProp. No include guard: the
  * includer defines the macros, and has `info`, `card` and `capability` in scope.
  *
- *   FIELD(attribute, field, value)       FIELD_12 and FIELD_13 where only that release has the
- * field BARE(attribute, value)
+ * A row is FIELD(attribute, field, value), or BARE(attribute, value) if there is no field. FIELD_12
+ * and FIELD_13 have a field in that release alone.
  *
  * A number stands where some release has no name. An attribute that is not listed is 0. */
 FIELD(cudaDevAttrMaxThreadsPerBlock, maxThreadsPerBlock, info->max_threads_per_block)

@@ -15,7 +15,8 @@ typedef struct WgPool {
     WgObject object;
     int32_t reuse[3]; /* the three policies, which work in order never needs */
     uint64_t threshold, reserved, most_reserved, used, most_used;
-    bool is_destroyed; /* it lingers until its last allocation is freed */
+    uint64_t max_bytes; /* 0 for no limit */
+    bool is_destroyed;  /* it lingers until its last allocation is freed */
 } Pool;
 
 static struct {
@@ -112,6 +113,8 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t handle) 
     WG_VALID(pointer != NULL && pool != NULL);
     *pointer = NULL;
     WG_CHECK(bytes != 0, cudaSuccess);
+    WG_CHECK(pool->max_bytes == 0 || bytes <= pool->max_bytes - pool->used,
+             cudaErrorMemoryAllocation);
     WgRegion region = {.owner = WG_REGION_POOLED,
                        .type = cudaMemoryTypeDevice,
                        .pool = pool,
@@ -146,16 +149,24 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
     return WG_QUEUE(stream, wg_free(pointer));
 }
 
-static cudaError_t create(cudaMemPool_t *handle, const struct cudaMemPoolProps *properties) {
-    WG_VALID(handle != NULL && properties != NULL &&
-             properties->allocType != cudaMemAllocationTypeInvalid &&
-             properties->location.type != cudaMemLocationTypeInvalid);
-    WG_CHECK(properties->allocType == cudaMemAllocationTypePinned &&
-                 properties->location.type == cudaMemLocationTypeDevice,
+static cudaError_t check_place(const struct cudaMemLocation *location,
+                               enum cudaMemAllocationType type) {
+    WG_VALID(location != NULL && type != cudaMemAllocationTypeInvalid);
+    WG_CHECK(type == cudaMemAllocationTypePinned && location->type == cudaMemLocationTypeDevice,
              wg_lacks("a pool of host or managed memory"));
-    WG_VALID(properties->location.id == 0);
-    *handle = (cudaMemPool_t)add_pool();
-    return *handle != NULL ? cudaSuccess : cudaErrorMemoryAllocation;
+    return WG_IF_VALID(location->id == 0);
+}
+
+static cudaError_t create(cudaMemPool_t *handle, const struct cudaMemPoolProps *properties) {
+    WG_VALID(handle != NULL && properties != NULL);
+    WG_PASS(check_place(&properties->location, properties->allocType));
+    Pool *pool = add_pool();
+    WG_CHECK(pool != NULL, cudaErrorMemoryAllocation);
+#if CUDART_VERSION >= 12020
+    pool->max_bytes = properties->maxSize;
+#endif
+    *handle = (cudaMemPool_t)pool;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties) {
@@ -268,3 +279,23 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t p
                                    ? WG_GIVE(flags, cudaMemAccessFlagsProtReadWrite)
                                    : cudaErrorInvalidValue);
 }
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                                     enum cudaMemAllocationType type) {
+    WG_PASS(WG_CALL(WG_SETS_UP, check_place(location, type)));
+    return cudaDeviceGetDefaultMemPool(pool, 0);
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                              enum cudaMemAllocationType type) {
+    WG_PASS(WG_CALL(WG_SETS_UP, check_place(location, type)));
+    return cudaDeviceGetMemPool(pool, 0);
+}
+
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
+                              cudaMemPool_t pool) {
+    WG_PASS(WG_CALL(WG_SETS_UP, check_place(location, type)));
+    return cudaDeviceSetMemPool(0, pool);
+}
+#endif
