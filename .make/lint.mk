@@ -1,5 +1,5 @@
 PRODUCT_FILES = $(shell find sim gpu viz workloads -name '*.[ch]' -o -name '*.cu')
-CODE_FILES = $(PRODUCT_FILES) $(shell find tests .make -name '*.[ch]' -o -name '*.cu')
+CODE_FILES = $(PRODUCT_FILES) $(shell find tests .make -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: lint format check-format check-includes check-code
 

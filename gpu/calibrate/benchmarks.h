@@ -15,6 +15,7 @@
     X(constant)          \
     X(cluster)           \
     X(cache_latency)     \
+    X(texture)           \
     X(memory_latency)    \
     X(crossbar)          \
     X(l2_bandwidth)      \

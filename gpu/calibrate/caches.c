@@ -2,11 +2,11 @@
 #include "gpu/calibrate/benchmarks.h"
 #include "gpu/calibrate/steps.h"
 
-enum { OFFSET_WORDS = 1000, COLD_STEPS = 14, COLD_STRIDE_BYTES = 256 };
+enum { OFFSET_WORDS = 1000, COLD_STEPS = 14, COLD_STRIDE_BYTES = 256, BUSY_WARPS = 16 };
 enum { WARM_UP_PASS, HIT_PASS, COLD_PASS, PASSES };
 
 typedef struct {
-    double hit;
+    double hit, spread;
     uint32_t pass_cycles[PASSES];
 } ConstantResults;
 
@@ -26,6 +26,12 @@ static WgStatus time_constants(WgDevice *device, void *context, WgError *error) 
     push_offsets(&launch);
     WG_TRY(wg_steps_time(device, launch, &results->hit, error));
 
+    launch = wg_steps_launch("constant_spread", 1, BUSY_WARPS * WG_LANES, 2);
+    for (uint32_t word = 0; word < OFFSET_WORDS; word++) {
+        wg_push_u32(&launch, word * (uint32_t)sizeof(uint32_t));
+    }
+    WG_TRY(wg_steps_time(device, launch, &results->spread, error));
+
     WgAddress cycles = 0;
     WG_TRY(wg_upload(device, results->pass_cycles, sizeof results->pass_cycles, &cycles, error));
     launch = wg_bench_launch("constant_first_touch", 1, WG_LANES, cycles, COLD_STEPS);
@@ -40,6 +46,8 @@ WgStatus wg_benchmark_constant(WgBench *bench, WgError *error) {
     WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, time_constants, &results, error));
     const double extra = (double)results.pass_cycles[COLD_PASS] - results.pass_cycles[HIT_PASS];
     wg_bench_set(bench, WG_FIGURE_constant_latency, results.hit, "chase through parameters");
+    wg_bench_set(bench, WG_FIGURE_constant_interval, results.spread / (BUSY_WARPS * WG_LANES),
+                 "loads of 32 different words");
     wg_bench_set(bench, WG_FIGURE_constant_miss_latency, extra / COLD_STEPS,
                  "first touch of parameter lines");
     return WG_OK;

@@ -55,6 +55,9 @@ WgStatus wg_calibrate(WgRunner runner, const WgCalibrateOptions *options, WgMach
         }
         WG_TRY(status);
     }
+    /* Nobody has compared these figures' predictions with the card yet. */
+    bench.machine.chip_validated = 0;
+    wg_copy_text(bench.machine.sources[WG_FIGURE_chip_validated], WG_NAME_SIZE, "newly calibrated");
     WG_TRY(wg_machine_check(&bench.machine, error));
     *machine = bench.machine;
     return WG_OK;

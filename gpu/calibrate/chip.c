@@ -34,7 +34,7 @@ static void set_limits(WgBench *bench) {
         uint64_t value;
     } limits[] = {
         {WG_FIGURE_chip_memory, info->memory_bytes >> 20},
-        {WG_FIGURE_cluster_max_blocks, WG_MAX(info->max_cluster_blocks, 1)},
+        {WG_FIGURE_cluster_max_blocks, info->max_cluster_blocks},
         {WG_FIGURE_sm_max_warps, info->max_warps_per_sm},
         {WG_FIGURE_sm_max_blocks, info->max_blocks_per_sm},
         {WG_FIGURE_sm_max_block_threads, info->max_threads_per_block},

@@ -177,6 +177,30 @@ extern "C" __global__ void constant_chase(uint4 *clocks, unsigned rounds, const 
         clocks, rounds, [&](int) { offset = follow(offsets, offset); }, [&] { return offset; });
 }
 
+// Each lane stays on a word of its own.
+extern "C" __global__ void constant_spread(uint4 *clocks, unsigned rounds, const Offsets offsets) {
+    unsigned offset = offsets.words[threadIdx.x % 32];
+    time_steps(
+        clocks, rounds, [&](int) { offset = follow(offsets, offset); }, [&] { return offset; });
+}
+
+// Each texel holds its own index.
+template <int Chains>
+__device__ void chase_texels(uint4 *clocks, unsigned rounds, cudaTextureObject_t texture) {
+    time_chains<int, Chains>(clocks, rounds,
+                             [=](int index) { return tex1Dfetch<int>(texture, index); });
+}
+
+extern "C" __global__ void texture_latency(uint4 *clocks, unsigned rounds,
+                                           cudaTextureObject_t texture) {
+    chase_texels<1>(clocks, rounds, texture);
+}
+
+extern "C" __global__ void texture_rate(uint4 *clocks, unsigned rounds,
+                                        cudaTextureObject_t texture) {
+    chase_texels<CHAINS>(clocks, rounds, texture);
+}
+
 // Times a chase of `steps` from each of the first three words.
 extern "C" __global__ void constant_first_touch(volatile unsigned *cycles, unsigned steps,
                                                 const Offsets offsets) {

@@ -89,7 +89,7 @@
     \
     WHOLE(constant, size, "B", 256, 1048576, "An SM's constant cache") \
     WHOLE(constant, latency, "cycles", 1, 1000000, "An indexed constant load that hits") \
-    WHOLE(constant, interval, "cycles", 1, 1024, "For each address, where a warp's lanes read different constants") \
+    REAL(constant, interval, "cycles", 0.01, 1024, "An SM's time for each different address of an indexed constant load") \
     WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant is not in the SM's cache") \
     WHOLE(texture, latency, "cycles", 0, 1000000, "What a texture fetch takes beyond a load") \
     WHOLE(texture, interval, "cycles", 1, 1024, "From one warp's texture fetch to the next on an SM") \

@@ -38,11 +38,10 @@ static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run
         hold_for_pipe(sm, warp, in, cached_at);
         return;
     }
-    if (run->constant_turns > 1) {
-        const uint64_t first_turn = WG_MAX(sm->constant_port_free_at, run->cycle);
-        sm->constant_port_free_at =
-            first_turn + (uint64_t)run->constant_turns * sm->machine->constant_interval;
-        cached_at = WG_MAX(cached_at, sm->constant_port_free_at);
+    if (in->address.lane_base.kind == WG_REGISTER) {
+        wg_link_book(&sm->constant_port, run->cycle, run->constant_turns - 1);
+        const uint64_t last_turn = wg_link_book(&sm->constant_port, run->cycle, 1);
+        cached_at = WG_MAX(cached_at, last_turn);
     }
     hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
                      cached_at + sm->machine->constant_latency);

@@ -16,6 +16,7 @@
 #include "sim/chip/scoreboard.h"
 #include "sim/isa/execution.h"
 #include "sim/memory/l1.h"
+#include "sim/memory/link.h"
 #include "sim/memory/space.h"
 
 /* Who will next move a warp on. */
@@ -75,12 +76,13 @@ typedef struct {
 
     uint64_t next_cycles[WG_SUBCORES];      /* in which each sub-core may issue */
     uint32_t resident_blocks, ended_blocks; /* sets of places */
-    uint64_t next_warp_start, barrier_unit_free_at, constant_port_free_at, counted_active_until;
+    uint64_t next_warp_start, barrier_unit_free_at, counted_active_until;
     WgAllocator allocator;
     WgSubcore subcores[WG_SUBCORES];
     WgLsu lsu;
     WgL1 l1;
     WgCache constant_cache;
+    WgLink constant_port;
     uint8_t *shared_memory;
     WgMailbox mailbox;
     WgCounters counters;

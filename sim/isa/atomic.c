@@ -99,8 +99,8 @@ static void perform_lane(const WgAccess *access, uint32_t lane, uint8_t *memory)
         combine(in, &value, &operand);
     }
     memcpy(memory, &value, access->bytes);
-    for (uint32_t word = 0; access->result != NULL && word < (only_tries ? 1 : words); word++) {
-        access->result[word][lane] = only_tries ? matches : old.words[word];
+    for (uint32_t word = 0; access->result != NULL && word < words; word++) {
+        access->result[word][lane] = only_tries ? matches && word == 0 : old.words[word];
     }
     if (access->succeeded != NULL) {
         *access->succeeded = wg_blend(wg_lane_bit[lane], wg_ones_if(matches), *access->succeeded);

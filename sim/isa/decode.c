@@ -119,6 +119,11 @@ static void finish_system(WgInstruction *in) {
     if (in->system.bytes == 0) {
         in->system.bytes = (uint8_t)wg_type_bytes(in->modifiers.types[0]);
     }
+    if ((in->modifiers.flags & WG_FLAG_IF_DIVERGED) != 0 ||
+        (in->system.flags & WG_SYSTEM_IF_CONVERGED) != 0) {
+        in->conditions[1] = in->guard;
+        in->guard = (WgPredicate){WG_PT, false};
+    }
     if (in->opcode == WG_OP_CCTL && (in->system.flags & WG_SYSTEM_INVALIDATE) == 0) {
         in->effect = WG_EFFECT_SHUFFLE;
     }
@@ -186,12 +191,22 @@ static WgStatus decode_line(const Decoder *decoder, uint32_t pc, WgError *error)
     WG_TRY(decode_words(decoder, pc, words, count, error));
     WG_REQUIRE(out->opcode != WG_OP_SERVICE || decoder->segment->function == NULL, error,
                "the model does not know the opcode SERVICE");
-    return check_bounds(&decoder->code->joined, out, error);
+    const WgStatus status = check_bounds(&decoder->code->joined, out, error);
+    if (status != WG_OK && decoder->segment->first > 0 && decoder->segment->function != NULL) {
+        /* The linker gave the kernel enough registers for every function that it may call. */
+        *out = (WgInstruction){.handler = wg_opcodes[WG_OP_BPT].handlers[decoder->vectors],
+                               .opcode = WG_OP_BPT,
+                               .pipe = WG_PIPE_CONTROL,
+                               .control = out->control,
+                               .guard = {WG_PT, false}};
+        return WG_OK;
+    }
+    return status;
 }
 
 static bool never_falls_through(const WgInstruction *in) {
-    const bool leaves =
-        in->opcode == WG_OP_EXIT || in->opcode == WG_OP_BRA || in->opcode == WG_OP_RET;
+    const bool leaves = in->opcode == WG_OP_EXIT || in->opcode == WG_OP_BRA ||
+                        in->opcode == WG_OP_RET || in->opcode == WG_OP_BPT;
     return leaves && in->guard.index == WG_PT && !in->guard.invert && in->condition_count == 0 &&
            in->modifiers.flags == 0 && (in->system.flags & WG_SYSTEM_IF_CONVERGED) == 0;
 }

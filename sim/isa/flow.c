@@ -130,12 +130,14 @@ WG_INLINE void take_branch(WgExecution *run, const WgInstruction *in) {
     WgWarp *warp = run->warp;
     uint32_t taken = chosen_lanes(run);
     const bool asks_converged = (in->system.flags & WG_SYSTEM_IF_CONVERGED) != 0;
-    if ((wg_flag(in, WG_FLAG_IF_DIVERGED) || asks_converged) &&
-        ((named_lanes(run) & ~warp->active) == 0) != asks_converged) {
-        taken = 0;
+    if (wg_flag(in, WG_FLAG_IF_DIVERGED) || asks_converged) {
+        /* The active lanes go one way together. One that the guard leaves out counts as apart. */
+        const uint32_t present = taken & wg_read_condition(run, 1);
+        const bool is_converged = ((named_lanes(run) | warp->active) & ~present) == 0;
+        taken = is_converged == asks_converged ? warp->active : 0;
     }
     if ((in->system.flags & WG_SYSTEM_IF_UNANIMOUS) != 0 && taken != warp->active) {
-        taken = 0;
+        taken = taken != 0 && in->modifiers.function == WG_FUNCTION_ANY ? warp->active : 0;
     }
     const uint32_t staying = warp->active & ~taken;
     run->diverged = taken != 0 && staying != 0;

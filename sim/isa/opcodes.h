@@ -25,7 +25,7 @@
 #define WG_ATOMIC_INTEGERS "ADD MIN MAX AND OR XOR INC DEC EXCH CAS CAST SPIN 32 S32 64 S64 128"
 #define WG_ATOMIC_FORMS \
     WG_ATOMIC_INTEGERS  \
-        " F32 F32x2 F32x4 F64 F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8 FTZ RN" WG_ACCESS_GLOBAL
+    " F32 F32x2 F32x4 F64 F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8 FTZ RN" WG_ACCESS_GLOBAL
 #define WG_SURFACE_FORMS WG_ACCESS_SIZES " D BA 1D 2D 3D 1D_ARRAY 2D_ARRAY TRAP IGN" WG_ACCESS_ORDER
 
 // clang-format off
@@ -61,7 +61,7 @@
     X(SULD,          GLOBAL,  ACCESS,           load_surface,    "dmu",      WG_SURFACE_FORMS) \
     X(SUST,          GLOBAL,  ACCESS,           store_surface,   "miu",      WG_SURFACE_FORMS) \
     \
-    X(BRA,           CONTROL, FLOW,             branch,          "CIl",      "DIV CONV U") \
+    X(BRA,           CONTROL, FLOW,             branch,          "CIl",      "DIV CONV U ANY") \
     X(BRX,           CONTROL, FLOW,             jump,            "Civ",      "") \
     X(BRXU,          CONTROL, FLOW,             jump,            "Civ",      "") \
     X(CALL,          CONTROL, FLOW,             call,            "CIV",      "REL ABS NOINC") \

@@ -32,9 +32,10 @@ static const struct {
     {"lsu",
      {"lsu.subcore_interval=10", "lsu.shuffle_interval=6", "lsu.shuffle_latency=50",
       "lsu.block_fence=70", "lsu.device_fence=1000", "shared.latency=37"}},
-    {"constant", {"constant.latency=45", "constant.miss_latency=333"}},
+    {"constant", {"constant.latency=45", "constant.interval=5", "constant.miss_latency=333"}},
     {"cluster", {"cluster.barrier_latency=150", "cluster.remote_latency=400"}},
     {"cache_latency", {"l1.latency=50", "l1.lines_per_cycle=1", "l2.latency=400"}},
+    {"texture", {"texture.latency=170", "texture.interval=20"}},
     {"memory_latency", {"l2.far_latency=500", "dram.latency=700"}},
     {"crossbar", {"crossbar.read_bandwidth=20", "crossbar.write_bandwidth=10"}},
     {"l2_bandwidth", {"l2.bandwidth=3000", "l2.link_bandwidth=400", "l2.atomic_interval=9"}},
@@ -109,7 +110,8 @@ START_TEST(what_was_not_measured_stays) {
     for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
         new_sources += strcmp(found.sources[id], base.sources[id]) != 0;
     }
-    ck_assert_uint_eq(new_sources, 2);
+    ck_assert_uint_eq(new_sources, 3);
+    ck_assert(base.chip_validated && !found.chip_validated);
 }
 
 START_TEST(bad_requests_are_refused) {
