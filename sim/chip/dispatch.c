@@ -19,7 +19,7 @@ static void start_cluster(WgDispatch *dispatch, const WgPlacement *placement, ui
 
 WgStatus wg_dispatch_start(WgDispatch *dispatch, WgChip *chip, const WgGrid *grid,
                            WgKernelRecord *kernel, WgError *error) {
-    const uint32_t capacity = chip->sm_count * grid->occupancy.blocks_per_sm;
+    const uint32_t capacity = wg_most_resident(grid, chip->sm_count);
     *dispatch =
         (WgDispatch){.chip = chip,
                      .grid = grid,

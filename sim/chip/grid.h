@@ -38,6 +38,11 @@ WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgTarget *t
                        const WgKernelCode *decoded, uint64_t stack_reserve, WgError *error);
 void wg_grid_free(WgGrid *grid);
 
+static inline uint32_t wg_most_resident(const WgGrid *grid, uint32_t sm_count) {
+    return (uint32_t)WG_MIN((uint64_t)sm_count * grid->occupancy.blocks_per_sm,
+                            wg_volume(grid->size));
+}
+
 /* The block index of a cluster's member. */
 WgDim3 wg_grid_block(const WgGrid *grid, uint64_t cluster, uint32_t rank);
 

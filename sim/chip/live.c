@@ -133,7 +133,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
 /* Everything that running the kernel can change. */
 static WgStatus cover_state(WgLive *live, WgError *error) {
     WgChip *chip = &live->device.chip;
-    const size_t clusters = (size_t)chip->sm_count * live->grid.occupancy.blocks_per_sm;
+    const size_t clusters = wg_most_resident(&live->grid, chip->sm_count);
     const Region regions[] = {ARRAY(chip, 1),
                               ARRAY(&live->run, 1),
                               {live->grid.local_memory, live->grid.local_bytes},

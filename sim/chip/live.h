@@ -157,6 +157,7 @@ typedef struct {
     uint32_t pc;
     uint64_t cycle;
     bool is_shared, is_write;
+    bool is_local, is_texture;    /* else it is global, if not shared */
     uint32_t bytes;               /* of each lane */
     uint64_t addresses[WG_LANES]; /* shared: the block's rank << 24, plus an offset */
     uint32_t sectors, lines;      /* of a global access */

@@ -200,7 +200,6 @@ static void read_through_l1(const Job *job, const WgFootprint *footprint, uint64
     hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
 }
 
-/* In memory, the lanes' copies of one word lie side by side, so a warp's access is coalesced. */
 static void access_local(const Job *job) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
@@ -217,8 +216,7 @@ static void access_local(const Job *job) {
                    first = LOCAL_LINES + wg_local_offset(sm, job->warp);
     uint64_t addresses[WG_LANES];
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
-        const uint64_t depth = (uint32_t)(WG_STACK_TOP - 1 - access->addresses[lane]) / width;
-        addresses[lane] = first + (depth * WG_LANES + lane) * width;
+        addresses[lane] = first + wg_interleave_local(access, lane);
     }
     WgFootprint footprint;
     wg_coalesce(addresses, access->lanes, &footprint);

@@ -10,11 +10,16 @@ static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc,
     view->pc = pc;
     view->cycle = cycle;
     view->is_shared = is_shared;
+    view->is_local = access->space == WG_SPACE_LOCAL ||
+                     access->addresses[wg_first_lane(access->lanes)] >> 32 == WG_LOCAL_WINDOW;
+    view->is_texture = access->instruction->effect == WG_EFFECT_TEXTURE;
     view->is_write = access->kind != WG_LOAD;
     view->bytes = access->bytes;
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
         const uint64_t address = (access->lanes >> lane & 1) != 0 ? access->addresses[lane] : 0;
-        view->addresses[lane] = is_shared ? (uint32_t)address : address;
+        view->addresses[lane] = is_shared                        ? (uint32_t)address
+                                : view->is_local && address != 0 ? wg_interleave_local(access, lane)
+                                                                 : address;
     }
 }
 
@@ -69,7 +74,7 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     }
     const WgEffect effect = run->instruction->effect;
     if ((effect == WG_EFFECT_ACCESS || effect == WG_EFFECT_TEXTURE) && run->lanes != 0 &&
-        run->access.lanes != 0 && run->access.space != WG_SPACE_LOCAL) {
+        run->access.lanes != 0) {
         note_access(&notes->access, &run->access, warp->issued_pc, run->cycle);
     }
 }

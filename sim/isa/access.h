@@ -36,6 +36,14 @@ static inline size_t wg_access_size(const WgAccess *access) {
     return offsetof(WgAccess, data) + operands * wg_divide_up(access->bytes, 4) * sizeof(WgRow);
 }
 
+/* Where a lane's local bytes lie among its warp's. The lanes' copies of one word are side by side,
+ * so a warp that agrees on an index makes a coalesced access. */
+static inline uint64_t wg_interleave_local(const WgAccess *access, uint32_t lane) {
+    const uint64_t width = WG_MAX(access->bytes, 4);
+    const uint64_t depth = (uint32_t)(WG_STACK_TOP - 1 - access->addresses[lane]) / width;
+    return (depth * WG_LANES + lane) * width;
+}
+
 /* For handlers: all of an access but its space and addresses, with a store's or atomic's data. */
 void wg_access_begin(WgExecution *run, WgAccessKind kind);
 

@@ -3,6 +3,8 @@
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
+#include <malloc.h>
+
 #define IN_BLOCK_2_WARP_1 \
     "S2R R8, SR_CTAID.X\nISETP.NE.AND P0, PT, R8, 2, PT\nISETP.LT.OR P0, PT, R0, 35, P0\n"
 #define REMOTE_ADDRESS(rank) "S2R R9, SR_SWINHI\nMOV R8, 0x" rank "000400\n"
@@ -34,6 +36,16 @@ static const struct {
      "): deadlock: it waits at a block barrier"},
     {PROLOGUE IN_BLOCK_2_WARP_1 "@P0 BRA `(.a)\nWARPSYNC.ALL\n.a:\nBAR.SYNC 0x0\nEXIT\n",
      "block (2,0,0), warp 1, k.cu:9 (WARPSYNC.ALL): deadlock: its lanes wait for each other"},
+    {"BPT.TRAP 0x1\nEXIT\n", "k.cu:1 (BPT.TRAP 0x1): it traps"},
+    {"MOV R4, 0x1230\nMOV R5, RZ\nCALL.ABS.NOINC R4\nEXIT\n", "jumps to where there is no code"},
+    {"LDC R1, c[0x0][0x28] | w0\nSTL [R1], R0 | m0\nEXIT\n",
+     "writes 4 bytes above its 0 bytes of local"},
+    {"LDC R1, c[0x0][0x28] | w0\nCALL.REL.NOINC `(.a) | m0\n.a:\nSTL [R1+-0x404], R0\nEXIT\n",
+     "below its 1024 bytes of local memory; check the index, or raise cudaLimitStackSize"},
+    {"TLD.LZ RZ, R7, R2, UR4, 0x0, 1D, 0x1\nEXIT\n", "a texture or surface that does not exist"},
+    {"MOV R4, 0x10\nMOV R5, RZ\nCALL.ABS.NOINC `(free)\nEXIT\n", "frees what malloc did not give"},
+    {"MOV R4, 0x10\nMOV R5, RZ\nCALL.ABS.NOINC `(vprintf)\nEXIT\n",
+     "gives printf something that it cannot read"},
     {"UCGABAR_ARV\nUCGABAR_ARV\nEXIT\n", "arrives at the cluster barrier twice"},
     {"NOP\n.again:\nBRA `(.again) | s15\n",
      "k.cu:3 (BRA `(.again)): still running at the limit of 20000 cycles"},
@@ -69,6 +81,39 @@ START_TEST(a_functional_run_finds_faults_and_deadlocks_too) {
     kernel.code = ".again:\nBRA `(.again)\n";
     kernel.options.max_cycles = 5000;
     ASSERT_FAILS(run_kernel(&kernel, &error), WG_FAILED, "limit of 5000 cycles");
+}
+
+START_TEST(every_unknown_form_is_named_once_before_the_kernel_starts) {
+    static Kernel kernel = {
+        .code = "BPT.TRAP 0x1\nHGMMA R0\nHGMMA R1\nLDG.NEW R0, [R2]\nS2R R0, SR_PM0\nEXIT\n"};
+    WgError error;
+    ASSERT_FAILS(
+        run_kernel(&kernel, &error), WG_BAD_INPUT,
+        "k.cu:2 (HGMMA R0): the model does not know the opcode HGMMA; k.cu:4 (LDG.NEW R0, [R2]): "
+        "the model does not know the modifier .NEW of LDG; k.cu:5 (S2R R0, SR_PM0)");
+    ck_assert_int_eq(error.cause, WG_CAUSE_UNSUPPORTED);
+}
+
+static size_t heap_in_use(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+static uint64_t watch_heap(void *context, const WgProgress *progress) {
+    size_t *sizes = context;
+    sizes[progress->cycle > 100000] = heap_in_use();
+    return progress->cycle + 100000;
+}
+
+START_TEST(a_very_long_loop_runs_in_bounded_memory) {
+    static size_t sizes[2];
+    static Kernel kernel = {.code = PROLOGUE
+                            "MOV R8, RZ\n.again:\nIADD3 R8, R8, 0x1, RZ | s6\nSTG.E [R4.64], R8\n"
+                            "ISETP.LT.AND P0, PT, R8, 300000, PT | s6\n@P0 BRA `(.again)\nEXIT\n",
+                            .options = {.pause = watch_heap, .pause_context = sizes}};
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 300000);
+    ck_assert_uint_le(sizes[1], sizes[0]);
 }
 
 static const struct {
@@ -137,5 +182,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_functional_run_finds_faults_and_deadlocks_too);
     tcase_add_loop_test(tests, an_impossible_launch_is_refused_with_its_mend, 0,
                         WG_COUNT(refusals));
+    tcase_add_test(tests, every_unknown_form_is_named_once_before_the_kernel_starts);
+    tcase_add_test(tests, a_very_long_loop_runs_in_bounded_memory);
     tcase_add_test(tests, refusals_leave_the_device_usable_and_faults_stick);
 }
