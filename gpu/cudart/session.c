@@ -58,21 +58,6 @@ static WgStatus open_device(WgSession *session, WgError *error) {
                : WG_OK;
 }
 
-WgStatus wg_session_open(WgSession **session, WgDevice **device, WgError *error) {
-    WgSession *opened = calloc(1, sizeof *opened);
-    if (opened == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    opened->process = getpid();
-    const WgStatus status = open_device(opened, error);
-    if (status != WG_OK) {
-        return wg_session_close(opened, status, error);
-    }
-    *session = opened;
-    *device = opened->device;
-    return WG_OK;
-}
-
 bool wg_session_is_model(const WgSession *session) {
     return session->record.source == WG_SOURCE_MODEL;
 }
@@ -94,10 +79,7 @@ static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
     return status;
 }
 
-WgStatus wg_session_close(WgSession *session, WgStatus status, WgError *error) {
-    if (session->process != getpid()) {
-        return status;
-    }
+static WgStatus finish(WgSession *session, WgStatus status, WgError *error) {
     if (session->device != NULL) {
         status = session->device->ops->close(session->device, status, error);
     }
@@ -107,4 +89,23 @@ WgStatus wg_session_close(WgSession *session, WgStatus status, WgError *error) {
     wg_record_free(&session->record);
     free(session);
     return status;
+}
+
+WgStatus wg_session_open(WgSession **session, WgDevice **device, WgError *error) {
+    WgSession *opened = calloc(1, sizeof *opened);
+    if (opened == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    opened->process = getpid();
+    const WgStatus status = open_device(opened, error);
+    if (status != WG_OK) {
+        return finish(opened, status, error);
+    }
+    *session = opened;
+    *device = opened->device;
+    return WG_OK;
+}
+
+WgStatus wg_session_close(WgSession *session, WgStatus status, WgError *error) {
+    return session->process == getpid() ? finish(session, status, error) : status;
 }
