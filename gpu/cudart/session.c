@@ -5,11 +5,15 @@
 #include "sim/api/capture.h"
 #include "sim/chip/model.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define DEFAULT_MACHINE "h100"
+
+enum { PROGRESS_CYCLES = 1024 };
 
 struct WgSession {
     pid_t process;
@@ -18,6 +22,7 @@ struct WgSession {
     WgModel model;
     WgRecord record;
     WgDevice *device;
+    double progress_seconds, next_progress;
 };
 
 static bool make_new_file(const char *folder, const char *name) {
@@ -35,11 +40,30 @@ static void claim_folder(WgSession *session, const char *folder) {
     }
 }
 
+/* A long run must not look like a hang. Whole lines leave the program's own output intact. */
+static uint64_t show_progress(void *context, const WgProgress *progress) {
+    WgSession *session = context;
+    if (wg_wall_seconds() >= session->next_progress) {
+        fprintf(stderr,
+                "warpglass: simulating launch %u: cycle %" PRIu64 ", %" PRIu64 " of %" PRIu64
+                " blocks done\n",
+                progress->kernel + 1, progress->cycle, progress->finished_blocks,
+                progress->total_blocks);
+        session->next_progress = wg_wall_seconds() + session->progress_seconds;
+    }
+    return progress->cycle + PROGRESS_CYCLES;
+}
+
 static WgStatus open_model(WgSession *session, const WgRequest *request, WgError *error) {
     const char *name = request->machine != NULL ? request->machine : DEFAULT_MACHINE;
     WG_TRY(wg_machine_load(&session->machine, name, error));
-    session->model = (WgModel){
-        &session->machine, {.functional = request->functional, .max_cycles = request->max_cycles}};
+    session->progress_seconds = (double)request->progress_ms / 1e3;
+    session->next_progress = wg_wall_seconds() + session->progress_seconds;
+    session->model = (WgModel){&session->machine,
+                               {.functional = request->functional,
+                                .max_cycles = request->max_cycles,
+                                .pause = request->progress_ms != 0 ? show_progress : NULL,
+                                .pause_context = session}};
     return wg_model_open(&session->model, &session->record, &session->device, error);
 }
 
@@ -79,7 +103,20 @@ static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
     return status;
 }
 
+/* Such as through a library that has a runtime of its own, which no look at the executable finds.
+ */
+static bool has_gone_past_the_model(const WgSession *session) {
+    return session->device != NULL && wg_session_is_model(session) &&
+           dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL;
+}
+
 static WgStatus finish(WgSession *session, WgStatus status, WgError *error) {
+    if (status == WG_OK && has_gone_past_the_model(session)) {
+        status =
+            WG_FAIL(error, WG_BAD_INPUT,
+                    "the program loaded the GPU's driver itself, so some of its work may have "
+                    "gone past the model; link all of its libraries with `nvcc -cudart shared`");
+    }
     if (session->device != NULL) {
         status = session->device->ops->close(session->device, status, error);
     }

@@ -11,6 +11,7 @@
 #define FOLDER "WARPGLASS_FOLDER"
 #define MACHINE "WARPGLASS_MACHINE"
 #define MAX_CYCLES "WARPGLASS_MAX_CYCLES"
+#define PROGRESS_MS "WARPGLASS_PROGRESS_MS"
 
 /* Each is 1 or 0. */
 #define SWITCHES(X)                       \
@@ -24,15 +25,20 @@ static WgStatus put(const char *name, const char *value, WgError *error) {
     return failure == 0 ? WG_OK : WG_OUT_OF_MEMORY(error);
 }
 
+static WgStatus put_number(const char *name, uint64_t number, WgError *error) {
+    char text[32];
+    snprintf(text, sizeof text, "%" PRIu64, number);
+    return put(name, number != 0 ? text : NULL, error);
+}
+
 WgStatus wg_request_export(const WgRequest *request, WgError *error) {
-    char cycles[32];
-    snprintf(cycles, sizeof cycles, "%" PRIu64, request->max_cycles);
 #define PUT(name, member) WG_TRY(put(name, request->member ? "1" : NULL, error));
     SWITCHES(PUT)
 #undef PUT
     WG_TRY(put(FOLDER, request->folder, error));
     WG_TRY(put(MACHINE, request->machine, error));
-    return put(MAX_CYCLES, request->max_cycles != 0 ? cycles : NULL, error);
+    WG_TRY(put_number(MAX_CYCLES, request->max_cycles, error));
+    return put_number(PROGRESS_MS, request->progress_ms, error);
 }
 
 static const char *text_of(const char *name) {
@@ -48,18 +54,21 @@ static WgStatus get_switch(const char *name, bool *is_set, WgError *error) {
     return WG_OK;
 }
 
+static WgStatus get_number(const char *name, uint64_t *number, WgError *error) {
+    const char *value = text_of(name);
+    WG_REQUIRE(value == NULL || value[strspn(value, "0123456789")] == '\0', error,
+               "%s cannot be '%s'; set it to a whole number", name, value);
+    *number = value != NULL ? strtoull(value, NULL, 10) : 0;
+    return WG_OK;
+}
+
 WgStatus wg_request_import(WgRequest *request, WgError *error) {
     *request = (WgRequest){.folder = text_of(FOLDER), .machine = text_of(MACHINE)};
 #define GET(name, member) WG_TRY(get_switch(name, &request->member, error));
     SWITCHES(GET)
 #undef GET
-    const char *cycles = text_of(MAX_CYCLES);
-    if (cycles != NULL) {
-        WG_REQUIRE(cycles[strspn(cycles, "0123456789")] == '\0', error,
-                   MAX_CYCLES " cannot be '%s'; set it to a whole number", cycles);
-        request->max_cycles = strtoull(cycles, NULL, 10);
-    }
-    return WG_OK;
+    WG_TRY(get_number(MAX_CYCLES, &request->max_cycles, error));
+    return get_number(PROGRESS_MS, &request->progress_ms, error);
 }
 
 /* One digit, then the message. */

@@ -14,6 +14,9 @@ START_TEST(the_examples_print_what_the_page_says) {
     ASSERT_PRINTED("\ny = 4.5\n");
     ASSERT_REPORTED("RTX 4090, not validated");
     ck_assert_str_eq(json_string_value(json_at("saxpy.json", "validation")), "not validated");
+    ASSERT_RUNS("LD_LIBRARY_PATH=$BUILD/lib WARPGLASS_PROGRESS_MS=1 ./saxpy 100000");
+    ASSERT_PRINTED("y[99999] = 4.5");
+    ASSERT_REPORTED("simulating launch 1: cycle ");
     if (shell("command -v warpglass-window") == 0) {
         ASSERT_RUNS("warpglass view saxpy.cu --page warp --block 1 --warp 0 --line 7 "
                     "--screenshot a.png -- 4096 && test -s a.png");

@@ -117,18 +117,23 @@ START_TEST(a_program_that_would_go_past_the_runtime_is_no_success) {
 
 /* Its RPATH leads to a library whose cudaFree would fail. */
 START_TEST(the_runtime_comes_before_an_rpath_from_any_folder) {
-    scratch_write("m.c",
-                  "int cudaFree(void *);\nvoid _exit(int);\n"
-                  "int main(int n, char **v) { if (cudaFree(0)) return 9; if (n > 1) _exit(0); }");
+    scratch_write("m.c", "#include <dlfcn.h>\n#include <unistd.h>\nint cudaFree(void *);\n"
+                         "int main(int count, char **words) {\n"
+                         "    if (cudaFree(0)) return 9;\n"
+                         "    if (count > 1 && !dlopen(words[1], RTLD_NOW)) _exit(0);\n}\n");
     scratch_write("r.c", "int cudaFree(void *p) { return 1; }\n");
     ASSERT_RUNS(
         "name=$(basename \"$BUILD\"/lib/libcudart.so.1?) && mkdir -p 'a b:c/bin' 'a b:c/lib' && "
         "cp \"$BUILD/bin/warpglass\" a*/bin && cp \"$BUILD/lib/$name\" a*/lib && "
         "cc -shared -fPIC r.c -Wl,-soname,$name -o $name && "
-        "cc m.c ./$name -Wl,--disable-new-dtags,-rpath,\"$PWD\" -o m");
+        "cc m.c ./$name -Wl,--disable-new-dtags,-rpath,\"$PWD\" -ldl -o m");
     ASSERT_RUNS("a*/bin/warpglass run m");
     ASSERT_REPORTED("none was launched");
     assert_refuses("warpglass run m -- quit", 1, "without its exit handlers");
+    assert_refuses("LD_LIBRARY_PATH=$BUILD/tests/fake/lib64 warpglass run m -- libcuda.so.1", 2,
+                   "loaded the GPU's driver itself");
+    ASSERT_RUNS("printf '#!/bin/sh\\n./m; ./m' >twice && chmod +x twice && warpglass run twice");
+    ASSERT_REPORTED("several processes used CUDA");
     install_bare_copy();
     assert_refuses("warpglass run m", 3, "the drop-in CUDA runtime was not built");
     ASSERT_RUNS("warpglass doctor");

@@ -44,7 +44,11 @@ START_TEST(a_run_ranks_its_stalls_and_derives_its_rates) {
     counters->stall_cycles[WG_STALL_BARRIER] = 75;
     counters->counts[WG_COUNTER_DRAM_READ_BYTES] = 15000000;
     counters->counts[WG_COUNTER_DRAM_WRITE_BYTES] = 5000000;
+    counters->counts[WG_COUNTER_LOCAL_REQUESTS] = 3;
+    counters->counts[WG_COUNTER_TEXTURE_REQUESTS] = 1;
     wg_print_run(stream, &model, "fine");
+    ASSERT_SAYS("local   3 requests");
+    ASSERT_SAYS("texture 1 request\n");
     ASSERT_SAYS("stalls      75% #########    barrier");
     ASSERT_SAYS(" 25% ###          selected");
     ASSERT_SAYS("2000 GB/s");

@@ -18,6 +18,8 @@
 
 #define MACHINE_FILE "machine.ini"
 
+enum { PROGRESS_MS = 10000 };
+
 static const char *name_of(const Program *program) {
     return program->arguments->words[0];
 }
@@ -211,6 +213,7 @@ WgStatus run_program_on_model(Program *program, const Arguments *arguments,
     wg_join_path(path, program->folder, MACHINE_FILE);
     const WgRequest request = {.machine = path,
                                .max_cycles = arguments->number[OPTION_MAX_CYCLES],
+                               .progress_ms = isatty(STDERR_FILENO) ? PROGRESS_MS : 0,
                                .functional = arguments->text[OPTION_FUNCTIONAL] != NULL,
                                .capture = arguments->text[OPTION_CAPTURE] != NULL};
     return run_once(program, request, record, error);

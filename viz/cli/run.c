@@ -31,6 +31,8 @@ static WgStatus run_and_report(Target *target, const Arguments *arguments, WgRec
     WG_TRY(open_target(target, arguments, error));
     WG_TRY(check_outputs(arguments, error));
     const WgStatus status = run_on_device(target, arguments, record, error);
+    /* Its scratch folder goes first, since a closed pipe ends this process in mid-report. */
+    close_program(&target->program);
     if ((status != WG_OK && status != WG_FAILED) || record->device[0] == '\0') {
         return status;
     }

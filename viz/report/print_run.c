@@ -99,6 +99,14 @@ static void print_memory(FILE *stream, const WgKernelRecord *kernel) {
         wg_print_row(stream, "", "atomics %s",
                      wg_format_plural(counts[WG_COUNTER_ATOMIC_REQUESTS], "request").text);
     }
+    if (counts[WG_COUNTER_LOCAL_REQUESTS] > 0) {
+        wg_print_row(stream, "", "local   %s, for spills, calls and indexed arrays",
+                     wg_format_plural(counts[WG_COUNTER_LOCAL_REQUESTS], "request").text);
+    }
+    if (counts[WG_COUNTER_TEXTURE_REQUESTS] > 0) {
+        wg_print_row(stream, "", "texture %s",
+                     wg_format_plural(counts[WG_COUNTER_TEXTURE_REQUESTS], "request").text);
+    }
     if (counts[WG_COUNTER_SHARED_REQUESTS] > 0) {
         wg_print_row(stream, "", "shared  %s in %s, %s of them from bank conflicts",
                      wg_format_plural(counts[WG_COUNTER_SHARED_REQUESTS], "request").text,
