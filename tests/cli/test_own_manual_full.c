@@ -9,7 +9,7 @@ START_TEST(the_examples_print_what_the_page_says) {
     prepare_own_code();
     ASSERT_RUNS(
         BLOCKS("cuda", "saxpy.cu") "&&" BLOCKS("c", "launch.c") "&&" BLOCKS("sh", "all.sh"));
-    ASSERT_RUNS("PATH=$PATH:$SOURCE/.toolkit/bin sh -e all.sh");
+    ASSERT_RUNS("sh -e all.sh");
     ASSERT_PRINTED("y[4095] = 4.5\ny[4095] = 4.5\ny[4095] = 4.5\n1.13");
     ASSERT_PRINTED("\ny = 4.5\n");
     ASSERT_REPORTED("RTX 4090, not validated");

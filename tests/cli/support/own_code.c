@@ -24,7 +24,9 @@ void prepare_own_code(void) {
     char path[WG_PATH_SIZE];
     setenv("SOURCE", realpath(".", path), 1);
     setenv("BUILD", dirname(dirname(dirname(realpath("/proc/self/exe", path)))), 1);
-    put_toolkit_first("PATH", WG_TOOL_NVCC, "/bin");
+    for (WgToolId id = WG_TOOL_COUNT; id-- > 0;) {
+        put_toolkit_first("PATH", id, "/bin");
+    }
     /* A sanitized runtime would take the programs' own leaks for its. */
     put_first("ASAN_OPTIONS", "detect_leaks=0", "");
 }

@@ -4,7 +4,7 @@
 
 #include "tests/cli/support/command.h"
 
-/* Sets SOURCE and BUILD to the checkout and this build, and puts nvcc on PATH. */
+/* Sets SOURCE and BUILD to the checkout and this build, and puts the toolkit on PATH. */
 void prepare_own_code(void);
 
 /* From now on, --on gpu finds the fake card of tests/gpu. */
