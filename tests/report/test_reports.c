@@ -96,6 +96,8 @@ START_TEST(names_are_demangled_where_they_can_be) {
         const WgText title = wg_kernel_title(cases[i][0]);
         ck_assert_str_eq(title.text, cases[i][1]);
     }
+    const WgText label = wg_kernel_label("_ZN5outer5inner4sortINS_4LongEEEvv", 14);
+    ck_assert_str_eq(label.text, "sort<outer:...");
 }
 END_TEST
 

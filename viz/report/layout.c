@@ -41,8 +41,8 @@ void wg_print_heading(FILE *stream, const char *word, const WgKernelRecord *kern
         fprintf(stream, "%s\n", heading.text);
         return;
     }
-    const WgText title = wg_format("%s %s", word, wg_kernel_title(kernel->name).text);
-    fprintf(stream, "%s\n", wg_format_within(title.text, PAGE_WIDTH).text);
+    fprintf(stream, "%s %s\n", word,
+            wg_kernel_label(kernel->name, PAGE_WIDTH - strlen(word) - 1).text);
     wg_print_row(stream, "launch", "%s", wg_format_launch(kernel).text);
 }
 

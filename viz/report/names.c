@@ -57,6 +57,15 @@ WgText wg_kernel_title(const char *symbol) {
     return format_name(symbol, false);
 }
 
+WgText wg_kernel_label(const char *symbol, size_t width) {
+    const WgText title = wg_kernel_title(symbol);
+    const char *start = title.text;
+    for (const char *at = start; strlen(title.text) > width && *at != '\0' && *at != '<'; at++) {
+        start = *at == ':' ? at + 1 : start;
+    }
+    return wg_format_within(start, width);
+}
+
 WgText wg_format_within(const char *text, size_t width) {
     return strlen(text) <= width ? wg_format("%s", text)
                                  : wg_format("%.*s...", (int)width - 3, text);

@@ -11,6 +11,9 @@ WgText wg_kernel_signature(const char *symbol);
 /* The same without its parameters. */
 WgText wg_kernel_title(const char *symbol);
 
+/* The title in at most `width` characters: a long one loses its namespaces, and then its end. */
+WgText wg_kernel_label(const char *symbol, size_t width);
+
 /* Cut with "..." to at most `width` characters. */
 WgText wg_format_within(const char *text, size_t width);
 

@@ -194,10 +194,10 @@ static void list_kernels(FILE *stream, const WgRecord *record) {
     fprintf(stream, "\n%zu kernels in %s launches, %s in all\n", count,
             wg_format_count(record->kernel_count).text, wg_format_time(total_ns).text);
     for (WgKernelGroup group = {0}; wg_next_group(record, record->kernel_count, &group);) {
-        const WgText title = wg_kernel_title(record->kernels[group.first].name);
+        const WgText name = wg_kernel_label(record->kernels[group.first].name, LISTED_NAME_WIDTH);
         wg_print_row(stream, wg_format_time(group.total_ns).text, "%3.0f%% %9s x %s",
                      100 * group.total_ns / total_ns, wg_format_count(group.launches).text,
-                     wg_format_within(title.text, LISTED_NAME_WIDTH).text);
+                     name.text);
     }
 }
 
