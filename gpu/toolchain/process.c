@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -23,6 +24,9 @@ static bool redirect(int stream, const char *path, int flags) {
  */
 static bool set_up_child(const char *folder, const WgVariableSetting *variables) {
     const int writing = O_WRONLY | O_CREAT | O_TRUNC;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
     /* A tool has no use for the drop-in runtime, nor may it take a user's program's input. */
     bool ready = unsetenv("LD_PRELOAD") == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
     if (variables == NULL) {

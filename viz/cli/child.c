@@ -10,7 +10,14 @@
 
 extern char **environ;
 
-enum { POLL_NS = 20000000 };
+void expect_children(void) {
+    sigset_t ending;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGCHLD);
+    /* If it were inherited as ignored, a child's end would never be announced. */
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &ending, NULL);
+}
 
 static int start(const Child *child, const sigset_t *mask, pid_t *process) {
     posix_spawnattr_t attributes;
@@ -37,9 +44,8 @@ static int start(const Child *child, const sigset_t *mask, pid_t *process) {
 static int wait_for(pid_t child, const sigset_t *awaited) {
     int ending = 0;
     while (waitpid(child, &ending, WNOHANG) == 0) {
-        /* A thread of the GPU's driver may take the SIGCHLD, so this looks again now and then. */
-        const int number = sigtimedwait(awaited, NULL, &(struct timespec){.tv_nsec = POLL_NS});
-        if (number > 0 && number != SIGCHLD) {
+        int number = 0;
+        if (sigwait(awaited, &number) == 0 && number != SIGCHLD) {
             kill(child, number);
         }
     }
@@ -54,13 +60,13 @@ int wait_for_child(const Child *child, int *ending) {
     sigaddset(&awaited, SIGHUP);
     sigaddset(&awaited, SIGINT);
     sigaddset(&awaited, SIGTERM);
-    /* If it were inherited as ignored, the child's end would never be announced. */
-    signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
     fflush(stdout);
 
     pid_t process = 0;
-    const int failure = start(child, &before, &process);
+    sigset_t its_mask = before;
+    sigdelset(&its_mask, SIGCHLD);
+    const int failure = start(child, &its_mask, &process);
     *ending = failure == 0 ? wait_for(process, &awaited) : 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
     return failure;

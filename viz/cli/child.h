@@ -13,6 +13,9 @@ typedef struct {
     bool is_quiet;            /* what it prints is dropped */
 } Child;
 
+/* Call it before the GPU's driver starts any thread, which could take the news of a child's end. */
+void expect_children(void);
+
 /* Returns 0 with waitpid's status in `ending`, or the errno that kept it from starting. */
 int wait_for_child(const Child *child, int *ending);
 

@@ -1,3 +1,4 @@
+#include "viz/cli/child.h"
 #include "viz/cli/command.h"
 #include "viz/cli/target.h"
 
@@ -98,6 +99,7 @@ static WgStatus dispatch(char *const *words, WgError *error) {
 
 int main(int argc, char **argv) {
     WgError error = {0};
+    expect_children();
     WgStatus status = dispatch(argv + WG_MIN(argc, 1), &error);
     if ((fflush(stdout) != 0 || ferror(stdout) != 0) && status == WG_OK) {
         status = WG_FAIL(&error, WG_UNAVAILABLE, "cannot write the output: %s", strerror(errno));
