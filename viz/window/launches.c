@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_TITLE = 24 };
+
 /* The count of kernels if it has not been launched before. */
 static size_t find_kernel(const WgLaunches *launches, const WgRecord *record, const char *name) {
     size_t kernel = 0;
@@ -29,7 +31,7 @@ WgStatus wg_launches_gather(WgLaunches *launches, const WgRecord *record, WgErro
                 return WG_OUT_OF_MEMORY(error);
             }
             grown[launches->kernel_count++] =
-                (WgKernelTally){.first = i, .title = wg_kernel_title(launch->name)};
+                (WgKernelTally){.first = i, .title = wg_kernel_label(launch->name, LONGEST_TITLE)};
             launches->kernels = grown;
         }
         launches->kernel_of[launches->launch_count++] = kernel;

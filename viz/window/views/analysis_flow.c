@@ -2,6 +2,8 @@
 #include "viz/report/layout.h"
 #include "viz/window/views/analysis.h"
 
+#include <string.h>
+
 enum { SHAFT = 6, HEAD = 14, GAP = 4 };
 
 /* An arrow of one direction, or of both. */
@@ -67,6 +69,27 @@ static double bank_use(const WgAnalysis *analysis, uint64_t passes) {
            wg_ratio(passes, COUNTED(GLOBAL_WAVEFRONTS) + COUNTED(SHARED_WAVEFRONTS));
 }
 
+static WgText say_briefly(uint64_t count) {
+    return count < 10000     ? wg_format_count(count)
+           : count < 1000000 ? wg_format("%.0fk", (double)count / 1e3)
+                             : wg_format("%.1fM", (double)count / 1e6);
+}
+
+static WgText say_l1_use(const WgAnalysis *analysis) {
+    WgText text = {""};
+    if (COUNTED(LOAD_SECTORS) > 0) {
+        text = wg_format("\n%.0f%% hit",
+                         100 * wg_ratio(COUNTED(LOAD_SECTOR_HITS), COUNTED(LOAD_SECTORS)));
+    }
+    if (COUNTED(LOCAL_REQUESTS) > 0) {
+        text = wg_format("%s\n%s local", text.text, say_briefly(COUNTED(LOCAL_REQUESTS)).text);
+    }
+    if (COUNTED(TEXTURE_REQUESTS) > 0) {
+        text = wg_format("%s\n%s texture", text.text, say_briefly(COUNTED(TEXTURE_REQUESTS)).text);
+    }
+    return wg_format("%s", text.text + strspn(text.text, "\n"));
+}
+
 static void draw_l1(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect box) {
     const double use = bank_use(analysis, COUNTED(GLOBAL_WAVEFRONTS));
     const double loads =
@@ -86,17 +109,10 @@ static void draw_l1(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect bo
                                  wg_ratio(COUNTED(STORE_SECTORS), COUNTED(STORE_REQUESTS)),
                                  wg_format_bytes(COUNTED(STORE_BYTES)).text)});
     draw_box(
-        ui, box, "L1",
-        wg_format("%.0f%% hit", 100 * wg_ratio(COUNTED(LOAD_SECTOR_HITS), COUNTED(LOAD_SECTORS)))
-            .text,
+        ui, box, "L1", say_l1_use(analysis).text,
         "Each SM's own cache. Only the sectors that it lacks are read from L2; every store goes on "
-        "to L2.");
-}
-
-static WgText say_briefly(uint64_t count) {
-    return count < 10000     ? wg_format_count(count)
-           : count < 1000000 ? wg_format("%.0fk", (double)count / 1e3)
-                             : wg_format("%.1fM", (double)count / 1e6);
+        "to L2. The arrows and hits are of global accesses; local and texture ones are counted in "
+        "requests.");
 }
 
 static void draw_shared(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect box) {

@@ -3,6 +3,7 @@
 #include "viz/window/views/views.h"
 
 enum { CHOOSER_BUTTONS = 64, AGREEMENT_WIDTH = 236, NARROW_WIDTH = 860, GAP = 12 };
+enum { LONGEST_NAME = 90 };
 
 static WgText say_launch_number(size_t number, size_t count) {
     return wg_format("Launch %s of %s", wg_format_count(number).text, wg_format_count(count).text);
@@ -82,7 +83,7 @@ static void draw_launch(WgUi *ui, const WgKernelRecord *kernel, WgRect line) {
         return;
     }
     const WgText figures = say_launch(kernel);
-    const WgText name = wg_format("%s: ", wg_kernel_title(kernel->name).text);
+    const WgText name = wg_format("%s: ", wg_kernel_label(kernel->name, LONGEST_NAME).text);
     const int32_t room =
         WG_MAX(line.w - wg_text_width(ui->fonts, WG_FONT_SMALL, figures.text), line.w / 4);
     if (wg_text_width(ui->fonts, WG_FONT_SMALL, name.text) <= room) {

@@ -2,8 +2,11 @@
 #include "viz/window/views/system.h"
 
 #include "sim/api/capture.h"
+#include "viz/report/names.h"
 
 #include <string.h>
+
+enum { LONGEST_NAME = 40 };
 
 const WgUnitInfo wg_units[WG_UNIT_COUNT] = {
     {"host", "Host",
@@ -37,6 +40,9 @@ static const Meaning meanings[] = {
      "A copy engine moves data from the host to the device."},
     {"to_host", "copy out", "out", WG_COPY,
      "A copy engine moves data from the device to the host."},
+    {"on_device", "copy within", "copy", WG_COPY,
+     "Data moves from one place in device memory to another."},
+    {"fill", "fill", "fill", WG_COPY, "Device memory is filled with one byte, as cudaMemset does."},
     {"pushbuffer", "pushbuffer", "push", WG_LAUNCH,
      "The driver writes the launch into the pushbuffer, and the call returns without waiting."},
     {"doorbell", "doorbell", "bell", WG_LAUNCH,
@@ -114,21 +120,37 @@ const WgKernelRecord *wg_other_kernel(const WgViewer *viewer, uint32_t index) {
     return kernel < other->kernel_count ? &other->kernels[kernel] : NULL;
 }
 
-/* 0 if the step moves or allocates nothing, or the record has no capture. */
+/* The name of the step that a captured call makes, if it has a size. */
+static const char *step_of_call(const WgCall *call) {
+    switch (call->kind) {
+    case WG_CALL_ALLOCATE:
+        return "allocate";
+    case WG_CALL_COPY_TO_DEVICE:
+        return "to_device";
+    case WG_CALL_COPY_TO_HOST:
+        return "to_host";
+    case WG_CALL_FILL:
+        return "fill";
+    default:
+        return "";
+    }
+}
+
+/* 0 unless the capture tells. Other kinds of call make steps of these names too, and where one
+ * has, steps and calls no longer pair up. */
 static uint64_t bytes_of(const WgRecord *record, uint32_t index) {
     const WgActivity *activity = &record->activities[index];
-    const WgCallKind kind = is_named(activity, "allocate")    ? WG_CALL_ALLOCATE
-                            : is_named(activity, "to_device") ? WG_CALL_COPY_TO_DEVICE
-                            : is_named(activity, "to_host")   ? WG_CALL_COPY_TO_HOST
-                                                              : WG_CALL_KIND_COUNT;
-    size_t skipped = earlier_namesakes(record, index);
+    const size_t earlier = earlier_namesakes(record, index);
+    size_t calls = 0;
+    uint64_t bytes = 0;
     for (size_t i = 0; record->capture != NULL && i < record->capture->call_count; i++) {
         const WgCall *call = &record->capture->calls[i];
-        if (call->kind == kind && skipped-- == 0) {
-            return kind == WG_CALL_COPY_TO_DEVICE ? call->input.size : call->bytes;
+        if (is_named(activity, step_of_call(call)) && calls++ == earlier) {
+            bytes = call->kind == WG_CALL_COPY_TO_DEVICE ? call->input.size : call->bytes;
         }
     }
-    return 0;
+    const bool has_more_steps = find_step(record, activity->name, calls) < record->activity_count;
+    return has_more_steps ? 0 : bytes;
 }
 
 WgText wg_say_roughly(double ns) {
@@ -145,6 +167,11 @@ WgText wg_say_step(const WgViewer *viewer, uint32_t index) {
     const WgRunStep step = wg_run_step(record, index);
     const uint64_t bytes = bytes_of(record, index);
     WgText text = wg_format("%s", step.name);
+    const size_t launch = step.purpose == WG_KERNEL ? earlier_namesakes(record, index) : SIZE_MAX;
+    if (record->kernel_count > 1 && launch < record->kernel_count) {
+        text = wg_format("kernel %s",
+                         wg_kernel_label(record->kernels[launch].name, LONGEST_NAME).text);
+    }
     if (bytes > 0) {
         text = wg_format("%s, %s", text.text, wg_format_bytes(bytes).text);
     }

@@ -166,6 +166,14 @@ static void draw_banks(WgUi *ui, WgViewer *viewer, WgRect area) {
     }
 }
 
+static WgText say_kind(const WgAccessView *access) {
+    const char *space = access->is_shared    ? "shared"
+                        : access->is_local   ? "local"
+                        : access->is_texture ? "texture"
+                                             : "global";
+    return wg_format("%s %s", space, access->is_write ? "write" : "read");
+}
+
 static WgText say_extent(WgViewer *viewer) {
     const WgAccessView *access = &viewer->moment->warp.last_access;
     if (!access->is_shared) {
@@ -202,12 +210,12 @@ void wg_warp_access(WgUi *ui, WgViewer *viewer, WgRect area) {
                                     "Where each lane's address fell in this warp's latest load, "
                                     "store or atomic.");
     if (access->lanes == 0) {
-        wg_note(ui, &area, "This warp has not yet touched global or shared memory.");
+        wg_note(ui, &area,
+                "This warp has not yet touched global, shared, local or texture memory.");
         return;
     }
     const WgText extent = say_extent(viewer);
-    const WgText kind = wg_format("%s %s", access->is_shared ? "shared" : "global",
-                                  access->is_write ? "write" : "read");
+    const WgText kind = say_kind(access);
     const WgText summary =
         wg_format("%s of %u B by %s: %s", kind.text, access->bytes,
                   wg_say_many(wg_count_bits(access->lanes), "lane").text, extent.text);
