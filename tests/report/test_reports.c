@@ -66,6 +66,10 @@ START_TEST(a_measured_run_names_its_source_and_each_kernel) {
     ASSERT_SAYS("kernel kernel: grid 264");
     ASSERT_SAYS("kernel slower: grid 1");
     ASSERT_SAYS("only the model counts");
+    card.kernels[0].duration_ns = 0;
+    wg_copy_text(card.failure, sizeof card.failure, "a fault");
+    wg_print_run(stream, &card, "fine");
+    ASSERT_SAYS("not taken in a failed run");
 }
 END_TEST
 

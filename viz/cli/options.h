@@ -29,6 +29,7 @@
     X(COOPERATIVE, "--cooperative", "", 0, "Launch so that the whole grid can synchronise") \
     X(SCREENSHOT, "--screenshot", "FILE.png", 0, "Write a picture instead of opening a window") \
     X(SIZE, "--size", "WxH", 0, "The window's or picture's size in pixels") \
+    X(DESCRIBE, "--describe", "FILE", 0, "After each frame, write where each text and region is") \
     X(THEME, "--theme", "dark|light", 0, "The window's colours") \
     X(TEXT, "--text", "PERCENT", 0, "The size of the window's text, from 75 to 125") \
     X(PAGE, "--page", "NAME", 0, "system, die, gpc, sm, warp, analysis or code") \

@@ -35,11 +35,14 @@ void wg_print_title(FILE *stream, const WgRecord *record) {
 }
 
 void wg_print_heading(FILE *stream, const char *word, const WgKernelRecord *kernel) {
-    const WgText name = wg_kernel_signature(kernel->name);
-    const WgText heading = wg_format("%s %s: %s", word, name.text, wg_format_launch(kernel).text);
-    if (strlen(heading.text) <= PAGE_WIDTH) {
-        fprintf(stream, "%s\n", heading.text);
-        return;
+    const WgText names[] = {wg_kernel_signature(kernel->name), wg_kernel_title(kernel->name)};
+    for (size_t i = 0; i < WG_COUNT(names); i++) {
+        const WgText line =
+            wg_format("%s %s: %s", word, names[i].text, wg_format_launch(kernel).text);
+        if (strlen(line.text) <= PAGE_WIDTH) {
+            fprintf(stream, "%s\n", line.text);
+            return;
+        }
     }
     fprintf(stream, "%s %s\n", word,
             wg_kernel_label(kernel->name, PAGE_WIDTH - strlen(word) - 1).text);

@@ -11,7 +11,8 @@ enum { TOP_STALLS = 3, LISTED_NAME_WIDTH = 58 };
 
 static void print_time(FILE *stream, const WgRecord *record, const WgKernelRecord *kernel) {
     if (kernel->duration_ns <= 0) {
-        wg_print_row(stream, "time", "not taken in a functional run");
+        const bool is_lost = record->source == WG_SOURCE_GPU && record->failure[0] != '\0';
+        wg_print_row(stream, "time", "not taken in a %s run", is_lost ? "failed" : "functional");
         return;
     }
     wg_print_row(stream, "time", "%s, %s cycles at %s MHz",

@@ -108,6 +108,7 @@ static void use_textures(float *values) {
     CHECK(cudaCreateSurfaceObject(&surface, &written));
     float *pinned = nullptr;
     CHECK(cudaMallocHost(&pinned, COUNT * sizeof(float)));
+    CHECK(cudaMemset(pinned, 0xff, COUNT * sizeof(float)));
     const cudaTextureObject_t filtered = make_texture(describe(source), true);
     sample<<<HEIGHT, WIDTH>>>(make_texture(row, false), make_texture(pitched, false), filtered,
                               surface, pinned);
@@ -170,6 +171,18 @@ static void use_whole_grid() {
            cudaErrorCooperativeLaunchTooLarge);
 }
 
+static void count_clusters() {
+    int has_clusters = 0, clusters = 0;
+    CHECK(cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, 0));
+    cudaLaunchAttribute pairs = {cudaLaunchAttributeClusterDimension};
+    pairs.val.clusterDim = {2, 1, 1};
+    const cudaLaunchConfig_t launch = {64, 256, 0, nullptr, &pairs, 1};
+    if (has_clusters) {
+        CHECK(cudaOccupancyMaxActiveClusters(&clusters, weigh, &launch));
+        expect("any cluster", clusters > 0, true);
+    }
+}
+
 int main() {
     size_t free_bytes = 0, total_bytes = 0;
     CHECK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20));
@@ -178,5 +191,6 @@ int main() {
     use_textures(use_symbols());
     use_volume();
     use_whole_grid();
+    count_clusters();
     puts("all is right");
 }
