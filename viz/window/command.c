@@ -63,7 +63,7 @@ static WgStatus explain(int outcome, FILE *complaints, WgError *error) {
     return WG_FAILED;
 }
 
-WgStatus wg_command_run(char *const *arguments, const atomic_bool *cancelled, WgError *error) {
+WgStatus wg_run_warpglass(char *const *arguments, const atomic_bool *cancelled, WgError *error) {
     FILE *complaints = tmpfile();
     if (complaints == NULL) {
         return WG_FAIL(error, WG_UNAVAILABLE, "cannot make a file in /tmp: %s", strerror(errno));

@@ -9,6 +9,6 @@
 /* `arguments` starts with the program's path and ends with NULL. On a failure the error is the
  * last line that the program printed to standard error. Setting `cancelled` ends the program and
  * all that it started. */
-WgStatus wg_command_run(char *const *arguments, const atomic_bool *cancelled, WgError *error);
+WgStatus wg_run_warpglass(char *const *arguments, const atomic_bool *cancelled, WgError *error);
 
 #endif

@@ -26,7 +26,7 @@ struct WgLoader {
 
 static WgStatus list_workloads(WgLoader *loader, char *output, WgError *error) {
     char *const arguments[] = {loader->program, "list", "--json", output, NULL};
-    WG_TRY(wg_command_run(arguments, &loader->cancelled, error));
+    WG_TRY(wg_run_warpglass(arguments, &loader->cancelled, error));
     return wg_catalog_read(&loader->result.catalog, output, error);
 }
 
@@ -62,7 +62,7 @@ static WgStatus measure_program(WgLoader *loader, char *output, WgError *error) 
     const WgWords *program = loader->request.program;
     CommandLine line = {{loader->program, "run", "--on=gpu", "-o", output}, 5};
     memcpy(line.words + line.count, program->words, program->count * sizeof *program->words);
-    WG_TRY(wg_command_run(line.words, &loader->cancelled, error));
+    WG_TRY(wg_run_warpglass(line.words, &loader->cancelled, error));
     return wg_scene_read(&loader->result.scene, output, NULL, error);
 }
 
@@ -87,7 +87,7 @@ static WgStatus run_workload(WgLoader *loader, char *output, WgError *error) {
         loader->request.errand == WG_ERRAND_MEASURE ? "--on=gpu" : "--capture";
     line.words[line.count++] = "-o";
     line.words[line.count] = output;
-    WG_TRY(wg_command_run(line.words, &loader->cancelled, error));
+    WG_TRY(wg_run_warpglass(line.words, &loader->cancelled, error));
     return wg_scene_read_run(&loader->result.scene, output,
                              shipped_path[0] == '\0' ? NULL : shipped_path, error);
 }
