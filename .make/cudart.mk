@@ -54,4 +54,31 @@ $(CUDART): $(CUDART_OBJECTS) $(call objects,$(CUDART_BUILD)/unserved.c) $(CUDART
     $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(CUDART_NAME) \
 	    -Wl,-Bsymbolic,-z,defs,-z,nodelete $^ $(LIBS) -o $@
+
+# The test programs are linked with NVIDIA's runtime, as a user's are. nvcc is slow, so the plain
+# and the sanitized build share their objects, and differ in the link alone.
+NVCC := $(call in_toolkit,bin/nvcc)
+CUDA_OBJECTS := $(patsubst %/sanitized,%,$(BUILD))/cuda$(CUDA_MAJOR)
+cuda_objects = $(patsubst %,$(CUDA_OBJECTS)/tests/cudart/%.o,$(1))
+
+$(CUDA_OBJECTS)/%.o: %.cu tests/cudart/cases.h
+	@mkdir -p $(@D)
+	$(NVCC) -arch=sm_90 -I. -DCUDA_ENABLE_DEPRECATED $(NVCC_FLAGS) -c $< -o $@
+
+$(call cuda_objects,model_only): NVCC_FLAGS := --default-stream per-thread
+
+$(BUILD)/tests/cudart/calls: $(call cuda_objects,main device memory texture launch)
+$(BUILD)/tests/cudart/model_only: $(call cuda_objects,main model_only)
+$(BUILD)/tests/cudart/calls $(BUILD)/tests/cudart/model_only:
+	@mkdir -p $(@D)
+	$(CXX) $(CFLAGS) $(LDFLAGS) -pthread $^ $(NVIDIAS_CUDART) -o $@
+
+$(BUILD)/tests/cudart/test_runtime: \
+    | $(CUDART) $(BUILD)/tests/cudart/calls $(BUILD)/tests/cudart/model_only
+
+# On an H100, this records what the tests expect.
+.PHONY: cudart-transcript
+cudart-transcript: $(BUILD)/tests/cudart/calls
+	LD_LIBRARY_PATH=$(dir $(NVIDIAS_CUDART)) .make/cudart-transcript.sh $< >$<.txt
+	mv $<.txt tests/cudart/h100.txt
 endif

@@ -97,13 +97,15 @@ static void write_text(char *text, FILE *stream) {
     }
 }
 
-static void write_kernel_text(void) {
+/* Gives whether kernels had printed anything. */
+static bool write_kernel_text(void) {
     WgDevice *device = wg_runtime.device;
-    if (device != NULL && device->ops->take_text != NULL) {
-        const WgKernelText text = device->ops->take_text(device);
-        write_text(text.printed, stdout);
-        write_text(text.assertions, stderr);
-    }
+    WG_CHECK(device != NULL && device->ops->take_text != NULL, false);
+    const WgKernelText text = device->ops->take_text(device);
+    const bool has_printed = text.printed != NULL;
+    write_text(text.printed, stdout);
+    write_text(text.assertions, stderr);
+    return has_printed;
 }
 
 static void close_session(void) {
@@ -112,7 +114,12 @@ static void close_session(void) {
     }
     pthread_mutex_lock(&lock);
     wg_wait();
-    write_kernel_text();
+    if (write_kernel_text()) {
+        wg_error_set(&wg_runtime.error,
+                     "a real card would have lost what the last kernels printed; call "
+                     "cudaDeviceSynchronize before the program ends");
+        wg_tell_once();
+    }
     /* The cause was told when it arose, since a program that meets an error may well abort. */
     wg_error_set(&wg_runtime.error, "%s, as is said above",
                  wg_runtime.fault != cudaSuccess ? "a kernel failed"
@@ -167,7 +174,8 @@ bool wg_enter(WgManner manner) {
 
 cudaError_t wg_refusal(void) {
     WG_CHECK(wg_runtime.device != NULL, process.why_closed);
-    return in_callback ? cudaErrorNotPermitted : wg_runtime.fault;
+    WG_CHECK(!in_callback, cudaErrorNotPermitted);
+    return process.is_reset ? cudaErrorDevicesUnavailable : wg_runtime.fault;
 }
 
 cudaError_t wg_leave(WgManner manner, cudaError_t result) {
@@ -203,7 +211,7 @@ cudaError_t cudaDeviceSynchronize(void) {
     return WG_CALL(WG_WAITS, wg_wait_and_trim());
 }
 
-/* A device that has faulted stays so: the next call that uses it finds that out again. */
+/* As on a card, a device that has faulted cannot be had again by this process. */
 static cudaError_t reset(void) {
     WG_CHECK(wg_runtime.device != NULL, cudaSuccess);
     wg_wait();
@@ -213,6 +221,7 @@ static cudaError_t reset(void) {
     wg_modules_unload();
     wg_settings_reset();
     process.is_reset = true;
+    wg_runtime.is_fault_known = wg_runtime.fault != cudaSuccess;
     return cudaSuccess;
 }
 

@@ -31,7 +31,6 @@ static cudaError_t place_in_array(const WgCopyEnd *end, struct cudaExtent extent
     WG_VALID(fits(end->start.x, extent.width, size.x * texel) &&
              fits(end->start.y, extent.height, WG_MAX(size.y, 1)) &&
              fits(end->start.z, extent.depth, WG_MAX(size.z, 1)));
-    WG_VALID(end->start.x % texel == 0 && extent.width % texel == 0);
     *place = (WgBoxEnd){.kind = WG_AT_ARRAY,
                         .address = array->address,
                         .x_bytes = end->start.x,
@@ -47,7 +46,8 @@ static cudaError_t place_in_memory(const WgCopyEnd *end, struct cudaExtent exten
     const bool has_rows = extent.height > 1 || extent.depth > 1;
     WG_CHECK(!has_rows || (extent.width <= end->pitch && end->pitch <= WG_MAX_PITCH),
              cudaErrorInvalidPitchValue);
-    WG_VALID(extent.depth == 1 || extent.height <= end->rows);
+    WG_CHECK(extent.depth == 1 || extent.height <= end->rows, cudaErrorInvalidPitchValue);
+    WG_VALID(end->pitch == 0 || fits(end->start.x, extent.width, end->pitch));
     uint64_t offset;
     uint64_t span;
     WG_VALID(end->pointer != NULL && offset_of(end->start, end->pitch, end->rows, &offset) &&

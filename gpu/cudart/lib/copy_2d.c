@@ -81,10 +81,11 @@ static bool holds_run(const WgCopyEnd *end, size_t bytes) {
 
 static void advance(WgCopyEnd *end, size_t bytes) {
     const size_t row = row_bytes(end);
-    end->start.x += bytes;
-    if (row != 0) {
-        end->start.y += end->start.x / row;
-        end->start.x %= row;
+    if (row == 0) {
+        end->pointer = (const uint8_t *)end->pointer + bytes;
+    } else {
+        end->start.y += (end->start.x + bytes) / row;
+        end->start.x = (end->start.x + bytes) % row;
     }
 }
 

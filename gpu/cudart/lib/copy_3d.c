@@ -11,9 +11,8 @@ static cudaError_t describe_end(cudaArray_const_t handle, struct cudaPitchedPtr 
     const WgArray *array = wg_array_find(handle);
     WG_CHECK(array != NULL, cudaErrorInvalidResourceHandle);
     const size_t texel = wg_texel_bytes(&array->texels);
-    WG_VALID((*unit == 0 || *unit == texel) && start.x <= UINT32_MAX);
+    WG_VALID(*unit == 0 || *unit == texel);
     *unit = texel;
-    end->start.x *= texel;
     return cudaSuccess;
 }
 
@@ -25,7 +24,10 @@ static cudaError_t copy(const struct cudaMemcpy3DParms *box) {
     WG_PASS(describe_end(box->dstArray, box->dstPtr, box->dstPos, &unit, &to));
     WG_PASS(describe_end(box->srcArray, box->srcPtr, box->srcPos, &unit, &from));
     struct cudaExtent extent = box->extent;
-    WG_VALID(!__builtin_mul_overflow(extent.width, WG_MAX(unit, 1), &extent.width));
+    unit = WG_MAX(unit, 1);
+    WG_VALID(!__builtin_mul_overflow(extent.width, unit, &extent.width) &&
+             !__builtin_mul_overflow(to.start.x, unit, &to.start.x) &&
+             !__builtin_mul_overflow(from.start.x, unit, &from.start.x));
     return wg_copy(to, from, extent, box->kind);
 }
 

@@ -88,7 +88,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return cudaEventSynchronize(event);
+    return WG_CALL(WG_SETS_UP, wait_for(find(event)));
 }
 
 static cudaError_t order_after(const Event *event, uint32_t flags) {

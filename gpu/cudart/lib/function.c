@@ -42,8 +42,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 }
 
 static cudaError_t require_cluster(const WgFunction *function, uint32_t *size, int32_t value) {
-    WG_CHECK(wg_volume(function->kernel->cluster) == 0, cudaErrorNotPermitted);
-    WG_VALID(value >= 0);
+    WG_VALID(wg_volume(function->kernel->cluster) == 0 && value >= 0);
     return WG_GIVE(size, (uint32_t)value);
 }
 
@@ -193,7 +192,9 @@ static cudaError_t get_spare_shared(size_t *bytes, const void *stub, int32_t blo
         WG_PASS(count_blocks(function, threads, middle, &count));
         *(count >= (uint32_t)blocks ? &fits : &too_much) = middle;
     }
-    return WG_GIVE(bytes, fits);
+    /* NVIDIA's runtime counts a block's reserved bytes as free, though so much would not fit. */
+    fits += wg_runtime.device->info.reserved_shared_bytes_per_block;
+    return WG_GIVE(bytes, WG_MIN(fits, function->max_dynamic_shared_bytes));
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *stub, int blocks,
@@ -220,7 +221,8 @@ static cudaError_t get_clusters(int *clusters, const void *stub, const cudaLaunc
     WgFunction *function;
     WgLaunch launch = {0};
     WG_PASS(describe_query(stub, config, &function, &launch));
-    WG_CHECK(wg_volume(launch.cluster) - 1 < wg_largest_cluster(function),
+    launch.cluster = wg_volume(launch.cluster) != 0 ? launch.cluster : (WgDim3){1, 1, 1};
+    WG_CHECK(wg_volume(launch.cluster) <= wg_largest_cluster(function),
              cudaErrorInvalidClusterSize);
     uint32_t count;
     WG_PASS(count_clusters(function, &launch, &count));

@@ -22,13 +22,13 @@ typedef struct {
     bool is_for_servers;
 } Card;
 
-/* The H100's figures are its own answers, and the others' are published. */
+/* The H100's figures are its own answers. The others have not been checked against a card. */
 static const Card cards[] = {
     {75, 5001, 256, 32, 0x1eb8, 0, true},      /* T4 */
-    {80, 1215, 5120, 2, 0x20b0, 0, true},      /* A100 */
+    {80, 1593, 5120, 2, 0x20b2, 0, true},      /* A100 */
     {86, 9751, 384, 64, 0x2204, 0, false},     /* RTX 3090 */
     {89, 10501, 384, 64, 0x2684, 0, false},    /* RTX 4090 */
-    {90, 2619, 5120, 2, 0x2330, 0x16c1, true}, /* H100 */
+    {90, 2619, 5120, 2, 0x2330, 0x16c0, true}, /* H100 */
     {120, 14001, 512, 64, 0x2b85, 0, false},   /* RTX 5090 */
 };
 

@@ -3,18 +3,12 @@
 #include "gpu/cudart/lib/entry_points.h"
 #include "gpu/cudart/lib/properties.h"
 
-enum {
-    LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1,
-    STACK_GRANULE = 16,
-    MAX_STACK_BYTES = 512 << 10,
-    MAX_FETCH_BYTES = 128,
-};
+enum { LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1 };
 
-static const size_t default_limits[LIMIT_COUNT] = {
-    [cudaLimitStackSize] = 1024,           [cudaLimitPrintfFifoSize] = 1 << 20,
-    [cudaLimitMallocHeapSize] = 8 << 20,   [cudaLimitDevRuntimePendingLaunchCount] = 2048,
-    [cudaLimitMaxL2FetchGranularity] = 64,
-};
+/* A value is raised to the least, and to a whole number of granules. */
+typedef struct {
+    size_t initial, least, most, granule;
+} Limit;
 
 static struct Settings {
     uint32_t flags;
@@ -23,10 +17,27 @@ static struct Settings {
     size_t limits[LIMIT_COUNT];
 } settings;
 
+/* As an H100 answers. The two that follow the chip's size are scaled from its figures. */
+static Limit rule_for(enum cudaLimit limit) {
+    const WgDeviceInfo *info = &wg_runtime.device->info;
+    int32_t persisting = 0;
+    wg_device_attribute(cudaDevAttrMaxPersistingL2CacheSize, &persisting);
+    const size_t tenth = (size_t)persisting / 10;
+    const Limit rules[LIMIT_COUNT] = {
+        [cudaLimitStackSize] = {1024, 0, 512 << 10, 16},
+        [cudaLimitPrintfFifoSize] = {(size_t)info->sm_count << 16, 512 << 10, SIZE_MAX / 2, 256},
+        [cudaLimitMallocHeapSize] = {8 << 20, 4 << 20, SIZE_MAX / 2, 64 << 10},
+        [cudaLimitDevRuntimePendingLaunchCount] = {2048, 32, SIZE_MAX / 2, 1},
+        [cudaLimitMaxL2FetchGranularity] = {64, 0, 128, 1},
+        [cudaLimitPersistingL2CacheSize] = {3 * tenth, 0, (size_t)persisting, WG_MAX(tenth, 1)},
+    };
+    return rules[limit];
+}
+
 void wg_settings_reset(void) {
     for (WgReserve which = 0; which < WG_RESERVE_COUNT; which++) {
         if (settings.is_limit_set[which]) {
-            WG_OP(set_reserve, which, default_limits[which]);
+            WG_OP(set_reserve, which, rule_for((enum cudaLimit)which).initial);
         }
     }
     settings = (struct Settings){0};
@@ -41,7 +52,7 @@ static cudaError_t check_limit(enum cudaLimit limit) {
 static cudaError_t get_limit(size_t *value, enum cudaLimit limit) {
     WG_PASS(check_limit(limit));
     return WG_GIVE(value,
-                   settings.is_limit_set[limit] ? settings.limits[limit] : default_limits[limit]);
+                   settings.is_limit_set[limit] ? settings.limits[limit] : rule_for(limit).initial);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
@@ -50,15 +61,9 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
 
 static cudaError_t set_limit(enum cudaLimit limit, size_t value) {
     WG_PASS(check_limit(limit));
-    if (limit == cudaLimitStackSize) {
-        WG_VALID(value <= MAX_STACK_BYTES);
-        value = wg_round_up(value, STACK_GRANULE);
-    } else if (limit == cudaLimitPersistingL2CacheSize) {
-        int32_t most;
-        WG_PASS(wg_device_attribute(cudaDevAttrMaxPersistingL2CacheSize, &most));
-        value = WG_MIN(value, (size_t)most);
-    }
-    WG_VALID(limit != cudaLimitMaxL2FetchGranularity || value <= MAX_FETCH_BYTES);
+    const Limit rule = rule_for(limit);
+    WG_VALID(value <= rule.most);
+    value = wg_round_up(WG_MAX(value, rule.least), rule.granule);
     if ((uint32_t)limit < WG_RESERVE_COUNT) {
         WG_PASS(WG_OP(set_reserve, (WgReserve)limit, value));
     }
@@ -126,9 +131,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
-    (void)peer;
     (void)flags;
-    return WG_CALL(WG_SETS_UP, cudaErrorInvalidDevice);
+    return WG_CALL(WG_SETS_UP, WG_ON_DEVICE(peer, cudaErrorPeerAccessUnsupported));
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {

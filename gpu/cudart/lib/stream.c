@@ -4,6 +4,9 @@
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5, LEGACY_ID = 1 };
 
+#define UNSET_POLICY ((enum cudaSynchronizationPolicy)UINT32_MAX) /* as NVIDIA's runtime gives it \
+                                                                   */
+
 typedef struct {
     WgObject object;
     uint64_t id;
@@ -18,7 +21,7 @@ static uint64_t last_id = LEGACY_ID;
 static Stream new_stream(uint64_t id) {
     return (Stream){.object.kind = WG_OBJECT_STREAM,
                     .id = id,
-                    .attributes.policy.syncPolicy = cudaSyncPolicyAuto,
+                    .attributes.policy.syncPolicy = UNSET_POLICY,
                     .attributes.domain_map.memSyncDomainMap.remote = 1};
 }
 
@@ -73,8 +76,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return WG_CALL(WG_WAITS, WG_IN_STREAM(stream, wg_wait_and_trim()));
 }
 
+/* A query leaves printed text where it is. */
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return WG_CALL(WG_WAITS, WG_IN_STREAM(stream, wg_wait()));
+    return WG_CALL(WG_SETS_UP, WG_IN_STREAM(stream, wg_wait()));
 }
 
 static cudaError_t get_priority_range(int *least, int *greatest) {

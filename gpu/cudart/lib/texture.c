@@ -11,19 +11,24 @@ typedef struct {
     struct cudaTextureDesc sampling;
 } Texture;
 
-static cudaError_t describe_memory(const void *first, uint64_t bytes, WgTexture *texture) {
+static cudaError_t describe_memory(const void *first, WgTexture *texture) {
     const WgRegion *region = wg_region_at(first);
-    WG_VALID(region != NULL && bytes != 0 && wg_address_of(first) % WG_TEXTURE_ALIGNMENT == 0);
+    WG_VALID(region != NULL && wg_address_of(first) % WG_TEXTURE_ALIGNMENT == 0);
     texture->address = wg_region_on_device(region, first);
     return cudaSuccess;
+}
+
+/* More than the device's attribute says, for texels of less than 16 bytes. */
+static uint64_t widest_line(const WgTexels *texels) {
+    return (UINT64_C(1) << 32) / WG_MAX(wg_texel_bytes(texels), 4);
 }
 
 static cudaError_t describe_line(const struct cudaResourceDesc *resource, WgTexture *texture) {
     WG_PASS(wg_texels_from_format(&resource->res.linear.desc, &texture->texels));
     const uint64_t count = resource->res.linear.sizeInBytes / wg_texel_bytes(&texture->texels);
-    WG_VALID(count <= WG_MAX_LINEAR_TEXELS);
+    WG_VALID(count <= widest_line(&texture->texels));
     texture->texels.size.x = (uint32_t)count;
-    return describe_memory(resource->res.linear.devPtr, count, texture);
+    return describe_memory(resource->res.linear.devPtr, texture);
 }
 
 static cudaError_t describe_rows(const struct cudaResourceDesc *resource, WgTexture *texture) {
@@ -33,10 +38,9 @@ static cudaError_t describe_rows(const struct cudaResourceDesc *resource, WgText
     texture->pitch = resource->res.pitch2D.pitchInBytes;
     WG_VALID(width <= WG_MAX_TEXTURE_WIDTH && height <= WG_MAX_PITCHED_HEIGHT &&
              texture->pitch <= WG_MAX_TEXTURE_PITCH &&
-             texture->pitch % WG_TEXTURE_PITCH_ALIGNMENT == 0 &&
-             width * wg_texel_bytes(&texture->texels) <= texture->pitch);
+             texture->pitch % WG_TEXTURE_PITCH_ALIGNMENT == 0 && width != 0 && height != 0);
     texture->texels.size = (WgDim3){(uint32_t)width, (uint32_t)height, 0};
-    return describe_memory(resource->res.pitch2D.devPtr, width * height, texture);
+    return describe_memory(resource->res.pitch2D.devPtr, texture);
 }
 
 static cudaError_t describe_array(cudaArray_const_t handle, WgTexture *texture) {
@@ -133,7 +137,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
 
 static cudaError_t destroy(WgObjectKind kind, uint64_t handle) {
     Texture *texture = wg_object_within(kind, handle, 1);
-    return texture != NULL ? wg_object_destroy(texture) : WG_IF_VALID(handle == 0);
+    return texture != NULL ? wg_object_destroy(texture) : cudaSuccess; /* as NVIDIA's does */
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
@@ -176,7 +180,7 @@ static cudaError_t get_widest_line(size_t *width, const struct cudaChannelFormat
     WG_VALID(format != NULL);
     WgTexels texels;
     WG_PASS(wg_texels_from_format(format, &texels));
-    return WG_GIVE(width, WG_MAX_LINEAR_TEXELS);
+    return WG_GIVE(width, widest_line(&texels));
 }
 
 cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width,
