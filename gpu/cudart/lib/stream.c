@@ -4,8 +4,8 @@
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5, LEGACY_ID = 1 };
 
-#define UNSET_POLICY ((enum cudaSynchronizationPolicy)UINT32_MAX) /* as NVIDIA's runtime gives it \
-                                                                   */
+/* What NVIDIA's runtime gives until one is set. */
+#define UNSET_POLICY ((enum cudaSynchronizationPolicy)UINT32_MAX)
 
 typedef struct {
     WgObject object;
