@@ -17,7 +17,9 @@
     X(coalescing) \
     X(bank_conflicts) \
     X(wave_tail) \
-    X(cluster_sync)
+    X(cluster_sync) \
+    X(memory_spaces) \
+    X(deformable_attention)
 // clang-format on
 
 #define DECLARE(name) extern const WgWorkload wg_workload_##name;

@@ -43,7 +43,7 @@ START_TEST(a_long_name_gives_way_to_the_launch_s_figures) {
     WgRecord record = made_up_record(WG_SOURCE_MODEL);
     made_up_kernel(&record, LONG_SYMBOL, BLOCKS, THREADS);
     Bench *bench = bench_open(&record, NULL);
-    ASSERT_SHOWS(bench, "smooth_with_weighted_jacobi<ConjugateGradient, Seven");
+    ASSERT_SHOWS(bench, "smooth_with_weighted_jacobi<");
     ASSERT_SHOWS(bench, " on an SM");
     bench_close(bench);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SHAFT = 6, HEAD = 14, GAP = 4 };
+enum { SHAFT = 6, HEAD = 14, GAP = 4, SECTORS_A_PASS = 4 };
 
 /* An arrow of one direction, or of both. */
 typedef struct {
@@ -90,8 +90,17 @@ static WgText say_l1_use(const WgAnalysis *analysis) {
     return wg_format("%s", text.text + strspn(text.text, "\n"));
 }
 
+/* Local and texture passes are counted with the global ones, which then are given their least. */
+static uint64_t global_passes(const WgAnalysis *analysis) {
+    const uint64_t requests = COUNTED(LOAD_REQUESTS) + COUNTED(STORE_REQUESTS);
+    const uint64_t lines = (COUNTED(LOAD_SECTORS) + COUNTED(STORE_SECTORS)) / SECTORS_A_PASS;
+    const bool has_others = COUNTED(LOCAL_REQUESTS) + COUNTED(TEXTURE_REQUESTS) > 0;
+    return has_others ? WG_MIN(WG_MAX(requests, lines), COUNTED(GLOBAL_WAVEFRONTS))
+                      : COUNTED(GLOBAL_WAVEFRONTS);
+}
+
 static void draw_l1(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect box) {
-    const double use = bank_use(analysis, COUNTED(GLOBAL_WAVEFRONTS));
+    const double use = bank_use(analysis, global_passes(analysis));
     const double loads =
         wg_ratio(COUNTED(LOAD_SECTORS), COUNTED(LOAD_SECTORS) + COUNTED(STORE_SECTORS));
     draw_pair(
@@ -140,6 +149,10 @@ static void draw_remote(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRec
 
 static void draw_l2(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect box) {
     const WgMachine *machine = &analysis->machine;
+    const WgText atomics =
+        COUNTED(ATOMIC_REQUESTS) == 0
+            ? (WgText){""}
+            : wg_format("\n%s atomic", say_briefly(COUNTED(ATOMIC_REQUESTS)).text);
     draw_pair(
         ui, link,
         (Flow){.amount = sector_bytes(COUNTED(L2_READ_SECTORS)),
@@ -153,9 +166,9 @@ static void draw_l2(WgUi *ui, const WgAnalysis *analysis, WgRect link, WgRect bo
                    "Written over the crossbar, which takes up to %.0f bytes a cycle from an SM.",
                    machine->crossbar_write_bandwidth)});
     draw_box(ui, box, "L2",
-             wg_format("%.0f%% hit\n%.0f%% busy",
+             wg_format("%.0f%% hit\n%.0f%% busy%s",
                        100 * wg_ratio(COUNTED(L2_READ_HITS), COUNTED(L2_READ_SECTORS)),
-                       100 * analysis->use[WG_UNIT_L2])
+                       100 * analysis->use[WG_UNIT_L2], atomics.text)
                  .text,
              wg_format("The cache that all SMs share. It starts with what the copies before the "
                        "kernel left in it. %s crossed "

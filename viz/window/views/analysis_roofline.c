@@ -40,9 +40,10 @@ static void draw_grid(WgUi *ui, const Chart *chart) {
     for (int32_t power = (int32_t)chart->left; power < chart->right; power += across) {
         const int32_t x = place(chart, pow(10, power), 1).x;
         wg_fill(ui, (WgRect){x, plot.y, 1, plot.h}, WG_INK_GROUP);
-        wg_label(ui, (WgRect){x - width / 2, plot.y + plot.h + text / 2 + 1, width, text},
-                 WG_STYLE(SMALL, FAINT_TEXT, CENTRE), abs(power) <= 2 ? "%g" : "%.0e",
-                 pow(10, power));
+        wg_label(
+            ui, (WgRect){x - width / 2, plot.y + plot.h + text / 2 + 1, width, text},
+            WG_STYLE(SMALL, FAINT_TEXT, CENTRE), "%s",
+            (abs(power) <= 2 ? wg_format("%g", pow(10, power)) : wg_format("1e%d", power)).text);
     }
     const int32_t up =
         (int32_t)ceil((chart->top - chart->bottom) * wg_px(ui, LEAST_DECADE) / WG_MAX(plot.h, 1));
