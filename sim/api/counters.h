@@ -29,7 +29,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(STORE_SECTORS, "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "Sectors that global stores wrote") \
     X(LOAD_BYTES, "global_load_bytes", "Bytes that the lanes of global loads asked for") \
     X(STORE_BYTES, "global_store_bytes", "Bytes that the lanes of global stores wrote") \
-    X(GLOBAL_WAVEFRONTS, "global_wavefronts", "Passes that global accesses made through L1") \
+    X(GLOBAL_WAVEFRONTS, "global_wavefronts", "Passes that global, local and texture accesses made through L1") \
     X(ATOMIC_REQUESTS, "global_atomic_requests", "Global atomic and reduction instructions") \
     X(LOCAL_REQUESTS, "local_requests", "Loads and stores of local memory: stacks and spilled registers") \
     X(TEXTURE_REQUESTS, "texture_requests", "Texture instructions") \
@@ -37,6 +37,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(SHARED_WAVEFRONTS, "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", "Passes through the shared-memory banks") \
     X(SHARED_CONFLICTS, "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", "Passes that bank conflicts added") \
     X(REMOTE_SHARED_BYTES, "remote_shared_bytes", "Bytes moved between SMs of a cluster") \
+    X(CONSTANT_TURNS, "constant_turns", "Different addresses that indexed constant loads asked for, one at a time") \
     X(CONSTANT_MISSES, "constant_misses", "Constant-cache lines that SMs fetched") \
     X(L2_READ_SECTORS, "lts__t_sectors_srcunit_tex_op_read.sum", "Sectors that SMs read from L2") \
     X(L2_READ_HITS, "l2_read_sector_hits", "Sectors of those reads that either partition had") \

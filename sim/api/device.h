@@ -12,7 +12,7 @@
 
 typedef uint32_t WgModuleId; /* counts from 0 in the order of loading */
 
-enum { WG_MAX_ARGUMENT_BYTES = 4096 };
+enum { WG_MAX_ARGUMENT_BYTES = 32764 };
 
 typedef struct {
     WgModuleId module;

@@ -42,6 +42,8 @@ WgStatus wg_dispatch_start(WgDispatch *dispatch, WgChip *chip, const WgGrid *gri
                        wg_volume(grid->size) / grid->cluster_blocks, grid->cluster_blocks,
                        grid->occupancy.blocks_per_sm);
     const uint32_t count = wg_gigathread_first_wave(&dispatch->engine, wave);
+    dispatch->dealing_cycles =
+        count * grid->cluster_blocks * chip->machine->gigathread_block_interval;
     for (uint32_t i = 0; i < count; i++) {
         start_cluster(dispatch, &wave[i], dispatch->origin);
     }

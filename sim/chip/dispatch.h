@@ -16,7 +16,8 @@ typedef struct {
     WgKernelRecord *kernel;
     uint64_t origin; /* the cycle in which the first block starts */
     WgGigaThread engine;
-    WgLink engine_port; /* its unit is a block */
+    WgLink engine_port;    /* its unit is a block */
+    double dealing_cycles; /* in which the first wave is dealt out, before any of it starts */
     WgCluster *clusters;
     uint32_t *unused_clusters, unused_count;
     WgBlockEnd *ends;

@@ -39,6 +39,7 @@ static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run
         return;
     }
     if (in->address.lane_base.kind == WG_REGISTER) {
+        sm->counters.counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
         wg_link_book(&sm->constant_port, run->cycle, run->constant_turns - 1);
         const uint64_t last_turn = wg_link_book(&sm->constant_port, run->cycle, 1);
         cached_at = WG_MAX(cached_at, last_turn);

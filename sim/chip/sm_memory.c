@@ -38,6 +38,11 @@ static uint64_t use_lsu(const Job *job, uint32_t passes) {
     return wg_sm_use_lsu(job->sm, job->warp, job->instruction, passes, job->now);
 }
 
+static uint64_t pass_through_l1(const Job *job, uint32_t passes) {
+    job->sm->counters.counts[WG_COUNTER_GLOBAL_WAVEFRONTS] += passes;
+    return use_lsu(job, passes);
+}
+
 static void hold_result(const Job *job, WgStall reason, uint64_t until) {
     wg_scoreboard_hold(&job->warp->boards, job->instruction->control.write_scoreboard, reason,
                        until);
@@ -136,8 +141,7 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
     const uint32_t passes = global_passes(job, footprint);
-    const uint64_t cycle = use_lsu(job, passes);
-    sm->counters.counts[WG_COUNTER_GLOBAL_WAVEFRONTS] += passes;
+    const uint64_t cycle = pass_through_l1(job, passes);
     if (access->kind != WG_ATOMIC) {
         sm->counters
             .counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
@@ -220,9 +224,9 @@ static void access_local(const Job *job) {
     }
     WgFootprint footprint;
     wg_coalesce(addresses, access->lanes, &footprint);
-    const uint64_t cycle =
-        use_lsu(job, (uint32_t)WG_MAX(width / 4, wg_divide_up(footprint.line_count,
-                                                              sm->machine->l1_lines_per_cycle)));
+    const uint64_t cycle = pass_through_l1(
+        job, (uint32_t)WG_MAX(width / 4,
+                              wg_divide_up(footprint.line_count, sm->machine->l1_lines_per_cycle)));
     if (access->kind == WG_STORE) {
         wg_l1_keep(&sm->l1, &footprint);
         wg_l1_send(&sm->l1, &footprint,
@@ -238,7 +242,7 @@ void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t no
     if (sm->is_timed) {
         WgFootprint footprint;
         wg_coalesce(access->addresses, access->lanes, &footprint);
-        read_through_l1(&job, &footprint, use_lsu(&job, sm->machine->texture_interval),
+        read_through_l1(&job, &footprint, pass_through_l1(&job, sm->machine->texture_interval),
                         sm->machine->texture_latency);
     }
 }

@@ -62,7 +62,6 @@ static void put_memory(WgConstantBank *bank, const WgTarget *target,
     put_pair(bank, target->local_window, (uint64_t)WG_LOCAL_WINDOW << 32);
     put_pair(bank, target->shared_window, (uint64_t)WG_SHARED_WINDOW << 32);
     put_pair(bank, target->constant_window, setting->variable_bank);
-    put_pair(bank, target->bank_window, setting->parameters - target->parameters);
     put_pair(bank, target->parameter_window, setting->parameters);
     put(bank, target->reserved_size, WG_RESERVED_SHARED);
     put(bank, target->reserved_end, reserved + WG_RESERVED_SHARED);
@@ -84,8 +83,12 @@ void wg_constant_bank_fill(WgConstantBank *bank, const WgTarget *target, const W
     if (target->has_clusters != WG_ABSENT) {
         put_clusters(bank, target, launch);
     }
-    memcpy(&bank->words[target->parameters / 4], launch->arguments, launch->argument_bytes);
-    for (size_t word = target->parameters / 4; word < WG_COUNT(bank->known); word++) {
+    const uint32_t first = launch->argument_bytes > WG_SMALL_PARAMETER_BYTES
+                               ? target->large_parameters
+                               : target->parameters;
+    put_pair(bank, target->bank_window, setting->parameters - first);
+    memcpy(&bank->words[first / 4], launch->arguments, launch->argument_bytes);
+    for (size_t word = first / 4; word < WG_COUNT(bank->known); word++) {
         bank->known[word] = true;
     }
 }

@@ -6,7 +6,7 @@
 #include "sim/isa/target.h"
 
 enum {
-    WG_LATEST_PARAMETERS = 0x400, /* no architecture's start later in bank 0 */
+    WG_LATEST_PARAMETERS = 0x1a80, /* no architecture's start later in bank 0 */
     WG_CONSTANT_WORDS = (WG_LATEST_PARAMETERS + WG_MAX_ARGUMENT_BYTES) / 4,
     WG_CONSTANT_BANKS = 5,
     WG_VARIABLE_BANK = 3, /* of __constant__ variables */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Filtering weighs texels in steps of 1/256. */
-enum { WEIGHT_STEPS = 256, CUBE_FACES = 6, OUTSIDE = -1 };
+enum { WEIGHT_STEPS = 256, CORNERS = 8, CUBE_FACES = 6, OUTSIDE = -1 };
 
 /* Where a coordinate falls along one axis: between two texels, `weight` steps towards the second.
  */
@@ -91,15 +91,18 @@ static int64_t apply_edge(WgEdge edge, int64_t texel, int64_t size) {
 
 static Span locate(WgEdge edge, float coordinate, uint32_t size, bool is_normalized, bool filters) {
     const double farthest = 0x1p40;
-    double texel = isnan(coordinate) ? 0 : (double)coordinate * (is_normalized ? size : 1);
+    double texel = isnan(coordinate) ? 0 : coordinate;
+    /* A normalized coordinate keeps 21 bits below the point. */
+    texel = is_normalized ? floor(texel * 0x1p21) * 0x1p-21 * size : texel;
     texel = fmax(-farthest, fmin(texel, farthest));
     /* Only normalized coordinates wrap or mirror. */
     edge = is_normalized || edge == WG_EDGE_BORDER ? edge : WG_EDGE_CLAMP;
     const double steps =
         filters ? floor((texel - 0.5) * WEIGHT_STEPS + 0.5) : floor(texel) * WEIGHT_STEPS;
     const int64_t first = (int64_t)floor(steps / WEIGHT_STEPS);
+    const bool is_clamped = edge == WG_EDGE_CLAMP && (first < 0 || first + 1 >= size);
     return (Span){{apply_edge(edge, first, size), apply_edge(edge, first + 1, size)},
-                  (uint32_t)((int64_t)steps - first * WEIGHT_STEPS)};
+                  is_clamped ? 0 : (uint32_t)((int64_t)steps - first * WEIGHT_STEPS)};
 }
 
 static Span exactly(uint32_t texel) {
@@ -138,20 +141,34 @@ static WgSample fetch_corner(const WgBoundTexture *texture, const Span spans[3],
     return fetch_or_border(texture, at);
 }
 
-static double weight_of(const Span spans[3], uint32_t corner) {
-    double weight = 1;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const uint32_t steps = spans[axis].weight;
-        weight *= ((corner >> axis & 1) != 0 ? steps : WEIGHT_STEPS - steps) / (double)WEIGHT_STEPS;
+/* As an H100 does: the 256 steps are shared out along z, then x, then y, rounding each time. */
+static void share_weights(const Span spans[3], uint32_t weights[CORNERS]) {
+    for (uint32_t z = 0; z < 2; z++) {
+        const uint32_t slice = z == 1 ? spans[2].weight : WEIGHT_STEPS - spans[2].weight;
+        const uint32_t right = (slice * spans[0].weight + WEIGHT_STEPS / 2) / WEIGHT_STEPS;
+        for (uint32_t x = 0; x < 2; x++) {
+            const uint32_t column = x == 1 ? right : slice - right;
+            const uint32_t lower =
+                (column * spans[1].weight + WEIGHT_STEPS / 2 - 1 + x) / WEIGHT_STEPS;
+            weights[4 * z + x] = column - lower;
+            weights[4 * z + 2 + x] = lower;
+        }
     }
-    return weight;
+}
+
+/* Normalized integers are filtered in 16 bits. */
+static float round_sum(const WgTexture *about, double sum) {
+    const double steps = about->texels.kind == WG_CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX;
+    return (float)(about->texels.kind == WG_CHANNEL_FLOAT ? sum : floor(sum * steps + 0.5) / steps);
 }
 
 static WgSample filter(const WgBoundTexture *texture, const Span spans[3]) {
     double sums[WG_CHANNELS] = {0};
     WgSample result = {0};
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        const double weight = weight_of(spans, corner);
+    uint32_t weights[CORNERS];
+    share_weights(spans, weights);
+    for (uint32_t corner = 0; corner < CORNERS; corner++) {
+        const double weight = weights[corner] / (double)WEIGHT_STEPS;
         if (weight > 0) {
             result = fetch_corner(texture, spans, corner);
             for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
@@ -160,7 +177,7 @@ static WgSample filter(const WgBoundTexture *texture, const Span spans[3]) {
         }
     }
     for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
-        result.channels[channel] = bits_of((float)sums[channel]);
+        result.channels[channel] = bits_of(round_sum(&texture->about, sums[channel]));
     }
     return result;
 }

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BEFORE_HOPPER(version)                                                                 \
-    {                                                                                          \
-        .sm_version = (version), .block_size = 0x0, .grid_size = 0xc, .dynamic_shared = 0x2c,  \
-        .grid_id = 0x30, .sm_count = 0x10c, .descriptor = 0x118, .parameters = 0x160,          \
-        .stack_pointer = 0x28, .workspace = 0x8c, .local_window = 0x20, .shared_window = 0x18, \
-        .constant_window = 0x50, .bank_window = 0x40, .parameter_window = WG_ABSENT,           \
-        .reserved_size = 0x114, .reserved_end = 0x120, .reserved_scratch = 0x124,              \
-        .most_shared = WG_ABSENT, .has_clusters = WG_ABSENT                                    \
+#define BEFORE_HOPPER(version)                                                                     \
+    {                                                                                              \
+        .sm_version = (version), .block_size = 0x0, .grid_size = 0xc, .dynamic_shared = 0x2c,      \
+        .grid_id = 0x30, .sm_count = 0x10c, .descriptor = 0x118, .parameters = 0x160,              \
+        .large_parameters = 0x1a80, .stack_pointer = 0x28, .workspace = 0x8c,                      \
+        .local_window = 0x20, .shared_window = 0x18, .constant_window = 0x50, .bank_window = 0x40, \
+        .parameter_window = WG_ABSENT, .reserved_size = 0x114, .reserved_end = 0x120,              \
+        .reserved_scratch = 0x124, .most_shared = WG_ABSENT, .has_clusters = WG_ABSENT             \
     }
 
 // clang-format off
@@ -20,7 +20,7 @@ static const WgTarget targets[] = {
     BEFORE_HOPPER(75), BEFORE_HOPPER(80), BEFORE_HOPPER(86), BEFORE_HOPPER(89),
     {.sm_version = 90, .shared_data_offset = 0x400,
      .block_size = 0x0, .grid_size = 0xc, .dynamic_shared = 0x2c, .grid_id = 0x30,
-     .sm_count = 0x10c, .descriptor = 0x208, .parameters = 0x210,
+     .sm_count = 0x10c, .descriptor = 0x208, .parameters = 0x210, .large_parameters = 0x210,
      .stack_pointer = 0x28, .workspace = 0x44,
      .local_window = 0x20, .shared_window = 0x18, .constant_window = 0xd0,
      .bank_window = WG_ABSENT, .parameter_window = 0x198,
@@ -29,7 +29,7 @@ static const WgTarget targets[] = {
      .cluster_grid = 0x15c, .cluster_blocks = 0x188},
     {.sm_version = 120, .shared_data_offset = 0x400,
      .block_size = 0x360, .grid_size = 0x370, .dynamic_shared = 0x2ac, .grid_id = 0x140,
-     .sm_count = 0x2d0, .descriptor = 0x358, .parameters = 0x380,
+     .sm_count = 0x2d0, .descriptor = 0x358, .parameters = 0x380, .large_parameters = 0x380,
      .stack_pointer = 0x37c, .workspace = 0x254,
      .local_window = 0x2f8, .shared_window = WG_ABSENT, .constant_window = 0x120,
      .bank_window = WG_ABSENT, .parameter_window = 0x348,

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { WG_ABSENT = UINT16_MAX };
+enum { WG_ABSENT = UINT16_MAX, WG_SMALL_PARAMETER_BYTES = 4352 };
 
 /* Each field but the first two is an offset in bank 0, or WG_ABSENT. */
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     uint16_t shared_data_offset; /* the reserved bytes come before the data if this is not 0 */
 
     uint16_t block_size, grid_size, dynamic_shared, grid_id, sm_count, descriptor, parameters;
+    uint16_t large_parameters; /* where more than WG_SMALL_PARAMETER_BYTES of them start */
     uint16_t stack_pointer, workspace;
     uint16_t local_window, shared_window, constant_window, bank_window, parameter_window;
     uint16_t reserved_size, reserved_end, reserved_scratch, most_shared;

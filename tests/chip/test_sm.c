@@ -163,7 +163,7 @@ START_TEST(a_block_takes_the_room_of_another_after_the_refill_latency) {
     ck_assert_uint_eq(record->blocks[131].end_ns, 10);
     ck_assert_uint_eq(record->blocks[132].start_ns, 10 + 90);
     ck_assert_uint_eq(record->blocks[133].start_ns, 10 + 90 + 3);
-    ck_assert_double_eq(record->duration_ns, 700 + 103 + 10);
+    ck_assert_double_eq(record->duration_ns, 700 + 132 * 3 + 103 + 10);
     ck_assert_uint_eq(record->counters.counts[WG_COUNTER_SM_ACTIVE_CYCLES], 134 * 10);
 }
 

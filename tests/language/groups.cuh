@@ -69,8 +69,13 @@ __global__ void tiles(uint32_t *out) {
     results.add(eight.shfl_up(x, 2));
     const auto alike = cg::labeled_partition(cg::tiled_partition<32>(block), x % 3);
     results.add(cg::reduce(alike, x, cg::greater<uint32_t>()) + alike.thread_rank());
+}
+
+// A tile of several warps meets in the shared memory that the driver reserves.
+__global__ void wide_tiles(uint32_t *out) {
 #if __CUDA_ARCH__ >= 800
-    results.add(cg::reduce(cg::tiled_partition<64>(block), x, cg::bit_xor<uint32_t>()));
+    const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    Results(out).add(cg::reduce(tile, mix(threadIdx.x), cg::bit_xor<uint32_t>()));
 #endif
 }
 
@@ -104,6 +109,7 @@ inline void run_groups() {
     RUN(meeting_apart, 11);
     RUN(broadcast_after_branch);
     RUN(tiles);
+    RUN(wide_tiles);
     report("whole_grid", [](uint32_t *out) {
         void *arguments[] = {&out};
         check(cudaLaunchCooperativeKernel((void *)whole_grid, BLOCKS, THREADS, arguments));

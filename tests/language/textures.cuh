@@ -49,6 +49,19 @@ __global__ void sample_either(uint32_t *out, const cudaTextureObject_t *textures
         tex2D<float4>(textures[threadIdx.x % 2], coordinate(0, 1), coordinate(1, 1)).y));
 }
 
+// With this many fetches in flight, the code waits for them by counting.
+__global__ void sample_many(uint32_t *out, cudaTextureObject_t texture, int rounds) {
+    uint32_t sum = 0;
+#pragma unroll 1
+    for (int round = 0; round < rounds; round++) {
+#pragma unroll
+        for (uint32_t i = 0; i < 8; i++) {
+            sum = 3 * sum + tex1Dfetch<uint32_t>(texture, (threadIdx.x + round + 3 * i) % 32);
+        }
+    }
+    Results(out).add(sum);
+}
+
 __global__ void paint(uint32_t *, cudaSurfaceObject_t surface) {
     const int x = threadIdx.x % 16 - 4, y = threadIdx.x / 16, z = blockIdx.x;
     surf3Dwrite(mix(threadIdx.x), surface, 4 * x, y, z, cudaBoundaryModeZero);
@@ -135,6 +148,7 @@ inline void try_plain_memory() {
     cudaResourceDesc resource = {cudaResourceTypeLinear};
     resource.res.linear = {memory, cudaCreateChannelDesc<float4>(), 64 * sizeof(float4)};
     try_texture<FETCH>("fetch", resource, {cudaAddressModeClamp});
+    RUN(sample_many, make_texture(resource, {cudaAddressModeClamp}), 3);
     resource.res.linear.desc = cudaCreateChannelDesc<short2>();
     try_texture<FETCH>("fetch_shorts", resource, {cudaAddressModeClamp});
     resource.res.linear.desc = cudaCreateChannelDescHalf();

@@ -1,0 +1,9 @@
+/* Builds language.cu in some way, runs it on the model, and holds its output to an H100's. */
+#ifndef WG_TESTS_LANGUAGE_TRANSCRIPT_H
+#define WG_TESTS_LANGUAGE_TRANSCRIPT_H
+
+/* `options` are for `warpglass run`, which leaves its record and capture in the scratch folder's
+ * run.wgr. Lines that start with one of `lacking`, which may be NULL, are left out. */
+void assert_prints_as_h100(const char *options, const char *const *lacking);
+
+#endif
