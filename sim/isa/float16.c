@@ -18,9 +18,11 @@ WG_INLINE void pick_half(const WgExecution *run, uint32_t source, uint32_t half,
         }
         return;
     }
-    const bool is_high =
-        operand->part == WG_PART_HIGH_TWICE || (half == 1 && operand->part != WG_PART_LOW_TWICE);
-    const uint32_t flip = is_high && operand->part == WG_PART_HIGH_NEGATED ? HALF_SIGN : 0;
+    const uint32_t is_high = operand->part == WG_PART_WHOLE ? half
+                             : operand->part == WG_PART_SWAPPED
+                                 ? 1 - half
+                                 : operand->part == WG_PART_HIGH_TWICE;
+    const uint32_t flip = is_high && operand->part == WG_PART_SWAPPED ? HALF_SIGN : 0;
     WG_EACH_LANE {
         out[lane] = (stored[lane] >> 16 * is_high & 0xffff) ^ flip;
     }
@@ -53,11 +55,8 @@ WG_INLINE uint32_t round_half(const WgInstruction *in, double value) {
     if (wg_flag(in, WG_FLAG_RELU) && value <= 0) {
         value = 0.0;
     }
-    if (half_type(in) == WG_TYPE_BF16) {
-        return wg_bfloat_from_double(value, WG_ROUND_NEAREST);
-    }
-    const uint32_t bits = wg_half_from_double(value, WG_ROUND_NEAREST);
-    return wg_flag(in, WG_FLAG_FLUSH) ? wg_flush(WG_FORMAT_HALF, bits) : bits;
+    return half_type(in) == WG_TYPE_BF16 ? wg_bfloat_from_double(value, WG_ROUND_NEAREST)
+                                         : wg_round_result(in, WG_FORMAT_HALF, value);
 }
 
 /* Source 0, times source 1 if it multiplies, plus the last source if it adds. */

@@ -1,63 +1,65 @@
 /* fp32 arithmetic and comparison. */
 #include "sim/isa/floats.h"
 
-/* a * b * scale + c in any rounding mode. A double holds the product exactly. */
-static void round_once(const WgInstruction *in, WgFloats *a, const WgFloats *b, const WgFloats *c) {
+#include <float.h>
+
+typedef enum { SUM, PRODUCT, FUSED } Operation;
+
+/* In any rounding mode, and with any scale. A double holds the product exactly. */
+static void round_once(const WgInstruction *in, Operation operation, const WgFloats sources[3],
+                       WgFloats *out) {
     const double scale = ldexp(1.0, in->modifiers.number);
     WG_EACH_LANE {
-        double exact = (double)a->values[lane] * (b == NULL ? 1.0 : b->values[lane]) * scale;
-        if (c != NULL) {
-            exact = wg_sticky_sum(exact, c->values[lane], in->modifiers.rounding);
+        double exact =
+            sources[0].values[lane] * (operation == SUM ? 1.0 : sources[1].values[lane] * scale);
+        if (operation != PRODUCT) {
+            exact = wg_sticky_sum(exact, sources[operation == SUM ? 1 : 2].values[lane],
+                                  in->modifiers.rounding);
         }
-        a->bits[lane] = wg_narrow_from_double(WG_FORMAT_FLOAT, exact, in->modifiers.rounding);
+        out->bits[lane] = wg_round_result(in, WG_FORMAT_FLOAT, exact);
     }
 }
 
-WG_INLINE bool host_rounds_alike(const WgInstruction *in) {
-    return in->modifiers.rounding == WG_ROUND_NEAREST && in->modifiers.number == 0;
+/* Whether the host's own result will do. It may have rounded up a result that is to be flushed. */
+WG_INLINE bool host_rounds_alike(const WgInstruction *in, const WgFloats *results) {
+    uint32_t doubtful = 0;
+    if (wg_flag(in, WG_FLAG_FLUSH)) {
+        WG_EACH_LANE {
+            doubtful |= fabsf(results->values[lane]) == FLT_MIN;
+        }
+    }
+    return in->modifiers.rounding == WG_ROUND_NEAREST && in->modifiers.number == 0 && !doubtful;
+}
+
+WG_INLINE void compute(const WgExecution *run, Operation operation) {
+    WgFloats sources[3], out;
+    wg_read_floats(run, 0, &sources[0]);
+    wg_read_floats(run, 1, &sources[1]);
+    if (operation == FUSED) {
+        wg_read_floats(run, 2, &sources[2]);
+    }
+    WG_EACH_LANE {
+        const float a = sources[0].values[lane], b = sources[1].values[lane];
+        out.values[lane] = operation == SUM       ? a + b
+                           : operation == PRODUCT ? a * b
+                                                  : fmaf(a, b, sources[2].values[lane]);
+    }
+    if (!host_rounds_alike(run->instruction, &out)) {
+        round_once(run->instruction, operation, sources, &out);
+    }
+    wg_write_floats(run, &out);
 }
 
 WG_HANDLER(float_add) {
-    WgFloats a, b;
-    wg_read_floats(run, 0, &a);
-    wg_read_floats(run, 1, &b);
-    if (host_rounds_alike(in)) {
-        WG_EACH_LANE {
-            a.values[lane] += b.values[lane];
-        }
-    } else {
-        round_once(in, &a, NULL, &b);
-    }
-    wg_write_floats(run, &a);
+    compute(run, SUM);
 }
 
 WG_HANDLER(float_multiply) {
-    WgFloats a, b;
-    wg_read_floats(run, 0, &a);
-    wg_read_floats(run, 1, &b);
-    if (host_rounds_alike(in)) {
-        WG_EACH_LANE {
-            a.values[lane] *= b.values[lane];
-        }
-    } else {
-        round_once(in, &a, &b, NULL);
-    }
-    wg_write_floats(run, &a);
+    compute(run, PRODUCT);
 }
 
 WG_HANDLER(float_fma) {
-    WgFloats a, b, c;
-    wg_read_floats(run, 0, &a);
-    wg_read_floats(run, 1, &b);
-    wg_read_floats(run, 2, &c);
-    if (host_rounds_alike(in)) {
-        WG_EACH_LANE {
-            a.values[lane] = fmaf(a.values[lane], b.values[lane], c.values[lane]);
-        }
-    } else {
-        round_once(in, &a, &b, &c);
-    }
-    wg_write_floats(run, &a);
+    compute(run, FUSED);
 }
 
 WG_HANDLER(float_select) {

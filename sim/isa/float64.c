@@ -6,8 +6,13 @@
 typedef enum { SUM, PRODUCT, FUSED } Operation;
 
 WG_INLINE void read_doubles(const WgExecution *run, uint32_t source, WgDoubles *doubles) {
-    wg_read_pair(run->warp, &run->instruction->sources[source], doubles->bits);
-    wg_apply_signs(&run->instruction->sources[source], doubles);
+    const WgOperand *operand = &run->instruction->sources[source];
+    const uint64_t keep = operand->absolute ? ~WG_DOUBLE_SIGN : UINT64_MAX;
+    const uint64_t flip = operand->negate ? WG_DOUBLE_SIGN : 0;
+    wg_read_pair(run->warp, operand, doubles->bits);
+    WG_EACH_LANE {
+        doubles->bits[lane] = (doubles->bits[lane] & keep) ^ flip;
+    }
 }
 
 WG_INLINE double operate(Operation operation, double a, double b, double c) {
@@ -28,7 +33,8 @@ static void operate_directed(Operation operation, WgRounding rounding,
     fesetround(before);
 }
 
-/* Gives each NaN among the results the payload of a source, if one is a NaN. */
+/* Gives each NaN among the results the payload of a source, if one is a NaN: b's before c's,
+ * and c's before a's. */
 static void pass_nans_on(const WgExecution *run, WgDoubles *out) {
     static const uint8_t rising_rank[] = {0, 2, 1};
     WG_EACH_LANE {

@@ -33,6 +33,17 @@ WG_INLINE uint32_t wg_flush(WgFloatFormat format, uint32_t bits) {
     return bits & (wg_ones_if(bits & wg_format_infinity(format)) | wg_format_sign(format));
 }
 
+/* With .FTZ, a result is flushed if it would be below the least normal number even with a normal
+ * number's precision, although a denormal's would round it up to that. */
+WG_INLINE uint32_t wg_round_result(const WgInstruction *in, WgFloatFormat format, double exact) {
+    const WgRounding rounding = in->modifiers.rounding;
+    const uint32_t bits = wg_narrow_from_double(format, exact, rounding);
+    const bool is_flushed =
+        wg_flag(in, WG_FLAG_FLUSH) &&
+        wg_unbounded_magnitude(format, 2 * exact, rounding) < 2U << format.fraction_bits;
+    return is_flushed ? bits & wg_format_sign(format) : bits;
+}
+
 WG_INLINE void wg_flush_floats(WgFloats *floats) {
     WG_EACH_LANE {
         floats->bits[lane] = wg_flush(WG_FORMAT_FLOAT, floats->bits[lane]);
@@ -112,15 +123,7 @@ WG_INLINE double wg_sticky_sum(double a, double b, WgRounding rounding) {
     return wg_double_of((wg_bits_of_double(sum) - ((lost < 0) != (sum < 0))) | 1);
 }
 
-WG_INLINE void wg_apply_signs(const WgOperand *operand, WgDoubles *doubles) {
-    const uint64_t keep = operand->absolute ? ~WG_DOUBLE_SIGN : UINT64_MAX;
-    const uint64_t flip = operand->negate ? WG_DOUBLE_SIGN : 0;
-    WG_EACH_LANE {
-        doubles->bits[lane] = (doubles->bits[lane] & keep) ^ flip;
-    }
-}
-
-/* A source of the instruction's source type, exactly. */
+/* A source of the instruction's source type, exactly. A NaN keeps the sign that it has. */
 WG_INLINE void wg_read_reals(const WgExecution *run, uint32_t source, WgDoubles *reals) {
     const WgInstruction *in = run->instruction;
     const WgType type = in->modifiers.types[1];
@@ -132,7 +135,12 @@ WG_INLINE void wg_read_reals(const WgExecution *run, uint32_t source, WgDoubles 
             reals->values[lane] = wg_widen(type, flushes ? wg_flush(WG_FORMAT_FLOAT, bits) : bits);
         }
     }
-    wg_apply_signs(&in->sources[source], reals);
+    const uint64_t keep = in->sources[source].absolute ? ~WG_DOUBLE_SIGN : UINT64_MAX;
+    const uint64_t flip = in->sources[source].negate ? WG_DOUBLE_SIGN : 0;
+    WG_EACH_LANE {
+        reals->bits[lane] =
+            isnan(reals->values[lane]) ? reals->bits[lane] : (reals->bits[lane] & keep) ^ flip;
+    }
 }
 
 #endif

@@ -37,16 +37,11 @@ static bool parse_suffix(char kind, const char *suffix, WgOperand *operand) {
         const char *suffix, *kinds;
         WgPart part;
     } table[] = {
-        {"B1", "a", WG_PART_BYTE_1},
-        {"B2", "a", WG_PART_BYTE_2},
-        {"B3", "a", WG_PART_BYTE_3},
-        {"H1", "ae", WG_PART_BYTE_2},
-        {"24", "a", WG_PART_WHOLE},
-        {"28", "a", WG_PART_WHOLE},
-        {"H0_H0", "h", WG_PART_LOW_TWICE},
-        {"H1_H1", "h", WG_PART_HIGH_TWICE},
-        {"H0_NH1", "h", WG_PART_HIGH_NEGATED},
-        {"F32", "h", WG_PART_FLOAT_TWICE},
+        {"B1", "a", WG_PART_BYTE_1},       {"B2", "a", WG_PART_BYTE_2},
+        {"B3", "a", WG_PART_BYTE_3},       {"H1", "ae", WG_PART_BYTE_2},
+        {"24", "a", WG_PART_WHOLE},        {"28", "a", WG_PART_WHOLE},
+        {"H0_H0", "h", WG_PART_LOW_TWICE}, {"H1_H1", "h", WG_PART_HIGH_TWICE},
+        {"H0_NH1", "h", WG_PART_SWAPPED},  {"F32", "h", WG_PART_FLOAT_TWICE},
         {"SIGN", "j", WG_PART_SIGN},
     };
     for (size_t i = 0; i < WG_COUNT(table); i++) {

@@ -27,7 +27,7 @@ typedef enum {
     WG_PART_BYTE_3,
     WG_PART_LOW_TWICE, /* these four make a pair of halves */
     WG_PART_HIGH_TWICE,
-    WG_PART_HIGH_NEGATED,
+    WG_PART_SWAPPED, /* and the half that comes down is negated */
     WG_PART_FLOAT_TWICE,
     WG_PART_SIGN,
     WG_PART_PREDICATE, /* not a register at all: `index` and `invert` are a WgPredicate's */
