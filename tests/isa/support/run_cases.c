@@ -14,6 +14,31 @@ uint32_t operand_index(Build build, size_t value) {
     return (uint32_t)value * (build == BUILD_UNIFORM ? UNIFORM_STRIDE : 1);
 }
 
+/* Uniform builds for other architectures whose code does not say what the H100's does. */
+static bool compiles_differently(const Case *item, uint64_t architecture) {
+    static const struct {
+        uint32_t first, last;
+        const char *text;
+    } known[] = {
+        /* The sources are swapped, which changes whose payload two NaNs give. */
+        {75, 89, ".f64 %D, %A, %B;"},
+        {75, 89, "nextafter(X"},
+        /* ptxas 13.0 drops an operand, a truth table, or the absolute value. */
+        {75, 89, "szext."},
+        {80, 89, "vabsdiff4.u32"},
+        {75, 89, "or.pred %pt, %pa, %pb; xor.pred"},
+        {120, 120, "vabsdiff2"},
+        {120, 120, "vabsdiff4"},
+    };
+    for (size_t i = 0; i < WG_COUNT(known); i++) {
+        if (architecture >= known[i].first && architecture <= known[i].last &&
+            strstr(item->text, known[i].text) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Approximate answers are long, so only the optimized build has them. */
 static void keep_runnable(Cases *cases, Build build, const char *architecture) {
     const uint64_t number = strtoul(architecture + strlen("sm_"), NULL, 10);
@@ -21,6 +46,7 @@ static void keep_runnable(Cases *cases, Build build, const char *architecture) {
     for (size_t i = 0; i < cases->count; i++) {
         const Case *item = &cases->items[i];
         if (item->first_architecture <= number &&
+            !(build == BUILD_UNIFORM && compiles_differently(item, number)) &&
             (build == BUILD_OPTIMIZED || item->tolerance.type == WG_TYPE_DEFAULT)) {
             cases->items[kept++] = *item;
         }
