@@ -29,6 +29,9 @@ static const struct {
     {"occupancy", "held=16 shared=102400 blocks=528", "", "Latency",
      "75.0 KiB would leave room for 24"},
     {"cluster_sync", "", "", "a memory fence", "Pass fewer fences"},
+    {"memory_spaces", "steps=4", "", "the constant cache", "one constant address"},
+    {"memory_spaces", "space=2 steps=4", "", "L1 and shared memory", "wider texels"},
+    {"memory_spaces", "space=3 steps=4", "", "L1 and shared memory", "go to local memory"},
 };
 
 static WgRecord run(const char *workload, const char *settings, WgModel model) {

@@ -25,6 +25,7 @@ static void count_work(const WgKernelRecord *kernel, const WgMachine *machine,
     cycles[WG_UNIT_FP32] = COUNTED(FP32_INSTRUCTIONS) * machine->pipes_fp32 / WG_SUBCORES;
     cycles[WG_UNIT_FP64] = COUNTED(FP64_INSTRUCTIONS) * machine->pipes_fp64 / WG_SUBCORES;
     cycles[WG_UNIT_SFU] = COUNTED(SFU_INSTRUCTIONS) * machine->pipes_sfu / WG_SUBCORES;
+    cycles[WG_UNIT_CONSTANT] = COUNTED(CONSTANT_TURNS) * machine->constant_interval;
     cycles[WG_UNIT_BANKS] = COUNTED(SHARED_WAVEFRONTS) + COUNTED(GLOBAL_WAVEFRONTS);
     cycles[WG_UNIT_CLUSTER] = COUNTED(REMOTE_SHARED_BYTES) / machine->cluster_bandwidth;
     cycles[WG_UNIT_TO_SM] = read / machine->crossbar_read_bandwidth;

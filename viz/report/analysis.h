@@ -14,6 +14,7 @@
     X(FP32, "the FP32 pipe", true, "Only less arithmetic, or a narrower type, will help.") \
     X(FP64, "the FP64 pipe", true, "Use float where its precision is enough.") \
     X(SFU, "the special-function pipe", true, "Use fewer divisions, roots and conversions.") \
+    X(CONSTANT, "the constant cache", true, "Have a warp's lanes read one constant address, or move the table to global memory.") \
     X(BANKS, "L1 and shared memory", true, "Reuse each loaded value from registers, or use wider loads.") \
     X(CLUSTER, "the network between SMs", true, "Move less data between the blocks of a cluster.") \
     X(TO_SM, "the crossbar from L2", true, "Read less from L2: reuse data from shared memory.") \

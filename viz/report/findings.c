@@ -151,6 +151,28 @@ static Advice on_conflicts(const WgAnalysis *analysis) {
                               100 * wg_ratio(conflicts, passes))};
 }
 
+static Advice on_local_memory(const WgAnalysis *analysis) {
+    const uint64_t local = counted(analysis, WG_COUNTER_LOCAL_REQUESTS);
+    const uint64_t all = local + counted(analysis, WG_COUNTER_LOAD_REQUESTS) +
+                         counted(analysis, WG_COUNTER_STORE_REQUESTS) +
+                         counted(analysis, WG_COUNTER_SHARED_REQUESTS) +
+                         counted(analysis, WG_COUNTER_TEXTURE_REQUESTS);
+    return (Advice){wg_ratio(local, all) * busiest_of(analysis, WG_UNIT_BANKS, WG_UNIT_DRAM),
+                    wg_format("Keep a thread's data in registers, with constant indices and no "
+                              "spills: %.0f%% of its requests go to local memory.",
+                              100 * wg_ratio(local, all))};
+}
+
+static Advice on_textures(const WgAnalysis *analysis) {
+    const uint32_t passes = analysis->machine.texture_interval;
+    const double use = wg_ratio(counted(analysis, WG_COUNTER_TEXTURE_REQUESTS) * passes,
+                                counted(analysis, WG_COUNTER_SM_ACTIVE_CYCLES));
+    return (Advice){use >= BUSY ? use * (passes - 1) / passes : 0,
+                    wg_format("Fetch fewer, wider texels, or use plain loads where nothing is "
+                              "filtered: each fetch takes %u passes through L1.",
+                              passes)};
+}
+
 static Advice on_idle_lanes(const WgAnalysis *analysis) {
     const double lanes = wg_ratio(counted(analysis, WG_COUNTER_THREAD_INSTRUCTIONS),
                                   counted(analysis, WG_COUNTER_WARP_INSTRUCTIONS));
@@ -274,8 +296,8 @@ static const char *remedy_for_wait(WgStall stall) {
 
 WgFindings wg_findings(const WgAnalysis *analysis) {
     static Advice (*const advisers[])(const WgAnalysis *) = {
-        on_overhead,  on_atomics,    on_loads,    on_stores,
-        on_conflicts, on_idle_lanes, on_idle_sms, on_few_warps};
+        on_overhead,     on_atomics,  on_loads,      on_stores,   on_conflicts,
+        on_local_memory, on_textures, on_idle_lanes, on_idle_sms, on_few_warps};
     Advice best = {WORTH_SAYING,
                    wg_format("%s", peak_use(analysis) >= BUSY
                                        ? wg_unit_info[wg_busiest_unit(analysis)].remedy
