@@ -42,6 +42,7 @@
     WHOLE(gigathread, lone_gap, "turns", 1, 1000, "GPC turns between the lone pairs' later turns") \
     \
     WHOLE(cluster, max_blocks, "blocks", 0, 16, "The largest cluster; 0 where there are none") \
+    WHOLE(cluster, blocks_per_sm, "blocks", 1, 32, "The most blocks of a launch with clusters that an SM holds") \
     WHOLE(cluster, barrier_latency, "cycles", 8, 1000000, "From the last arrival at a cluster barrier to its release") \
     WHOLE(cluster, remote_latency, "cycles", 8, 1000000, "A load from another SM's shared memory") \
     REAL(cluster, bandwidth, "B/cycle", 0.01, 1e6, "One SM's port on the SM-to-SM network") \

@@ -42,8 +42,6 @@ WgStatus wg_dispatch_start(WgDispatch *dispatch, WgChip *chip, const WgGrid *gri
                        wg_volume(grid->size) / grid->cluster_blocks, grid->cluster_blocks,
                        grid->occupancy.blocks_per_sm);
     const uint32_t count = wg_gigathread_first_wave(&dispatch->engine, wave);
-    dispatch->dealing_cycles =
-        count * grid->cluster_blocks * chip->machine->gigathread_block_interval;
     for (uint32_t i = 0; i < count; i++) {
         start_cluster(dispatch, &wave[i], dispatch->origin);
     }
@@ -88,12 +86,13 @@ static void replace_block(WgDispatch *dispatch, WgBlockEnd end) {
     }
     wg_sm_retire_block(sm, end.place);
     dispatch->finished_blocks++;
+    /* The engine hears of one block's end at a time, whether or not another is waiting. */
+    const uint64_t turn = wg_link_book(&dispatch->engine_port, end.cycle, 1);
     dispatch->last_end = WG_MAX(dispatch->last_end, end.cycle);
+    dispatch->last_heard = turn;
 
     WgPlacement placement;
     if (wg_gigathread_refill(&dispatch->engine, end.sm, &placement)) {
-        const uint64_t turn =
-            wg_link_book(&dispatch->engine_port, end.cycle, dispatch->grid->cluster_blocks);
         start_cluster(dispatch, &placement, turn + sm->machine->gigathread_refill_latency);
     }
 }

@@ -17,11 +17,11 @@ typedef struct {
     uint64_t origin; /* the cycle in which the first block starts */
     WgGigaThread engine;
     WgLink engine_port;    /* its unit is a block */
-    double dealing_cycles; /* in which the first wave is dealt out, before any of it starts */
     WgCluster *clusters;
     uint32_t *unused_clusters, unused_count;
     WgBlockEnd *ends;
     uint64_t finished_blocks, last_end;
+    uint64_t last_heard; /* when the engine got to the last block that ended */
 } WgDispatch;
 
 /* Starts the first wave at the chip's cycle. The caller frees `dispatch` whatever the status. */

@@ -117,6 +117,12 @@ WgStatus wg_grid_plan(WgGrid *grid, const WgMachine *machine, const WgKernelList
     WG_TRY(check_shape(kernel, launch, error));
     WG_TRY(check_cluster(machine, launch, error));
     WG_TRY(find_occupancy(grid, machine, needs, error));
+    if (wg_volume(launch->cluster) != 0 &&
+        grid->occupancy.blocks_per_sm > machine->cluster_blocks_per_sm) {
+        grid->occupancy.limited_by = WG_LIMIT_BLOCKS;
+        grid->occupancy.blocks_per_sm = grid->occupancy.blocks_within[WG_LIMIT_BLOCKS] =
+            machine->cluster_blocks_per_sm;
+    }
     const uint32_t resident = grid->occupancy.blocks_per_sm * machine->topology.sm_count;
     if (launch->cooperative && wg_volume(launch->grid) > resident) {
         return WG_FAIL_AS(error, WG_BAD_INPUT, WG_CAUSE_NOT_RESIDENT,

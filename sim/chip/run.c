@@ -98,9 +98,9 @@ static void record_totals(const WgRun *run) {
     WgKernelRecord *kernel = run->dispatch.kernel;
     const WgMachine *machine = chip->machine;
     const uint64_t writes_taken = wg_crossbar_writes_taken(&chip->crossbar);
-    const uint64_t end = WG_MAX(run->dispatch.last_end, writes_taken);
-    const uint64_t overhead = (uint64_t)llround(
-        machine->launch_overhead * machine->chip_clock / 1000 + run->dispatch.dealing_cycles);
+    const uint64_t end = WG_MAX(run->dispatch.last_heard, writes_taken);
+    const uint64_t overhead =
+        (uint64_t)llround(machine->launch_overhead * machine->chip_clock / 1000);
     chip->cycle = WG_MAX(chip->cycle, end + overhead);
     kernel->has_counters = true;
     kernel->counters = wg_run_counters(run);

@@ -163,11 +163,19 @@ START_TEST(a_block_takes_the_room_of_another_after_the_refill_latency) {
     ck_assert_uint_eq(record->blocks[131].end_ns, 10);
     ck_assert_uint_eq(record->blocks[132].start_ns, 10 + 90);
     ck_assert_uint_eq(record->blocks[133].start_ns, 10 + 90 + 3);
-    ck_assert_double_eq(record->duration_ns, 700 + 132 * 3 + 103 + 10);
+    ck_assert_double_eq(record->duration_ns, 700 + 10 + 133 * 3);
     ck_assert_uint_eq(record->counters.counts[WG_COUNTER_SM_ACTIVE_CYCLES], 134 * 10);
 }
 
+START_TEST(an_sm_holds_only_eight_blocks_of_a_launch_with_clusters) {
+    static Kernel kernel = {.code = "EXIT\n", .blocks = 2};
+    ck_assert_uint_eq(must_run(&kernel)->blocks_per_sm, 32);
+    kernel.cluster = 1;
+    ck_assert_uint_eq(must_run(&kernel)->blocks_per_sm, 8);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_sm_holds_only_eight_blocks_of_a_launch_with_clusters);
     tcase_add_loop_test(tests, an_instruction_costs_what_the_machine_says, 0, WG_COUNT(costs));
     tcase_add_test(tests, a_divergent_branch_pays_for_each_turn_of_the_warp);
     tcase_add_test(tests, warps_share_a_sub_core_by_their_slots_modulo_four);

@@ -37,7 +37,7 @@ static void add_error(Errors *errors, double error) {
 /* Nsight Compute's count for this very job and machine code. */
 static double counted_instructions(const WgRecord *measured) {
     static char table[1 << 20];
-    char key[1024];
+    char key[2 * WG_SYMBOL_SIZE];
     read_text_file("tests/data/h100_counters.csv", table, sizeof table);
     snprintf(key, sizeof key, "\n%s,%s,%s,%016" PRIx64 ",%s,%s,", measured->workload,
              measured->parameters, measured->kernels->name, measured->kernels->code_hash,
