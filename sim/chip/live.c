@@ -27,19 +27,6 @@ static WgStatus start_kernel(WgLive *live, const WgCapture *capture, const WgCal
                         &live->kernel, error);
 }
 
-/* The kernel's own file, if the listing holds it; else the module's. */
-static void choose_source(WgLive *live, const WgCall *module, const WgListing *listing) {
-    const char *own = live->grid.kernel->lines[0].file;
-    live->code.file_name = module->name;
-    live->code.source = module->source != NULL ? module->source : "";
-    for (size_t i = 0; own != NULL && i < listing->source_count; i++) {
-        if (strcmp(listing->sources[i].name, own) == 0) {
-            live->code.file_name = listing->sources[i].name;
-            live->code.source = listing->sources[i].text;
-        }
-    }
-}
-
 static WgStatus describe_code(WgLive *live, const WgCall *module, const WgListing *listing,
                               WgError *error) {
     const WgGrid *grid = &live->grid;
@@ -48,14 +35,11 @@ static WgStatus describe_code(WgLive *live, const WgCall *module, const WgListin
     if (live->instructions == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    choose_source(live, module, listing);
     for (size_t i = 0; i < kernel->line_count; i++) {
         const WgCodeLine *line = &kernel->lines[i];
         const WgControl *control = &grid->code[i].control;
-        const bool is_in_source =
-            line->file != NULL && strcmp(line->file, live->code.file_name) == 0;
         live->instructions[i] = (WgCodeView){line->text,
-                                             is_in_source ? line->line : 0,
+                                             0,
                                              control->stall,
                                              control->wait_mask,
                                              control->write_scoreboard,
@@ -64,8 +48,6 @@ static WgStatus describe_code(WgLive *live, const WgCall *module, const WgListin
                                              wg_live_pipe_name(grid->code[i].pipe)};
     }
     live->code = (WgLiveCode){.kernel = kernel->name,
-                              .file_name = live->code.file_name,
-                              .source = live->code.source,
                               .listing = module->listing,
                               .instruction_count = (uint32_t)kernel->line_count,
                               .instructions = live->instructions,
@@ -75,7 +57,7 @@ static WgStatus describe_code(WgLive *live, const WgCall *module, const WgListin
                               .registers = kernel->registers,
                               .shared_bytes = grid->shared_bytes,
                               .occupancy = grid->occupancy};
-    return WG_OK;
+    return wg_live_join_sources(live, module, listing, error);
 }
 
 static WgStatus attach_watches(WgLive *live, WgError *error) {
@@ -193,6 +175,7 @@ void wg_live_close(WgLive *live) {
     }
     wg_history_free(&live->history);
     free(live->instructions);
+    free(live->source);
     free(live->profile.costs);
     free(live->watches);
     wg_run_free(&live->run);

@@ -71,9 +71,18 @@ typedef struct {
     uint64_t warp_cycles; /* spent waiting to issue this instruction, and issuing it */
 } WgInstructionCost;
 
+enum { WG_VIEW_FILES = 16 };
+
+typedef struct {
+    const char *name;
+    uint32_t lines_before, line_count; /* in the code's `source` */
+} WgSourceView;
+
 typedef struct {
     const char *kernel, *file_name;
-    const char *source;  /* "" if the capture has none */
+    const char *source; /* the kernel's own file, then those of functions it calls; may be "" */
+    uint32_t file_count;
+    WgSourceView files[WG_VIEW_FILES];
     const char *listing; /* the whole module's */
     uint32_t instruction_count;
     const WgCodeView *instructions;
@@ -83,6 +92,8 @@ typedef struct {
 } WgLiveCode;
 
 const WgLiveCode *wg_live_code(const WgLive *live);
+
+const WgSourceView *wg_live_file_of(const WgLiveCode *code, uint32_t source_line);
 
 /* `costs` has room for every instruction. */
 void wg_live_costs(const WgLive *live, WgInstructionCost *costs);
@@ -157,7 +168,9 @@ typedef struct {
     uint32_t pc;
     uint64_t cycle;
     bool is_shared, is_write;
-    bool is_local, is_texture;    /* else it is global, if not shared */
+    bool is_local, is_texture; /* else it is global, if not shared */
+    bool is_constant; /* of a __constant__ variable: no addresses, but a pass for each one */
+    bool is_atomic;
     uint32_t bytes;               /* of each lane */
     uint64_t addresses[WG_LANES]; /* shared: the block's rank << 24, plus an offset */
     uint32_t sectors, lines;      /* of a global access */

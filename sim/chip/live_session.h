@@ -19,6 +19,7 @@ struct WgLive {
     WgProfile profile;
     WgLiveCode code;
     WgCodeView *instructions;
+    char *source;
 
     /* Every epoch that ends by `cycle` is closed, and the SMs have run through `cycle`. */
     uint64_t cycle;
@@ -38,6 +39,10 @@ static inline uint64_t wg_live_now(const WgLive *live) {
 static inline bool wg_block_has_ended(const WgResidentBlock *block, uint64_t now) {
     return block->unfinished_warps == 0 && block->ended_at <= now;
 }
+
+/* Gives the code its source and files, and the instructions their lines. */
+WgStatus wg_live_join_sources(WgLive *live, const WgCall *module, const WgListing *listing,
+                              WgError *error);
 
 uint64_t wg_live_finished_blocks(const WgLive *live);
 

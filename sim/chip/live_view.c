@@ -197,6 +197,9 @@ static void view_access(const WgLive *live, const WgAccessView *noted, WgAccessV
                            .passes;
         return;
     }
+    if (view->is_constant) {
+        return;
+    }
     WgFootprint footprint;
     wg_coalesce(view->addresses, view->lanes, &footprint);
     view->sectors = footprint.sector_count;

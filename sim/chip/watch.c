@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { VARIABLES_BANK = 3 }; /* holds __constant__ variables */
+
 static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc, uint64_t cycle) {
     const bool is_shared =
         access->space == WG_SPACE_SHARED ||
@@ -12,6 +14,9 @@ static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc,
     view->is_shared = is_shared;
     view->is_local = access->space == WG_SPACE_LOCAL ||
                      access->addresses[wg_first_lane(access->lanes)] >> 32 == WG_LOCAL_WINDOW;
+    view->is_constant = false;
+    view->is_atomic = access->kind == WG_ATOMIC;
+    view->passes = 0;
     view->is_texture = access->instruction->effect == WG_EFFECT_TEXTURE;
     view->is_write = access->kind != WG_LOAD;
     view->bytes = access->bytes;
@@ -21,6 +26,16 @@ static void note_access(WgAccessView *view, const WgAccess *access, uint32_t pc,
                                 : view->is_local && address != 0 ? wg_interleave_local(access, lane)
                                                                  : address;
     }
+}
+
+static void note_constant(WgAccessView *view, const WgExecution *run, uint32_t pc) {
+    memset(view, 0, sizeof *view);
+    view->lanes = run->lanes;
+    view->pc = pc;
+    view->cycle = run->cycle;
+    view->is_constant = true;
+    view->bytes = run->instruction->system.bytes;
+    view->passes = WG_MAX(run->constant_turns, 1);
 }
 
 static void note_scoreboards(WgSlotNotes *notes, const WgResidentWarp *warp,
@@ -76,5 +91,8 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     if ((effect == WG_EFFECT_ACCESS || effect == WG_EFFECT_TEXTURE) && run->lanes != 0 &&
         run->access.lanes != 0) {
         note_access(&notes->access, &run->access, warp->issued_pc, run->cycle);
+    } else if (effect == WG_EFFECT_CONSTANT && run->lanes != 0 &&
+               run->instruction->address.bank == VARIABLES_BANK) {
+        note_constant(&notes->access, run, warp->issued_pc);
     }
 }

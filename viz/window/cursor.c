@@ -71,7 +71,8 @@ void wg_viewer_play(WgViewer *viewer, double seconds) {
     viewer->owed_seconds = 0;
     if (is_breakpoint && wg_viewer_cycle(viewer) >= limit) {
         wg_viewer_seek_cycle(viewer, limit);
-        wg_viewer_remark(viewer, wg_format("Stopped at line %u.", viewer->breakpoint).text);
+        wg_viewer_remark(viewer,
+                         wg_format("Stopped at line %u.", wg_viewer_breakpoint_line(viewer)).text);
     } else {
         viewer->playing = viewer->cursor_ns < viewer->time.limit;
     }

@@ -2,6 +2,7 @@
 
 #include "viz/report/format.h"
 #include "viz/window/page.h"
+#include "viz/window/views/code_pane.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +42,12 @@ const char *wg_viewer_why_no_moment(const WgViewer *viewer) {
     }
     return viewer->tracking.progress[0] != '\0' ? viewer->tracking.progress
                                                 : "The model is starting.";
+}
+
+uint32_t wg_viewer_breakpoint_line(const WgViewer *viewer) {
+    const WgMoment *moment = viewer->moment;
+    return viewer->breakpoint -
+           (moment == NULL ? 0 : wg_live_file_of(moment->code, viewer->breakpoint)->lines_before);
 }
 
 static bool is_wanted(const WgViewer *viewer) {
@@ -86,14 +93,15 @@ double wg_tracking_progress(const WgViewer *viewer) {
     return end_ns > 0 ? WG_MIN(ns / end_ns, 1) : 0;
 }
 
-static WgText say_missed(const WgLeg *leg) {
+static WgText say_missed(const WgLiveCode *code, const WgLeg *leg) {
     switch (leg->kind) {
     case WG_EVENT_DISPATCH:
         return wg_format("Every block has started.");
     case WG_EVENT_BARRIER:
         return wg_format("No warp in this slot arrives at a barrier from here on.");
     case WG_EVENT_LINE:
-        return wg_format("No warp in this slot enters line %u from here on.", leg->line);
+        return wg_format("No warp in this slot enters %s from here on.",
+                         wg_say_line(code, leg->line).text);
     default:
         return wg_format("No warp in this slot issues an instruction %s.",
                          leg->heading == WG_BACKWARDS ? "before this" : "from here on");
@@ -111,8 +119,8 @@ static void adopt_moment(WgViewer *viewer, const WgArrival *arrival) {
         wg_viewer_seek_cycle(viewer, arrival->moment->chip.cycle);
     }
     if (was_sent && arrival->missed != NULL) {
-        (tracking->must_arrive ? wg_viewer_complain
-                               : wg_viewer_remark)(viewer, say_missed(arrival->missed).text);
+        (tracking->must_arrive ? wg_viewer_complain : wg_viewer_remark)(
+            viewer, say_missed(arrival->moment->code, arrival->missed).text);
     }
     if (given->breakpoint != 0 && !arrival->was_halted) {
         tracking->lookout = *given;

@@ -146,6 +146,9 @@ bool wg_viewer_counts_cycles(const WgViewer *viewer);
 void wg_viewer_play(WgViewer *viewer, double seconds);
 void wg_viewer_step_cycle(WgViewer *viewer, int32_t direction);
 
+/* The breakpoint's line, counted within its own file. */
+uint32_t wg_viewer_breakpoint_line(const WgViewer *viewer);
+
 const char *wg_viewer_why_no_moment(const WgViewer *viewer);
 void wg_viewer_choose_kernel(WgViewer *viewer, size_t kernel);
 

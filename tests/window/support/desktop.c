@@ -33,7 +33,9 @@ static void start_server(Desktop *desktop) {
     setenv("DISPLAY", display, 1);
 }
 
-static Desktop *open_with(const char *program, const char *first, const char *second) {
+/* `command` is NULL, or a word that must come first. */
+static Desktop *open_with(const char *program, const char *command, const char *first,
+                          const char *second) {
     Desktop *desktop = calloc(1, sizeof *desktop);
     ck_assert_ptr_nonnull(desktop);
     desktop->description = scratch_path("frame.txt");
@@ -47,9 +49,12 @@ static Desktop *open_with(const char *program, const char *first, const char *se
     setenv("SDL_VIDEODRIVER", "x11", 1);
     setenv("SDL_RENDER_DRIVER", "software", 1);
     setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
-    desktop->window = start_program(
-        ARGUMENTS(program, "--size", "1280x720", "--describe", desktop->description, first, second),
-        NULL);
+    const char *words[] = {program,    command,      "--size",
+                           "1280x720", "--describe", desktop->description,
+                           first,      second,       NULL};
+    const size_t start = command == NULL ? 1 : 0;
+    words[start] = program;
+    desktop->window = start_program(words + start, NULL);
     await_text(desktop, "Warpglass");
     wg_copy_text(desktop->window_id, sizeof desktop->window_id,
                  XDOTOOL(desktop, "search", "--sync", "--onlyvisible", "--name", "^Warpglass$"));
@@ -59,13 +64,20 @@ static Desktop *open_with(const char *program, const char *first, const char *se
 }
 
 Desktop *desktop_open(const char *program) {
-    return open_with(program, save_sample(sample_model(), "a.wgr"),
+    return open_with(program, NULL, save_sample(sample_model(), "a.wgr"),
                      save_sample(sample_card(), "b.wgr"));
 }
 
 Desktop *desktop_open_view(const char *view) {
     ck_assert_int_eq(chdir(scratch_path("")), 0);
-    return open_with(window_program(), "--view", view);
+    return open_with(window_program(), NULL, "--view", view);
+}
+
+Desktop *desktop_open_program(const char *first, const char *second) {
+    const char *window = window_program();
+    const WgText program = wg_format("%.*s", (int)(strlen(window) - strlen("-window")), window);
+    ck_assert_int_eq(chdir(scratch_path("")), 0);
+    return open_with(program.text, "view", first, second);
 }
 
 void desktop_close(Desktop *desktop) {

@@ -106,12 +106,13 @@ static void take_pointer(WgUi *ui, WgViewer *viewer, Language language, uint32_t
         wg_hint(ui, pointer.rect, "A label, or code that comes from no line of the source.");
     } else if (language == SASS) {
         wg_hint(ui, pointer.rect,
-                "From source line %u. It runs on the %s pipe, and warps issued it %s times.",
-                origin, moment->code->instructions[pointer.line].pipe,
+                "From source %s. It runs on the %s pipe, and warps issued it %s times.",
+                wg_say_line(moment->code, origin).text,
+                moment->code->instructions[pointer.line].pipe,
                 wg_format_count(moment->costs[pointer.line].issues).text);
     } else {
-        wg_hint(ui, pointer.rect, "%s line %u. Click to mark it in all three.",
-                language == PTX ? "From source" : "Source", origin);
+        wg_hint(ui, pointer.rect, "%s %s. Click to mark it in each pane.",
+                language == PTX ? "From source" : "Source", wg_say_line(moment->code, origin).text);
     }
     if (wg_clicked(ui, pointer.rect)) {
         viewer->course.code_line = origin == viewer->course.code_line ? 0 : origin;
@@ -139,6 +140,18 @@ static void draw_text(WgUi *ui, WgViewer *viewer, Language language, const Text 
     }
 }
 
+/* Three narrow panes would fold every line, so the source then goes above the other two. */
+static void draw_all_three(WgUi *ui, WgViewer *viewer, const Text *texts, WgRect area) {
+    const bool is_stacked = area.w < wg_px(ui, LEAST_WIDTH_ABREAST);
+    const WgRect top = is_stacked ? wg_take_top(ui, &area, area.h * 2 / 5) : area;
+    for (uint32_t i = 0; i < LANGUAGE_COUNT; i++) {
+        draw_text(ui, viewer, (Language)i, &texts[i],
+                  is_stacked && i == SOURCE ? top
+                                            : wg_cell(area, LANGUAGE_COUNT - is_stacked, 1,
+                                                      i - is_stacked, wg_px(ui, GAP)));
+    }
+}
+
 static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
     Text texts[LANGUAGE_COUNT];
     for (uint32_t i = 0; i < LANGUAGE_COUNT; i++) {
@@ -149,14 +162,15 @@ static void draw(WgUi *ui, WgViewer *viewer, WgRect area) {
     add_source(&texts[SOURCE], viewer->moment->code->source);
     add_ptx(&texts[PTX], viewer->moment->code);
     add_sass(&texts[SASS], viewer->moment);
-    /* Three narrow panes would fold every line, so the source then goes above the other two. */
-    const bool is_stacked = area.w < wg_px(ui, LEAST_WIDTH_ABREAST);
-    const WgRect top = is_stacked ? wg_take_top(ui, &area, area.h * 2 / 5) : area;
+    texts[SOURCE].pane.files = viewer->moment->code;
+    const int32_t gap = wg_px(ui, GAP);
+    if (texts[PTX].pane.count == 0) {
+        draw_text(ui, viewer, SOURCE, &texts[SOURCE], wg_cell(area, 2, 1, 0, gap));
+        draw_text(ui, viewer, SASS, &texts[SASS], wg_cell(area, 2, 1, 1, gap));
+    } else {
+        draw_all_three(ui, viewer, texts, area);
+    }
     for (uint32_t i = 0; i < LANGUAGE_COUNT; i++) {
-        draw_text(ui, viewer, (Language)i, &texts[i],
-                  is_stacked && i == SOURCE ? top
-                                            : wg_cell(area, LANGUAGE_COUNT - is_stacked, 1,
-                                                      i - is_stacked, wg_px(ui, GAP)));
         free(texts[i].pane.lines);
         free(texts[i].origins);
     }

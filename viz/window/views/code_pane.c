@@ -28,6 +28,13 @@ WgText wg_say_cost(WgInstructionCost cost, uint64_t all_cycles) {
                      percent(cost.warp_cycles, all_cycles));
 }
 
+WgText wg_say_line(const WgLiveCode *code, uint32_t source_line) {
+    const WgSourceView *file = wg_live_file_of(code, source_line);
+    return file == code->files
+               ? wg_format("line %u", source_line)
+               : wg_format("line %u of %s", source_line - file->lines_before, file->name);
+}
+
 /* The columns by which a line's later rows are set in. */
 static uint32_t hanging(const WgPaneLine *line, uint32_t columns) {
     const uint32_t indent = (uint32_t)strspn(line->text, " \t");
@@ -78,6 +85,16 @@ static uint32_t number_rows(const WgCodePane *pane, uint32_t columns) {
 
 static WgText number_of(const WgCodePane *pane, uint32_t index) {
     return pane->shows_offsets ? wg_say_offset(index) : wg_format("%u", index + 1);
+}
+
+/* The lines between two files have none. */
+static WgText shown_number_of(const WgCodePane *pane, uint32_t index) {
+    if (pane->files == NULL) {
+        return number_of(pane, index);
+    }
+    const WgSourceView *file = wg_live_file_of(pane->files, index + 1);
+    index -= file->lines_before;
+    return index < file->line_count ? number_of(pane, index) : (WgText){""};
 }
 
 static void draw_margin(WgUi *ui, const WgPaneLine *line, WgRect margin) {
@@ -137,7 +154,7 @@ static void draw_row(WgUi *ui, const Layout *layout, uint32_t index, uint32_t fr
     if (from == 0) {
         draw_margin(ui, line, margin);
         wg_label(ui, number, WG_STYLE(CODE, FAINT_TEXT, RIGHT), "%s",
-                 number_of(layout->pane, index).text);
+                 shown_number_of(layout->pane, index).text);
         draw_cost(ui, layout, line, cost);
     } else {
         wg_cut_left(&row, (int32_t)(hanging(line, layout->columns) * layout->character_width));

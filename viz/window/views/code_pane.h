@@ -24,9 +24,10 @@ typedef struct {
     const char *name; /* of its lines' regions */
     WgPaneLine *lines;
     uint32_t count;
-    uint32_t followed;   /* a line, or WG_NO_ROW */
-    bool shows_offsets;  /* in bytes, in place of line numbers */
-    uint64_t all_cycles; /* of the whole kernel; 0 leaves out the costs */
+    uint32_t followed;       /* a line, or WG_NO_ROW */
+    bool shows_offsets;      /* in bytes, in place of line numbers */
+    const WgLiveCode *files; /* numbers each file of a joined source from 1; may be NULL */
+    uint64_t all_cycles;     /* of the whole kernel; 0 leaves out the costs */
 } WgCodePane;
 
 typedef struct {
@@ -36,6 +37,9 @@ typedef struct {
 } WgPanePointer;
 
 WgPanePointer wg_code_pane(WgUi *ui, WgScroll *scroll, const WgCodePane *pane, WgRect area);
+
+/* "line 12" of the kernel's own file, or "line 3 of helpers.cu". */
+WgText wg_say_line(const WgLiveCode *code, uint32_t source_line);
 
 /* "12.5% of the kernel's warp cycles (1,234), in 56 issues". */
 WgText wg_say_cost(WgInstructionCost cost, uint64_t all_cycles);

@@ -69,10 +69,10 @@ static WgText say_launch(const WgKernelRecord *kernel) {
         wg_volume(kernel->cluster) > 1
             ? wg_format(" in clusters of %s", wg_format_size(kernel->cluster).text)
             : (WgText){""};
-    return wg_format("%s blocks of %s threads%s · %u registers · %s shared · room for %u on an SM",
-                     wg_format_size(kernel->grid).text, wg_format_size(kernel->block).text,
-                     clusters.text, kernel->registers, wg_format_bytes(kernel->shared_bytes).text,
-                     kernel->blocks_per_sm);
+    return wg_format("%s block%s of %s threads%s · %u registers · %s shared · room for %u on an SM",
+                     wg_format_size(kernel->grid).text, wg_volume(kernel->grid) == 1 ? "" : "s",
+                     wg_format_size(kernel->block).text, clusters.text, kernel->registers,
+                     wg_format_bytes(kernel->shared_bytes).text, kernel->blocks_per_sm);
 }
 
 /* A long name gives way to the figures. */

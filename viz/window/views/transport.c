@@ -61,8 +61,9 @@ static void draw_speed(WgUi *ui, WgViewer *viewer, WgRect *rest) {
 
 /* These send the live model to an event. */
 static void draw_event_buttons(WgUi *ui, WgViewer *viewer, WgRect *rest) {
-    const WgText line =
-        viewer->breakpoint == 0 ? wg_format("Line") : wg_format("Line %u", viewer->breakpoint);
+    const WgText line = viewer->breakpoint == 0
+                            ? wg_format("Line")
+                            : wg_format("Line %u", wg_viewer_breakpoint_line(viewer));
     const struct {
         WgAction action;
         const char *label;

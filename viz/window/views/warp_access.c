@@ -166,16 +166,34 @@ static void draw_banks(WgUi *ui, WgViewer *viewer, WgRect area) {
     }
 }
 
+static void draw_turns(WgUi *ui, const WgAccessView *access, WgRect area) {
+    const WgRect row = wg_cut_top(&area, WG_MIN(area.h / 2, wg_px(ui, TALLEST_ROW)));
+    for (uint32_t turn = 0; turn < WG_LANES; turn++) {
+        const WgInk used = turn == 0 ? WG_INK_WAVE_1 : WG_INK_WAVE_2;
+        wg_fill(ui, wg_cell(row, WG_LANES, 1, turn, wg_px(ui, 1)),
+                turn < access->passes ? used : WG_INK_GROUP);
+    }
+    wg_cut_top(&area, wg_px(ui, WG_CARD_GAP));
+    wg_note(ui, &area, "A cell is a turn. The constant cache serves one address in each.");
+}
+
 static WgText say_kind(const WgAccessView *access) {
-    const char *space = access->is_shared    ? "shared"
-                        : access->is_local   ? "local"
-                        : access->is_texture ? "texture"
-                                             : "global";
-    return wg_format("%s %s", space, access->is_write ? "write" : "read");
+    const char *space = access->is_shared     ? "shared"
+                        : access->is_local    ? "local"
+                        : access->is_texture  ? "texture"
+                        : access->is_constant ? "constant"
+                                              : "global";
+    return wg_format("%s %s", space,
+                     access->is_atomic  ? "atomic"
+                     : access->is_write ? "write"
+                                        : "read");
 }
 
 static WgText say_extent(WgViewer *viewer) {
     const WgAccessView *access = &viewer->moment->warp.last_access;
+    if (access->is_constant) {
+        return wg_say_many(access->passes, "turn");
+    }
     if (!access->is_shared) {
         return wg_format("%s in %s", wg_say_many(access->sectors, "sector").text,
                          wg_say_many(access->lines, "line").text);
@@ -210,8 +228,7 @@ void wg_warp_access(WgUi *ui, WgViewer *viewer, WgRect area) {
                                     "Where each lane's address fell in this warp's latest load, "
                                     "store or atomic.");
     if (access->lanes == 0) {
-        wg_note(ui, &area,
-                "This warp has not yet touched global, shared, local or texture memory.");
+        wg_note(ui, &area, "This warp has not yet touched memory.");
         return;
     }
     const WgText extent = say_extent(viewer);
@@ -228,6 +245,10 @@ void wg_warp_access(WgUi *ui, WgViewer *viewer, WgRect area) {
                                                                              : summary.text,
                wg_format("%s: %s", kind.text, extent.text).text);
     wg_hint(ui, aside, "%s: a %s.", wg_instruction_text(viewer->moment, access->pc), dated.text);
+    if (access->is_constant) {
+        draw_turns(ui, access, wg_rect_inset(area, 0, wg_px(ui, 3)));
+        return;
+    }
     draw_keys(ui, access, wg_cut_bottom(&area, wg_line_height(ui, WG_FONT_SMALL)));
     area = wg_rect_inset(area, 0, wg_px(ui, 3));
     if (access->is_shared) {

@@ -86,17 +86,18 @@ static void point_at_line(WgUi *ui, WgViewer *viewer, uint32_t line, WgRect rect
 static void point_at_source(WgUi *ui, WgViewer *viewer, const WgCodePane *pane, WgPanePointer at) {
     const WgPaneLine *line = &pane->lines[at.line];
     const uint32_t number = at.line + 1;
+    const WgText name = wg_say_line(viewer->moment->code, number);
     if (line->is_faint) {
-        wg_hint(ui, at.rect, "Line %u gave this kernel no machine code.", number);
+        wg_hint(ui, at.rect, "This line gave the kernel no machine code.");
     } else if (at.is_on_margin) {
-        wg_hint(ui, at.rect, "Click to %s line %u (K).%s",
-                line->has_breakpoint ? "remove the breakpoint on" : "set the breakpoint on", number,
-                say_parked(line).text);
+        wg_hint(ui, at.rect, "Click to %s %s (K).%s",
+                line->has_breakpoint ? "remove the breakpoint on" : "set the breakpoint on",
+                name.text, say_parked(line).text);
         if (wg_clicked(ui, at.rect)) {
             wg_toggle_breakpoint(viewer, number);
         }
     } else {
-        wg_hint(ui, at.rect, "Line %u: %s.%s", number,
+        wg_hint(ui, at.rect, "On %s, %s.%s", name.text,
                 wg_say_cost(line->cost, pane->all_cycles).text, say_parked(line).text);
         point_at_line(ui, viewer, number, at.rect);
     }
@@ -109,13 +110,14 @@ static void draw_heading(WgUi *ui, WgRect *area, const char *title, const char *
 
 void wg_warp_source(WgUi *ui, WgViewer *viewer, WgRect area) {
     area = wg_card(ui, area, "source");
-    draw_heading(ui, &area, viewer->moment->code->file_name,
+    const WgLiveCode *code = viewer->moment->code;
+    const uint32_t chosen = viewer->pages.chosen_line;
+    const uint32_t followed = chosen != 0 ? chosen : wg_current_line(viewer->moment);
+    draw_heading(ui, &area, wg_live_file_of(code, followed)->name,
                  "The kernel's source. Click a line to find its SASS, or its number to set a "
                  "breakpoint.");
-    const uint32_t chosen = viewer->pages.chosen_line;
-    WgCodePane pane = {"line", .count = count_lines(viewer->moment->code->source),
-                       .followed = (chosen != 0 ? chosen : wg_current_line(viewer->moment)) - 1,
-                       .all_cycles = all_cycles(viewer->moment)};
+    WgCodePane pane = {"line", .count = count_lines(code->source), .followed = followed - 1,
+                       .files = code, .all_cycles = all_cycles(viewer->moment)};
     pane.lines = pane.count > 0 ? calloc(pane.count, sizeof *pane.lines) : NULL;
     if (pane.lines == NULL) {
         wg_note(ui, &area,
