@@ -33,23 +33,22 @@ static WgStatus run_on(const char *device, const char *suite, SuiteRun *run, WgE
     return run_suite(run, wg_model_runner(&(WgModel){&machine, {.functional = true}}), error);
 }
 
-/* Prints each value that differs at all, and returns how many are past the tolerance. */
+/* Prints each value that differs, and returns their count. */
 static size_t print_differences(const IsaSuite *suite, const Answer *first, const Answer *second) {
     size_t wrong = 0;
     for (size_t i = 0; i < first->count; i++) {
         if (first->values[i] == second->values[i]) {
             continue;
         }
-        const bool agree = values_agree(first->tolerance, first->values[i], second->values[i]);
-        printf("%s\t%s\t%zu\t%" PRIx64 " %" PRIx64, agree ? "near" : "wrong", first->name, i,
-               first->values[i], second->values[i]);
+        printf("%s\t%zu\t%" PRIx64 " %" PRIx64, first->name, i, first->values[i],
+               second->values[i]);
         if (suite->cases != NULL) {
             const Operands from = operands_at(first->name, operand_index(suite->build, i));
             printf("\tfrom %" PRIx64 " %" PRIx64 " %" PRIx64, from.words[0], from.words[1],
                    from.words[2]);
         }
         putchar('\n');
-        wrong += !agree;
+        wrong++;
     }
     return wrong;
 }
@@ -64,7 +63,7 @@ static WgStatus compare(const SuiteRun runs[2], WgError *error) {
             }
         }
     }
-    return wrong == 0 ? WG_OK : WG_FAIL(error, WG_FAILED, "%zu values are wrong", wrong);
+    return wrong == 0 ? WG_OK : WG_FAIL(error, WG_FAILED, "%zu values differ", wrong);
 }
 
 static WgStatus obey(int count, char **words, SuiteRun runs[2], WgError *error) {

@@ -26,17 +26,17 @@ START_TEST(the_model_gives_the_cards_answers) {
 
 START_TEST(a_wrong_or_unrecorded_answer_is_named) {
     WgError error;
-    uint64_t values[] = {0x3f800000};
-    Answer items[] = {{"exact", {0}, 1, values}, {"rough", {WG_TYPE_F32, 1, 0}, 1, values}};
+    uint64_t values[] = {5, 7};
+    Answer items[] = {{"sum of two", 2, values}, {"sum", 1, values}};
     const Answers answers = {WG_COUNT(items), items};
     const char *path = scratch_path("answers.txt");
     ASSERT_FAILS(answers_write(&answers, &(WgRecord){.source = WG_SOURCE_MODEL}, path, &error),
                  WG_BAD_INPUT, "only a real card's");
     ASSERT_OK(answers_write(&answers, &(WgRecord){.source = WG_SOURCE_GPU}, path, &error));
     ASSERT_OK(answers_check(&answers, path, &error));
-    values[0]++;
+    values[1]++;
     ASSERT_FAILS(answers_check(&answers, path, &error), WG_FAILED,
-                 "1 of 2 answers are wrong: \"exact\"");
+                 "1 of 2 answers are wrong: \"sum of two\"");
     values[0]++;
     ASSERT_FAILS(answers_check(&answers, path, &error), WG_FAILED, "2 of 2");
     items[0].name[0] = 'E';

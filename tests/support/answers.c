@@ -1,25 +1,23 @@
 #include "tests/support/answers.h"
 
 #include "gpu/toolchain/bytes.h"
-#include "sim/isa/narrow_float.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-enum { SAMPLE_STRIDE = 5, HASH_DIGITS = 16 };
+enum { HASH_DIGITS = 16 };
 
-WgStatus answers_fetch(Answers *answers, const char *name, Tolerance tolerance, WgDevice *device,
-                       WgAddress values, size_t count, WgError *error) {
+WgStatus answers_fetch(Answers *answers, const char *name, WgDevice *device, WgAddress values,
+                       size_t count, WgError *error) {
     Answer *items = wg_grow(answers->items, answers->count, sizeof *items);
     if (items == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
     answers->items = items;
     Answer *answer = &items[answers->count++];
-    *answer =
-        (Answer){.tolerance = tolerance, .count = count, .values = calloc(count, sizeof(uint64_t))};
+    *answer = (Answer){.count = count, .values = calloc(count, sizeof(uint64_t))};
     wg_copy_text(answer->name, sizeof answer->name, name);
     if (answer->values == NULL) {
         return WG_OUT_OF_MEMORY(error);
@@ -33,28 +31,6 @@ void answers_free(Answers *answers) {
     }
     free(answers->items);
     *answers = (Answers){0};
-}
-
-static bool numbers_agree(Tolerance tolerance, uint64_t a, uint64_t b) {
-    const WgType type = tolerance.type;
-    const double x = type == WG_TYPE_F64 ? wg_double_of(a) : wg_widen(type, (uint32_t)a);
-    const double y = type == WG_TYPE_F64 ? wg_double_of(b) : wg_widen(type, (uint32_t)b);
-    if (isnan(x) || isnan(y)) {
-        return isnan(x) && isnan(y);
-    }
-    return WG_MAX(a, b) - WG_MIN(a, b) <= tolerance.ulps ||
-           (tolerance.absolute > 0 && fabs(x - y) <= tolerance.absolute);
-}
-
-bool values_agree(Tolerance tolerance, uint64_t a, uint64_t b) {
-    if (a == b || tolerance.type == WG_TYPE_DEFAULT) {
-        return a == b;
-    }
-    if (wg_type_bits(tolerance.type) == 16) {
-        return numbers_agree(tolerance, a & 0xffff, b & 0xffff) &&
-               numbers_agree(tolerance, a >> 16, b >> 16);
-    }
-    return numbers_agree(tolerance, a, b);
 }
 
 static uint64_t hash_of(const Answer *answer) {
@@ -82,12 +58,7 @@ WgStatus answers_write(const Answers *answers, const WgRecord *record, const cha
     print_origin(stream, record);
     for (size_t i = 0; i < answers->count; i++) {
         const Answer *answer = &answers->items[i];
-        fprintf(stream, "%016" PRIx64 "\t%s", hash_of(answer), answer->name);
-        for (size_t at = 0; answer->tolerance.type != WG_TYPE_DEFAULT && at < answer->count;
-             at += SAMPLE_STRIDE) {
-            fprintf(stream, "%c%" PRIx64, at == 0 ? '\t' : ' ', answer->values[at]);
-        }
-        fputc('\n', stream);
+        fprintf(stream, "%016" PRIx64 "\t%s\n", hash_of(answer), answer->name);
     }
     WgStatus status = wg_bytes_close(&text, stream, error);
     if (status == WG_OK) {
@@ -97,31 +68,21 @@ WgStatus answers_write(const Answers *answers, const WgRecord *record, const cha
     return status;
 }
 
-static WgStatus check_sample(const Answer *answer, const char *sample, WgError *error) {
-    for (size_t at = 0; at < answer->count; at += SAMPLE_STRIDE) {
-        char *end;
-        const uint64_t recorded = strtoull(sample, &end, 16);
-        WG_REQUIRE(end != sample, error, "the record of \"%s\" is cut short", answer->name);
-        if (!values_agree(answer->tolerance, answer->values[at], recorded)) {
-            return WG_FAIL(error, WG_FAILED, "value %zu of \"%s\" is %" PRIx64 ", not %" PRIx64, at,
-                           answer->name, answer->values[at], recorded);
-        }
-        sample = end;
+/* Where the name stands as a whole field; NULL if nowhere. */
+static const char *find_name(const char *text, const char *name) {
+    const size_t length = strlen(name);
+    const char *at = strstr(text, name);
+    while (at != NULL && (at == text || at[-1] != '\t' || strchr("\t\n", at[length]) == NULL)) {
+        at = strstr(at + 1, name);
     }
-    return WG_OK;
+    return at;
 }
 
 static WgStatus check_answer(const Answer *answer, const char *text, WgError *error) {
-    const bool is_exact = answer->tolerance.type == WG_TYPE_DEFAULT;
-    char field[WG_TEXT_SIZE + 2];
-    snprintf(field, sizeof field, "\t%s%c", answer->name, is_exact ? '\n' : '\t');
-    const char *found = strstr(text, field);
-    WG_REQUIRE(found != NULL && found - text >= HASH_DIGITS, error,
+    const char *found = find_name(text, answer->name);
+    WG_REQUIRE(found != NULL && found - text > HASH_DIGITS, error,
                "\"%s\" is not recorded; run `make answers` on an H100", answer->name);
-    if (!is_exact) {
-        return check_sample(answer, found + strlen(field), error);
-    }
-    return strtoull(found - HASH_DIGITS, NULL, 16) == hash_of(answer)
+    return strtoull(found - 1 - HASH_DIGITS, NULL, 16) == hash_of(answer)
                ? WG_OK
                : WG_FAIL(error, WG_FAILED, "\"%s\" differs from the card's", answer->name);
 }

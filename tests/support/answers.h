@@ -1,24 +1,14 @@
 /* What a real card computed, recorded once, for the model to be held to.
  *
  * A file of answers names the card, its driver, the date and the code that ran. Then each line is
- * one answer: the hash of its values, and its name. An approximate answer has a sample of the
- * values themselves after that. */
+ * one answer: the hash of its values, and its name. */
 #ifndef WG_TESTS_ANSWERS_H
 #define WG_TESTS_ANSWERS_H
 
 #include "sim/api/record.h"
-#include "sim/isa/modifiers.h"
-
-/* Zeroed, it asks for the same bits. Two values agree if either bound holds, or both are NaNs. */
-typedef struct {
-    WgType type; /* F32, F64, or F16 or BF16 for a pair of them */
-    uint64_t ulps;
-    double absolute;
-} Tolerance;
 
 typedef struct {
     char name[WG_TEXT_SIZE]; /* says all that the values depend on, or holds a hash of it */
-    Tolerance tolerance;
     size_t count;
     uint64_t *values;
 } Answer;
@@ -30,11 +20,9 @@ typedef struct {
 } Answers;
 
 /* Adds an answer whose `count` values lie in the device's memory. */
-WgStatus answers_fetch(Answers *answers, const char *name, Tolerance tolerance, WgDevice *device,
-                       WgAddress values, size_t count, WgError *error);
+WgStatus answers_fetch(Answers *answers, const char *name, WgDevice *device, WgAddress values,
+                       size_t count, WgError *error);
 void answers_free(Answers *answers);
-
-bool values_agree(Tolerance tolerance, uint64_t a, uint64_t b);
 
 /* `record` is that of the run that gave the answers, which must have been a real card's. */
 WgStatus answers_write(const Answers *answers, const WgRecord *record, const char *path,

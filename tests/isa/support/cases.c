@@ -5,25 +5,12 @@
 #include "tests/isa/support/operands.h"
 
 static WgStatus read_setting(const char *word, Case *section, WgError *error) {
-    static const struct {
-        const char *word;
-        WgType type;
-    } types[] = {
-        {"f16", WG_TYPE_F16}, {"bf16", WG_TYPE_BF16}, {"f32", WG_TYPE_F32}, {"f64", WG_TYPE_F64}};
-    for (size_t i = 0; i < WG_COUNT(types); i++) {
-        if (strcmp(word, types[i].word) == 0) {
-            section->tolerance.type = types[i].type;
-            return WG_OK;
-        }
-    }
     if (wg_skip_prefix(&word, "sm_")) {
         section->first_architecture = (uint32_t)strtoul(word, NULL, 10);
-    } else if (wg_skip_prefix(&word, "ulps=")) {
-        section->tolerance.ulps = strtoull(word, NULL, 0);
-    } else {
-        WG_REQUIRE(wg_skip_prefix(&word, "absolute="), error, "%s is no setting", word);
-        section->tolerance.absolute = strtod(word, NULL);
+        return WG_OK;
     }
+    WG_REQUIRE(strcmp(word, "optimized") == 0, error, "%s is no setting", word);
+    section->optimized_only = true;
     return WG_OK;
 }
 

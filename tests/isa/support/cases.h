@@ -2,14 +2,15 @@
 #ifndef WG_TESTS_ISA_CASES_H
 #define WG_TESTS_ISA_CASES_H
 
-#include "tests/support/answers.h"
+#include "sim/api/base.h"
+#include "sim/api/status.h"
 
 enum { CASE_TEXT_SIZE = 224 };
 
 typedef struct {
     char pools[4];
     uint32_t first_architecture; /* such as 80 */
-    Tolerance tolerance;
+    bool optimized_only;
     char text[CASE_TEXT_SIZE];
 } Case;
 

@@ -39,7 +39,6 @@ static bool compiles_differently(const Case *item, uint64_t architecture) {
     return false;
 }
 
-/* Approximate answers are long, so only the optimized build has them. */
 static void keep_runnable(Cases *cases, Build build, const char *architecture) {
     const uint64_t number = strtoul(architecture + strlen("sm_"), NULL, 10);
     size_t kept = 0;
@@ -47,7 +46,7 @@ static void keep_runnable(Cases *cases, Build build, const char *architecture) {
         const Case *item = &cases->items[i];
         if (item->first_architecture <= number &&
             !(build == BUILD_UNIFORM && compiles_differently(item, number)) &&
-            (build == BUILD_OPTIMIZED || item->tolerance.type == WG_TYPE_DEFAULT)) {
+            (build == BUILD_OPTIMIZED || !item->optimized_only)) {
             cases->items[kept++] = *item;
         }
     }
@@ -136,8 +135,7 @@ static WgStatus run_kernel(WgDevice *device, SuiteRun *run, WgModuleId module, C
     for (size_t i = 0; i < kernel.count; i++) {
         const Case *item = &kernel.cases[i];
         snprintf(name, sizeof name, "%s %s", item->pools, item->text);
-        WG_TRY(answers_fetch(&run->answers, name, item->tolerance, device, out + i * pitch, count,
-                             error));
+        WG_TRY(answers_fetch(&run->answers, name, device, out + i * pitch, count, error));
     }
     WG_TRY(wg_release(device, in, error));
     return wg_release(device, out, error);

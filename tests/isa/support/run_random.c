@@ -20,7 +20,7 @@ static WgStatus run_kernel(WgDevice *device, SuiteRun *run, WgModuleId module, u
     wg_push_address(&launch, wg_random(&state));
     WG_TRY(wg_launch(device, &launch, error));
     snprintf(name, sizeof name, "k%u of source %016" PRIx64, seed, source_hash);
-    WG_TRY(answers_fetch(&run->answers, name, (Tolerance){0}, device, out, RANDOM_VALUES, error));
+    WG_TRY(answers_fetch(&run->answers, name, device, out, RANDOM_VALUES, error));
     return wg_release(device, out, error);
 }
 
