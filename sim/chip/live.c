@@ -69,6 +69,7 @@ static WgStatus attach_watches(WgLive *live, WgError *error) {
     }
     for (uint32_t id = 0; id < chip->sm_count; id++) {
         live->watches[id].profile = &live->profile;
+        live->watches[id].fault = &chip->sms[id].fault;
         chip->sms[id].watch = &live->watches[id];
     }
     return WG_OK;

@@ -198,6 +198,10 @@ typedef struct {
     WgAccessView last_access;
 } WgWarpView;
 
+/* Where a session stands at a failure: the warp that faulted, or after a deadlock one that waits.
+ * False anywhere else. */
+bool wg_live_failed_warp(const WgLive *live, uint32_t *sm, uint32_t *slot);
+
 /* Each zeroes its view first, so views compare with memcmp. An SM or slot that does not exist gives
  * an empty view. Looking at every SM of an H100 takes about a millisecond. */
 void wg_live_chip(const WgLive *live, WgChipView *view);

@@ -259,3 +259,31 @@ void wg_live_warp(const WgLive *live, uint32_t sm, uint32_t slot, WgWarpView *vi
         view_access(live, &notes->access, &view->last_access);
     }
 }
+
+static bool find_waiting_warp(const WgLive *live, uint32_t *sm, uint32_t *slot) {
+    const WgChip *chip = &live->device.chip;
+    for (*sm = 0; *sm < chip->sm_count; ++*sm) {
+        for (*slot = 0; *slot < WG_MAX_SM_WARPS; ++*slot) {
+            WgSlotView view = {0};
+            view_slot(&chip->sms[*sm], *slot, wg_live_now(live), &view);
+            if (view.is_resident && !view.has_ended) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool wg_live_failed_warp(const WgLive *live, uint32_t *sm, uint32_t *slot) {
+    const WgChip *chip = &live->device.chip;
+    if (live->failure.status == WG_OK || live->cycle != live->last_cycle) {
+        return false;
+    }
+    for (*sm = 0; *sm < chip->sm_count; ++*sm) {
+        if (chip->sms[*sm].fault.status != WG_OK) {
+            *slot = chip->sms[*sm].watch->latest_slot;
+            return true;
+        }
+    }
+    return find_waiting_warp(live, sm, slot);
+}

@@ -79,6 +79,9 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     if (is_first) {
         memset(notes->unguarded, 0, sizeof notes->unguarded);
     }
+    if (watch->fault->status == WG_OK) {
+        watch->latest_slot = warp->place.slot;
+    }
     notes->previous_pc = is_first ? WG_ANY : notes->pc;
     notes->pc = warp->issued_pc;
     notes->issued_until = run->cycle + 1;

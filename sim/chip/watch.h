@@ -25,6 +25,8 @@ typedef struct {
 
 struct WgWatch {
     WgProfile *profile;
+    const WgFault *fault; /* the SM's */
+    uint32_t latest_slot; /* to issue before any fault, and so the one that made it */
     WgSlotNotes slots[WG_MAX_SM_WARPS];
     uint64_t remote_bytes[WG_MAX_SMS];
 };

@@ -62,8 +62,40 @@ START_TEST(the_window_steps_through_a_user_s_source) {
 }
 END_TEST
 
+static const char faulty[] = "__global__ void fine(int *x) { x[threadIdx.x] = 1; }\n"
+                             "__global__ void wild(int *x) {\n"
+                             "    int far = blockIdx.x == 5 && threadIdx.x == 70;\n"
+                             "    x[far * 100000000] = 2;\n"
+                             "}\n"
+                             "int main() {\n"
+                             "    int *x; cudaMalloc(&x, 256);\n"
+                             "    fine<<<1, 32>>>(x);\n"
+                             "    wild<<<9, 128>>>(x);\n"
+                             "    return cudaDeviceSynchronize() != 0;\n"
+                             "}\n";
+
+START_TEST(a_failed_launch_opens_at_the_warp_that_faulted) {
+    scratch_write("faulty.cu", faulty);
+    Desktop *desktop = desktop_open_program("faulty.cu", NULL);
+    await_text(desktop, "wild did not finish");
+    XDOTOOL(desktop, "key", "5");
+    await_text(desktop, "Warp 2 of block 5");
+    await_text(desktop, "issues STG");
+    for (const char *page = "1234675"; *page != '\0'; page++) {
+        XDOTOOL(desktop, "key", (char[]){*page, '\0'}, "sleep", "0.1");
+    }
+    XDOTOOL(desktop, "key", "u");
+    await_text(desktop, "Warp 2 of block 5");
+    await_no_text(desktop, "issues STG");
+    XDOTOOL(desktop, "key", "bracketleft");
+    await_text(desktop, "fine: 1 block");
+    desktop_close(desktop);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     if (has_toolkit()) {
         tcase_add_test(tests, the_window_steps_through_a_user_s_source);
+        tcase_add_test(tests, a_failed_launch_opens_at_the_warp_that_faulted);
     }
 }

@@ -9,7 +9,8 @@ static WgStatus choose_kernel(WgViewer *viewer, uint32_t number, WgError *error)
     const WgScene *scene = &viewer->scene;
     WG_REQUIRE(number == WG_ANY || (number >= 1 && number <= scene->kernel_count), error,
                "--kernel cannot be %u; this run has %zu", number, scene->kernel_count);
-    wg_viewer_choose_kernel(viewer, number == WG_ANY ? 0 : number - 1);
+    const size_t usual = scene->has_failed_launch ? scene->sides[0].record.kernel_count : 0;
+    wg_viewer_choose_kernel(viewer, number == WG_ANY ? usual : number - 1);
     return WG_OK;
 }
 

@@ -156,14 +156,19 @@ static WgStatus look_for_breakpoint(WgPilot *pilot, WgError *error) {
 }
 
 static WgStatus carry_out(WgPilot *pilot, WgError *error) {
-    const WgOrder *order = &pilot->order;
+    WgOrder *order = &pilot->order;
     if (pilot->costs == NULL) {
         WG_TRY(open_session(pilot, error));
     }
     if (pilot->costs == NULL) {
         return WG_OK;
     }
-    WG_TRY(seek(pilot, order->cycle, error));
+    WG_TRY(seek(pilot, order->seeks_failure ? WG_THE_END : order->cycle, error));
+    uint32_t sm = 0, slot = 0;
+    if (order->seeks_failure && wg_live_failed_warp(pilot->live, &sm, &slot)) {
+        order->sm = sm;
+        order->slot = slot;
+    }
     for (size_t i = 0; i < order->leg_count && !atomic_load(&pilot->is_halted); i++) {
         WG_TRY(follow(pilot, &order->legs[i], error));
     }

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     uint64_t cycle;
     uint32_t sm, slot;
+    bool seeks_failure;  /* go to the kernel's end instead, and to the warp that failed there */
     uint32_t breakpoint; /* a source line to look ahead for, or 0 */
     size_t leg_count;
     WgLeg legs[WG_MOST_LEGS];

@@ -19,12 +19,30 @@ static void free_side(WgSide *side) {
     *side = (WgSide){0};
 }
 
+static const WgCall *failed_launch_of(const WgRecord *record) {
+    const WgCapture *capture = record->failure[0] != '\0' ? record->capture : NULL;
+    size_t skipped = record->kernel_count;
+    for (size_t i = 0; capture != NULL && i < capture->call_count; i++) {
+        if (capture->calls[i].kind == WG_CALL_LAUNCH && skipped-- == 0) {
+            return &capture->calls[i];
+        }
+    }
+    return NULL;
+}
+
+const WgCall *wg_scene_unfinished_launch(const WgScene *scene) {
+    const WgRecord *record = &scene->sides[0].record;
+    return scene->kernel == record->kernel_count ? failed_launch_of(record) : NULL;
+}
+
 static WgStatus pair_sides(WgScene *scene, WgError *error) {
     const WgSide *sides = scene->sides;
     scene->mismatch = sides[0].present && sides[1].present
                           ? wg_compare_difference(&sides[0].record, &sides[1].record)
                           : NULL;
-    scene->kernel_count = WG_MAX(sides[0].record.kernel_count, sides[1].record.kernel_count);
+    scene->has_failed_launch = failed_launch_of(&sides[0].record) != NULL;
+    scene->kernel_count = WG_MAX(sides[0].record.kernel_count + scene->has_failed_launch,
+                                 sides[1].record.kernel_count);
     return wg_scene_choose_kernel(scene, scene->kernel, error);
 }
 

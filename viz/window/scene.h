@@ -2,6 +2,7 @@
 #ifndef WG_WINDOW_SCENE_H
 #define WG_WINDOW_SCENE_H
 
+#include "sim/api/capture.h"
 #include "sim/api/machine.h"
 #include "viz/report/format.h"
 #include "viz/report/placement.h"
@@ -32,7 +33,8 @@ typedef struct {
     char refusal[WG_TEXT_SIZE]; /* why a shipped record is not shown; else empty */
     bool has_machine;           /* the left side is a run of the model, on `machine` */
     WgMachine machine;
-    WgLaunches launches; /* of the leading side */
+    WgLaunches launches;    /* of the leading side */
+    bool has_failed_launch; /* the left side has, after those in its record */
     size_t kernel, kernel_count;
     double end_ns;      /* of the last block on either side; at least 1 */
     uint32_t wave_size; /* one for both sides, so that a block has one hue */
@@ -66,6 +68,9 @@ const WgSide *wg_scene_lead(const WgScene *scene);
 
 /* The chosen kernel of either side; NULL if no kernel finished. */
 const WgKernelRecord *wg_scene_kernel(const WgScene *scene);
+
+/* The chosen launch, if the model failed in it: it is then in the capture alone. Else NULL. */
+const WgCall *wg_scene_unfinished_launch(const WgScene *scene);
 
 /* "Model" or "Measured" by the record's own source, with A or B where both have the same.
  * A card that is not the modelled one is "Other card". */

@@ -118,6 +118,10 @@ static void adopt_moment(WgViewer *viewer, const WgArrival *arrival) {
     if (tracking->is_stopping || (was_sent && !arrival->was_halted)) {
         wg_viewer_seek_cycle(viewer, arrival->moment->chip.cycle);
     }
+    if (given->seeks_failure) {
+        wg_viewer_select_warp(viewer, arrival->moment->sm, arrival->moment->slot);
+        wg_viewer_seek_cycle(viewer, arrival->moment->chip.cycle);
+    }
     if (was_sent && arrival->missed != NULL) {
         (tracking->must_arrive ? wg_viewer_complain : wg_viewer_remark)(
             viewer, say_missed(arrival->moment->code, arrival->missed).text);
@@ -158,6 +162,8 @@ static void give_order(WgViewer *viewer) {
     tracking->given.sm = viewer->selection.sm;
     tracking->given.slot = viewer->selection.slot;
     tracking->given.breakpoint = needs_lookout(viewer) ? viewer->breakpoint : 0;
+    tracking->given.seeks_failure = viewer->moment == NULL && tracking->given.leg_count == 0 &&
+                                    wg_scene_unfinished_launch(scene) != NULL;
     tracking->queued.leg_count = 0;
     tracking->busy_seconds = 0;
     wg_pilot_order(tracking->pilot, &tracking->given);

@@ -112,9 +112,10 @@ void wg_viewer_step_kernel(WgViewer *viewer, int32_t direction) {
 
 void wg_viewer_step_kernel_list(WgViewer *viewer, int32_t direction) {
     const WgLaunches *launches = &viewer->scene.launches;
-    if (launches->kernel_count > 1 && viewer->scene.kernel < launches->launch_count) {
+    if (launches->kernel_count > 0) {
+        const size_t launch = WG_MIN(viewer->scene.kernel, launches->launch_count - 1);
         const size_t ahead = direction > 0 ? 1 : launches->kernel_count - 1;
-        const size_t kernel = launches->kernel_of[viewer->scene.kernel] + ahead;
+        const size_t kernel = launches->kernel_of[launch] + ahead;
         wg_viewer_choose_kernel(viewer, launches->kernels[kernel % launches->kernel_count].first);
     }
 }

@@ -19,7 +19,7 @@ Desktop *desktop_open(const char *program);
 /* The same for a view state, with the scratch folder as the working folder. */
 Desktop *desktop_open_view(const char *view);
 
-/* The same through `warpglass view`, for two source files there. */
+/* The same through `warpglass view`, for one or two source files there. */
 Desktop *desktop_open_program(const char *first, const char *second);
 
 /* Asks the window to quit, and fails unless it does so cleanly. */

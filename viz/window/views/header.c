@@ -76,8 +76,15 @@ static WgText say_launch(const WgKernelRecord *kernel) {
 }
 
 /* A long name gives way to the figures. */
-static void draw_launch(WgUi *ui, const WgKernelRecord *kernel, WgRect line) {
+static void draw_launch(WgUi *ui, const WgScene *scene, WgRect line) {
+    const WgKernelRecord *kernel = wg_scene_kernel(scene);
+    const WgCall *failed = wg_scene_unfinished_launch(scene);
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, LEFT);
+    if (failed != NULL) {
+        wg_label(ui, line, style, "%s did not finish. The Warp page opens where it failed.",
+                 wg_kernel_label(failed->name, LONGEST_NAME / 2).text);
+        return;
+    }
     if (kernel == NULL) {
         wg_label(ui, line, style, "No kernel finished.");
         return;
@@ -132,5 +139,5 @@ void wg_view_header(WgUi *ui, WgViewer *viewer, WgRect area) {
                             wg_px(ui, GAP));
     wg_cut_top(&title, wg_px(ui, 3));
     wg_label(ui, title, WG_STYLE(BODY, TEXT, LEFT), "%s", record->parameters);
-    draw_launch(ui, wg_scene_kernel(scene), area);
+    draw_launch(ui, scene, area);
 }

@@ -92,8 +92,10 @@ static void draw_caption(WgUi *ui, WgViewer *viewer, WgRect *rest) {
     const uint32_t index = wg_system_stand(viewer).step;
     WgRect title = wg_cut_top(&area, line_height);
     wg_take_left(ui, &title,
-                 wg_label(ui, title, WG_STYLE(STRONG, TEXT, LEFT), "Step %u of %zu: %s", index + 1,
-                          record->activity_count, wg_say_step(viewer, index).text));
+                 wg_label(ui, title, WG_STYLE(STRONG, TEXT, LEFT), "Step %s of %s: %s",
+                          wg_format_count(index + 1).text,
+                          wg_format_count(record->activity_count).text,
+                          wg_say_step(viewer, index).text));
     draw_launch_path(ui, &viewer->scene, title);
     const char *help = wg_run_step(record, index).help;
     const bool fits = wg_text_width(ui->fonts, WG_FONT_BODY, help) <= area.w;
