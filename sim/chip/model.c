@@ -11,7 +11,9 @@ WgStatus wg_model_open(const WgModel *model, WgRecord *record, WgDevice **device
     }
     const WgStatus status = wg_model_device_open(opened, model, record, error);
     if (status != WG_OK) {
-        return opened->base.ops->close(&opened->base, status, error);
+        wg_model_device_close(opened);
+        free(opened);
+        return status;
     }
     *device = &opened->base;
     return WG_OK;
