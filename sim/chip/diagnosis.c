@@ -168,6 +168,8 @@ WgStatus wg_fail_deadlock(const WgSm *sms, uint32_t count, WgError *error) {
                                   "make every warp reach it"},
         {WG_AWAITS_CLUSTER_BARRIER, "it waits at the cluster barrier, which other warps will never "
                                     "reach; make every warp of the cluster reach it"},
+        {WG_AWAITS_ANSWER,
+         "it waits for a result that nothing will give; this is the model's fault"},
     };
     for (size_t i = 0; i < WG_COUNT(deadlocks); i++) {
         wg_error_set(error, "deadlock: %s", deadlocks[i].explanation);

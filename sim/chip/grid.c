@@ -148,9 +148,10 @@ static WgStatus make_stacks(WgGrid *grid, const WgMachine *machine, uint64_t res
                           MOST_STACK_BYTES);
     }
     grid->environment.stack_bytes = grid->decoded->uses_stack ? (uint32_t)bytes : 0;
-    grid->local_places = (uint32_t)WG_MIN(grid->occupancy.blocks_per_sm, wg_volume(grid->size));
-    grid->local_bytes = (size_t)machine->topology.sm_count * grid->local_places *
-                        grid->occupancy.warps_per_block * WG_LANES * grid->environment.stack_bytes;
+    const uint32_t blocks = wg_most_resident(grid, machine->topology.sm_count);
+    grid->is_all_resident = blocks == wg_volume(grid->size);
+    grid->local_bytes =
+        (size_t)blocks * grid->occupancy.warps_per_block * WG_LANES * grid->environment.stack_bytes;
     if (grid->local_bytes > 0 && (grid->local_memory = calloc(grid->local_bytes, 1)) == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }

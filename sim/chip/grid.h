@@ -23,7 +23,7 @@ typedef struct {
     WgEnvironment environment;
     uint8_t *local_memory; /* the stacks of all resident threads; NULL if the kernel has none */
     size_t local_bytes;
-    uint32_t local_places; /* the blocks on an SM that have stacks */
+    bool is_all_resident; /* then stacks go by block, and otherwise by place on an SM */
 } WgGrid;
 
 WgBlockNeeds wg_block_needs(const WgKernelListing *kernel, const WgLaunch *launch);

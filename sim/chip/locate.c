@@ -44,7 +44,9 @@ uint32_t wg_locate_global(const WgSpaceMap *global, const WgAccess *access,
 
 size_t wg_local_offset(const WgSm *sm, const WgResidentWarp *warp) {
     const WgGrid *grid = sm->grid;
-    const size_t block = (size_t)sm->id * grid->local_places + warp->block;
+    const size_t block = grid->is_all_resident
+                             ? wg_linear_index(grid->size, warp->place.block_index)
+                             : (size_t)sm->id * grid->occupancy.blocks_per_sm + warp->block;
     return (block * grid->occupancy.warps_per_block * WG_LANES + warp->place.first_thread) *
            grid->environment.stack_bytes;
 }

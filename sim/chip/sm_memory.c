@@ -208,6 +208,12 @@ static void access_local(const Job *job) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
     uint8_t *host[WG_LANES];
+    if (access->kind == WG_ATOMIC) {
+        wg_sm_fail(
+            sm, job->warp, job->warp->issued_pc, job->now, WG_CAUSE_ADDRESS_SPACE,
+            "there are no atomics on local memory; put the variable in shared or global memory");
+        return;
+    }
     if (faulted(job, wg_locate_local(sm, job->warp, access, host))) {
         return;
     }

@@ -315,7 +315,8 @@ WG_HANDLER(read_barrier) {
 WG_HANDLER(barrier) {
     cast_vote(run, in);
     if (!wg_flag(in, WG_FLAG_ARRIVE)) {
-        park(run->warp, run->lanes, run->warp->pc, &run->warp->at_barrier);
+        /* A guard splits no warp: compiled code keeps its uniform registers across one. */
+        park(run->warp, run->warp->active, run->warp->pc, &run->warp->at_barrier);
         carry_on(run);
     }
 }

@@ -146,12 +146,13 @@ static WgStatus parse_section(Parser *parser, char *text, WgError *error) {
     WgListing *listing = parser->listing;
     char *name = wg_after(text + strspn(text, " \t"), ".text.");
     parser->kernel = NULL;
-    parser->file = NULL;
     if (name == NULL) {
         return WG_OK;
     }
     wg_split(name, ",");
     const WgKernelListing *known = wg_listing_function(listing, name, strlen(name));
+    /* nvdisasm does not repeat the position where a kernel starts on the line that came last. */
+    parser->file = known != NULL ? parser->file : NULL;
     parser->kernel =
         known != NULL ? &listing->kernels[known - listing->kernels] : add_function(listing, name);
     return parser->kernel != NULL ? WG_OK : WG_OUT_OF_MEMORY(error);

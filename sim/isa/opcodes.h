@@ -53,7 +53,7 @@
     X(ATOMS,         MEMORY,  ACCESS,           atomic,          "PDmII",    WG_ATOMIC_INTEGERS " POPC") \
     X(QSPC,          MEMORY,  SHUFFLE,          query_space,     "pdm",      "E G S L D") \
     X(MEMBAR,        GLOBAL,  FENCE,            nothing,         "",         "ALL SC CTA VC GPU SYS") \
-    X(CCTL,          MEMORY,  INVALIDATE_L1,    nothing,         "M",        "IVALL E PF1 PF2 RML2 DML2") \
+    X(CCTL,          MEMORY,  INVALIDATE_L1,    nothing,         "M",        "IVALL E PF1 PF2 PML2 RML2 DML2") \
     \
     X(TEX,           GLOBAL,  TEXTURE,          sample,          "t",        "LL LZ SCR B NODEP") \
     X(TLD,           GLOBAL,  TEXTURE,          sample,          "t",        "LL LZ SCR B NODEP") \

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Filtering weighs texels in steps of 1/256. */
-enum { WEIGHT_STEPS = 256, CORNERS = 8, CUBE_FACES = 6, OUTSIDE = -1 };
+enum { WEIGHT_STEPS = 256, SUM_BITS = 28, CORNERS = 8, CUBE_FACES = 6, OUTSIDE = -1 };
 
 /* Where a coordinate falls along one axis: between two texels, `weight` steps towards the second.
  */
@@ -156,28 +156,53 @@ static void share_weights(const Span spans[3], uint32_t weights[CORNERS]) {
     }
 }
 
+/* Floats are cut to the precision that the largest leaves them, and a tie rounds away from zero. */
+static float weigh_floats(const float *values, const double *weights, uint32_t count) {
+    float largest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        largest = fmaxf(largest, fabsf(values[i]));
+    }
+    const bool is_cut = largest > 0 && isfinite(largest);
+    const double unit = is_cut ? ldexp(1, ilogbf(largest) + 1 - SUM_BITS) : 1;
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += weights[i] * trunc(values[i] / unit) * unit;
+    }
+    return (float)nextafter(sum, 2 * sum);
+}
+
 /* Normalized integers are filtered in 16 bits. */
-static float round_sum(const WgTexture *about, double sum) {
-    const double steps = about->texels.kind == WG_CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX;
-    return (float)(about->texels.kind == WG_CHANNEL_FLOAT ? sum : floor(sum * steps + 0.5) / steps);
+static float weigh_integers(const float *values, const double *weights, uint32_t count,
+                            double steps) {
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += weights[i] * round(values[i] * steps);
+    }
+    return (float)(floor(sum + 0.5) / steps);
 }
 
 static WgSample filter(const WgBoundTexture *texture, const Span spans[3]) {
-    double sums[WG_CHANNELS] = {0};
+    const WgChannelKind kind = texture->about.texels.kind;
+    uint32_t shares[CORNERS], count = 0;
+    float values[WG_CHANNELS][CORNERS];
+    double weights[CORNERS];
     WgSample result = {0};
-    uint32_t weights[CORNERS];
-    share_weights(spans, weights);
+    share_weights(spans, shares);
     for (uint32_t corner = 0; corner < CORNERS; corner++) {
-        const double weight = weights[corner] / (double)WEIGHT_STEPS;
-        if (weight > 0) {
+        if (shares[corner] > 0) {
             result = fetch_corner(texture, spans, corner);
             for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
-                sums[channel] += weight * float_of(result.channels[channel]);
+                values[channel][count] = float_of(result.channels[channel]);
             }
+            weights[count++] = shares[corner] / (double)WEIGHT_STEPS;
         }
     }
     for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
-        result.channels[channel] = bits_of(round_sum(&texture->about, sums[channel]));
+        result.channels[channel] =
+            bits_of(kind == WG_CHANNEL_FLOAT
+                        ? weigh_floats(values[channel], weights, count)
+                        : weigh_integers(values[channel], weights, count,
+                                         kind == WG_CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX));
     }
     return result;
 }

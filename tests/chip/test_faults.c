@@ -36,6 +36,8 @@ static const struct {
      "): deadlock: it waits at a block barrier"},
     {PROLOGUE IN_BLOCK_2_WARP_1 "@P0 BRA `(.a)\nWARPSYNC.ALL\n.a:\nBAR.SYNC 0x0\nEXIT\n",
      "block (2,0,0), warp 1, k.cu:9 (WARPSYNC.ALL): deadlock: its lanes wait for each other"},
+    {"LDC.64 R2, c[0x0][0x20] | w0\nATOM.E.ADD PT, RZ, [R2.64], R0 | m0\nEXIT\n",
+     "no atomics on local memory"},
     {"BPT.TRAP 0x1\nEXIT\n", "k.cu:1 (BPT.TRAP 0x1): it traps"},
     {"MOV R4, 0x1230\nMOV R5, RZ\nCALL.ABS.NOINC R4\nEXIT\n", "jumps to where there is no code"},
     {"LDC R1, c[0x0][0x28] | w0\nSTL [R1], R0 | m0\nEXIT\n",

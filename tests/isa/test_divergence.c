@@ -95,7 +95,17 @@ START_TEST(a_partial_warp_runs_only_its_threads) {
     ck_assert(kernel.data[0] == 0xffffffff && kernel.data[36] == 0x1f && kernel.data[37] == 0);
 }
 
+/* Tutorials put __syncthreads() under a condition, and nvcc makes it a guard. */
+START_TEST(a_guarded_barrier_holds_the_whole_warp) {
+    static Kernel kernel = {.code =
+                                PROLOGUE "ISETP.LT.AND P0, PT, R0, 8, PT\n@P0 BAR.SYNC 0x0\n"
+                                         "UIADD3 UR4, UR4, 0x1, URZ\nMOV R8, UR4\n" RETURN("R8")};
+    must_run(&kernel);
+    ck_assert(kernel.data[0] == 1 && kernel.data[31] == 1);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_guarded_barrier_holds_the_whole_warp);
     tcase_add_test(tests, the_smaller_group_runs_first_and_fall_through_wins_a_tie);
     tcase_add_test(tests, a_warp_issues_both_sides_and_then_runs_as_one);
     tcase_add_loop_test(tests, lanes_meet_whom_they_should, 0, WG_COUNT(meetings));

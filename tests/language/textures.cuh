@@ -116,7 +116,7 @@ inline cudaTextureObject_t make_texture(const cudaResourceDesc &resource, Sampli
     return texture;
 }
 
-// A filtered value is approximate, so a line that starts with ~ gives numbers to compare.
+// A line that starts with ~ gives filtered values themselves, to show how far off a wrong one is.
 template <Lookup lookup>
 void try_texture(const char *name, const cudaResourceDesc &resource, Sampling how) {
     const cudaTextureObject_t texture = make_texture(resource, how);

@@ -2,24 +2,7 @@
 
 #include "tests/cli/support/own_code.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-/* The tolerance of filtered texels that docs/instructions.md states, for texels within -1 to 1. */
-#define FILTER_TOLERANCE 0x1p-22
-
-static void assert_close(const char *ours, const char *cards) {
-    const size_t title = strcspn(cards, ":") + 1;
-    ck_assert_msg(strncmp(ours, cards, title) == 0, "%s\nis not\n%s", ours, cards);
-    char *our_rest = (char *)ours + title, *card_rest = (char *)cards + title;
-    while (*card_rest != '\0') {
-        const char *before = our_rest;
-        const double value = strtod(our_rest, &our_rest), wanted = strtod(card_rest, &card_rest);
-        ck_assert_msg(our_rest != before && fabs(value - wanted) <= FILTER_TOLERANCE,
-                      "%.*s %.9g is not %.9g", (int)title, cards, value, wanted);
-    }
-}
 
 static bool is_among(const char *line, const char *const *starts) {
     for (; starts != NULL && *starts != NULL; starts++) {
@@ -51,11 +34,8 @@ void assert_prints_as_h100(const char *options, const char *const *lacking) {
     for (const char *cards; (cards = next_line(&card_rest, lacking)) != NULL; compared++) {
         const char *ours = next_line(&our_rest, lacking);
         ck_assert_msg(ours != NULL, "the output ends before %s", cards);
-        if (cards[0] == '~') {
-            assert_close(ours, cards);
-        } else {
-            ck_assert_str_eq(ours, cards);
-        }
+        ck_assert_msg(strcmp(ours, cards) == 0, "the model prints\n%s\nand an H100\n%s", ours,
+                      cards);
     }
     ck_assert_uint_gt(compared, 0);
     ck_assert_ptr_null(next_line(&our_rest, lacking));
