@@ -102,6 +102,9 @@ START_TEST(names_are_demangled_where_they_can_be) {
     }
     const WgText label = wg_kernel_label("_ZN5outer5inner4sortINS_4LongEEEvv", 14);
     ck_assert_str_eq(label.text, "sort<outer:...");
+    WgError error = {.message = "kernel _Z8overflowPi, block 1: _Z, a_Z1kv"};
+    wg_demangle_message(&error);
+    ck_assert_str_eq(error.message, "kernel overflow, block 1: _Z, a_Z1kv");
 }
 END_TEST
 

@@ -3,6 +3,7 @@
 #include "gpu/driver/gpu.h"
 #include "sim/api/capture.h"
 #include "sim/chip/model.h"
+#include "viz/report/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -133,6 +134,9 @@ static WgStatus label_record(const Target *target, const Arguments *arguments, W
                          "the replay ended, but has no right result to be checked against, since "
                          "the captured run failed: %s",
                          target->captured.failure);
+    }
+    if (status == WG_FAILED) {
+        wg_demangle_message(error);
     }
     name_run(target, arguments, record);
     const time_t now = time(NULL);

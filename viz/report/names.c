@@ -1,8 +1,12 @@
 #include "viz/report/names.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LABEL_IN_MESSAGE = 80 };
 
 typedef char *Demangler(const char *symbol, char *buffer, size_t *size, int *status);
 
@@ -57,6 +61,10 @@ WgText wg_kernel_title(const char *symbol) {
     return format_name(symbol, false);
 }
 
+static bool is_in_symbol(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
 WgText wg_kernel_label(const char *symbol, size_t width) {
     const WgText title = wg_kernel_title(symbol);
     const char *start = title.text;
@@ -64,6 +72,24 @@ WgText wg_kernel_label(const char *symbol, size_t width) {
         start = *at == ':' ? at + 1 : start;
     }
     return wg_format_within(start, width);
+}
+
+void wg_demangle_message(WgError *error) {
+    const WgError before = *error;
+    size_t used = 0;
+    for (const char *at = before.message; *at != '\0' && used < sizeof error->message;) {
+        size_t length = 1;
+        while (is_in_symbol(at[0]) && is_in_symbol(at[length])) {
+            length++;
+        }
+        char word[sizeof before.message];
+        wg_copy_text(word, length + 1, at);
+        const WgText label = wg_kernel_label(word, LABEL_IN_MESSAGE);
+        const bool is_symbol = strncmp(wg_kernel_title(word).text, word, strlen("_Z")) != 0;
+        used += (size_t)snprintf(error->message + used, sizeof error->message - used, "%s",
+                                 is_symbol ? label.text : word);
+        at += length;
+    }
 }
 
 WgText wg_format_within(const char *text, size_t width) {

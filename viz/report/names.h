@@ -14,6 +14,9 @@ WgText wg_kernel_title(const char *symbol);
 /* The title in at most `width` characters: a long one loses its namespaces, and then its end. */
 WgText wg_kernel_label(const char *symbol, size_t width);
 
+/* Puts a label in place of each C++ symbol in the message. */
+void wg_demangle_message(WgError *error);
+
 /* Cut with "..." to at most `width` characters. */
 WgText wg_format_within(const char *text, size_t width);
 
