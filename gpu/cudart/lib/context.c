@@ -22,6 +22,7 @@ static struct {
     cudaError_t why_closed; /* once the device could not be opened, or the program has ended */
     bool is_reset;          /* and not used since */
     WgStatus verdict;       /* a fault, or else the first thing that Warpglass could not do */
+    WgError verdict_error;
     size_t told_count;
     uint64_t told[256]; /* hashes of the messages written; a full list silences the rest */
 } process;
@@ -43,6 +44,11 @@ void wg_tell_once(void) {
     }
 }
 
+static void set_verdict(WgStatus status) {
+    process.verdict = status;
+    process.verdict_error = wg_runtime.error;
+}
+
 static bool is_fault(WgStatus status, WgCause cause) {
     const bool is_kernels = cause == WG_CAUSE_ILLEGAL_ADDRESS || cause == WG_CAUSE_TIMEOUT ||
                             cause == WG_CAUSE_ASSERT ||
@@ -54,7 +60,7 @@ static bool is_fault(WgStatus status, WgCause cause) {
 /* A card would not have failed here, so the run must not pass for a true one. */
 cudaError_t wg_fall_short(WgStatus status) {
     if (process.verdict == WG_OK) {
-        process.verdict = status;
+        set_verdict(status);
     }
     wg_tell_once();
     const WgCause cause = wg_runtime.error.cause;
@@ -67,7 +73,7 @@ cudaError_t wg_outcome(WgStatus status) {
     const WgCause cause = wg_runtime.error.cause;
     if (is_fault(status, cause)) {
         wg_runtime.fault = cause == WG_CAUSE_OTHER ? cudaErrorLaunchFailure : (cudaError_t)cause;
-        process.verdict = WG_FAILED;
+        set_verdict(WG_FAILED);
         wg_tell_once();
         return wg_runtime.fault;
     }
@@ -121,9 +127,7 @@ static void close_session(void) {
         wg_tell_once();
     }
     /* The cause was told when it arose, since a program that meets an error may well abort. */
-    wg_error_set(&wg_runtime.error, "%s, as is said above",
-                 wg_runtime.fault != cudaSuccess ? "a kernel failed"
-                                                 : "not all of the program could be run");
+    wg_runtime.error = process.verdict_error;
     const bool is_told = process.verdict != WG_OK || wg_session_is_reported(process.session);
     if (wg_session_close(process.session, process.verdict, &wg_runtime.error) != WG_OK &&
         !is_told) {
