@@ -23,11 +23,12 @@ static __global__ void churn(int32_t *word, int32_t rounds) {
 
 /* What belongs to one card or host is left out: its bus address, identity and exact memory. */
 CASE(properties) {
+    enum { HOST_NODE = 134, BOARD = 140 };
     for (int32_t attribute = 0; attribute <= cudaDevAttrMax; attribute++) {
         int32_t value = 0;
         const cudaError_t result = cudaDeviceGetAttribute(&value, (cudaDeviceAttr)attribute, 0);
         if (attribute != cudaDevAttrPciBusId && attribute != cudaDevAttrPciDeviceId &&
-            attribute != cudaDevAttrPciDomainId && attribute != 134) {
+            attribute != cudaDevAttrPciDomainId && attribute != HOST_NODE && attribute != BOARD) {
             printf("attribute %d: %s %d\n", attribute, cudaGetErrorName(result), value);
         }
     }
@@ -40,6 +41,7 @@ CASE(properties) {
     properties.pciBusID = properties.pciDeviceID = properties.pciDomainID = 0;
 #if CUDART_VERSION >= 13000
     properties.hostNumaId = 0;
+    properties.gpuPciSubsystemID = 0;
 #endif
     for (size_t offset = offsetof(cudaDeviceProp, sharedMemPerBlock);
          offset < offsetof(cudaDeviceProp, reserved); offset += sizeof(int32_t)) {
@@ -124,6 +126,13 @@ CASE(limits) {
     set_limit(cudaLimitDevRuntimeSyncDepth, 4);
     set_limit(cudaLimitDevRuntimePendingLaunchCount, 4096);
     set_limit(cudaLimitMaxL2FetchGranularity, 256);
+    for (const size_t value : {1, 1000001, 20000000}) {
+        set_limit(cudaLimitPrintfFifoSize, value);
+        set_limit(cudaLimitMallocHeapSize, value);
+        set_limit(cudaLimitPersistingL2CacheSize, value);
+    }
+    set_limit(cudaLimitPersistingL2CacheSize, 1 << 30);
+    set_limit(cudaLimitDevRuntimePendingLaunchCount, 5);
     SHOW(cudaDeviceReset());
     show_limit(cudaLimitStackSize);
     show_limit(cudaLimitMallocHeapSize);

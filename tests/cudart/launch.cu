@@ -267,6 +267,7 @@ CASE(illegal_address) {
     SHOW(cudaGetDeviceCount(&value));
     SHOW(cudaGetDeviceProperties(&properties, 0));
     SHOW(cudaDeviceReset());
+    SHOW(cudaMalloc(&word, 4));
 }
 
 CASE(misaligned) {

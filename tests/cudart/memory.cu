@@ -223,6 +223,9 @@ CASE(symbols) {
 
     SHOW(cudaDeviceReset());
     show_pointer("after the reset", word);
+    word = device_words(1);
+    count<<<1, 1>>>(word);
+    VALUE(word_at(word));
 }
 
 static uint64_t figure(cudaMemPool_t pool, cudaMemPoolAttr attribute) {

@@ -92,6 +92,43 @@ CASE(array_copies) {
     SHOW(cudaFreeArray(solid));
 }
 
+/* Which unit a position in plain memory counts in, and which pitches will do. */
+CASE(array_positions) {
+    const cudaChannelFormatDesc word = cudaCreateChannelDesc<int32_t>();
+    uint8_t *host = pattern(4096), *back = pattern(4096);
+    cudaMemcpy3DParms in = {}, out = {};
+    MUST(cudaMalloc3DArray(&in.dstArray, &word, {6, 5, 4}));
+    in.srcPtr = make_cudaPitchedPtr(host, 64, 16, 6);
+    in.srcPos = {4, 1, 1};
+    in.extent = {6, 5, 4};
+    in.kind = cudaMemcpyHostToDevice;
+    out.srcArray = in.dstArray;
+    out.srcPos = {1, 2, 1};
+    out.dstPtr = make_cudaPitchedPtr(back, 64, 16, 4);
+    out.extent = {4, 3, 2};
+    out.kind = cudaMemcpyDeviceToHost;
+    SHOW(cudaMemcpy3D(&in));
+    SHOW(cudaMemcpy3D(&out));
+    VALUE(checksum(back, 4096));
+    SHOW((out.dstPos = {8, 1, 0}, cudaMemcpy3D(&out)));
+    VALUE(checksum(back, 4096));
+    SHOW((out.dstPos = {13, 0, 0}, cudaMemcpy3D(&out)));
+
+    cudaArray_t flat;
+    MUST(cudaMallocArray(&flat, &word, 8, 8));
+    SHOW(cudaMemcpy2DToArray(flat, 0, 0, host, 32, 32, 8, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy2DToArray(flat, 1, 2, host, 32, 5, 2, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy2DToArray(flat, 0, 7, host, 0, 32, 1, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpyFromArray(back, flat, 0, 0, 256, cudaMemcpyDeviceToHost));
+    VALUE(checksum(back, 256));
+    for (const int32_t bits : {8, 16, 32}) {
+        const cudaChannelFormatDesc format = {bits, 0, 0, 0, cudaChannelFormatKindSigned};
+        size_t width = 0;
+        MUST(cudaDeviceGetTexture1DLinearMaxWidth(&width, &format, 0));
+        VALUE(width);
+    }
+}
+
 static cudaError_t try_texture(const cudaResourceDesc &resource, cudaTextureFilterMode filter = {},
                                cudaTextureReadMode read = {}) {
     cudaTextureDesc sampling = {};
