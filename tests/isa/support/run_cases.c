@@ -14,24 +14,28 @@ uint32_t operand_index(Build build, size_t value) {
     return (uint32_t)value * (build == BUILD_UNIFORM ? UNIFORM_STRIDE : 1);
 }
 
-/* Uniform builds for other architectures whose code does not say what the H100's does. */
-static bool compiles_differently(const Case *item, uint64_t architecture) {
+/* Cases whose code for another architecture does not say what the H100's does. */
+static bool compiles_differently(const Case *item, Build build, uint64_t architecture) {
     static const struct {
         uint32_t first, last;
+        bool uniform_only;
         const char *text;
     } known[] = {
         /* The sources are swapped, which changes whose payload two NaNs give. */
-        {75, 89, ".f64 %D, %A, %B;"},
-        {75, 89, "nextafter(X"},
+        {75, 89, true, ".f64 %D, %A, %B;"},
+        {75, 89, true, "nextafter(X"},
+        {120, 120, false, "pow(X"},
+        {120, 120, false, "atan2(X"},
         /* ptxas 13.0 drops an operand, a truth table, or the absolute value. */
-        {75, 89, "szext."},
-        {80, 89, "vabsdiff4.u32"},
-        {75, 89, "or.pred %pt, %pa, %pb; xor.pred"},
-        {120, 120, "vabsdiff2"},
-        {120, 120, "vabsdiff4"},
+        {75, 89, true, "szext."},
+        {80, 89, true, "vabsdiff4.u32"},
+        {75, 89, true, "or.pred %pt, %pa, %pb; xor.pred"},
+        {120, 120, true, "vabsdiff2"},
+        {120, 120, true, "vabsdiff4"},
     };
     for (size_t i = 0; i < WG_COUNT(known); i++) {
         if (architecture >= known[i].first && architecture <= known[i].last &&
+            (build == BUILD_UNIFORM || !known[i].uniform_only) &&
             strstr(item->text, known[i].text) != NULL) {
             return true;
         }
@@ -44,8 +48,7 @@ static void keep_runnable(Cases *cases, Build build, const char *architecture) {
     size_t kept = 0;
     for (size_t i = 0; i < cases->count; i++) {
         const Case *item = &cases->items[i];
-        if (item->first_architecture <= number &&
-            !(build == BUILD_UNIFORM && compiles_differently(item, number)) &&
+        if (item->first_architecture <= number && !compiles_differently(item, build, number) &&
             (build == BUILD_OPTIMIZED || !item->optimized_only)) {
             cases->items[kept++] = *item;
         }
