@@ -75,7 +75,7 @@ static double logarithm(double x) {
     }
     const int64_t value = exponent_of(x) * (INT64_C(1) << 40) +
                           interpolate(wg_logarithm_segments, 6, fraction_of(x)) + LOGARITHM_BIAS;
-    return copysign((double)((value < 0 ? ~value : value) / 16) * 0x1p-36, (double)value);
+    return copysign(scaled((value < 0 ? ~value : value) / 16, -36), (double)value);
 }
 
 static double sine(double turns, uint32_t quarters_ahead) {
@@ -84,7 +84,7 @@ static double sine(double turns, uint32_t quarters_ahead) {
     }
     const uint32_t fixed = (uint32_t)(fabs(turns - trunc(turns)) * 4 * ONE) + quarters_ahead * ONE;
     const uint32_t fraction = ((fixed & ONE) != 0 ? ~fixed : fixed) & FRACTION;
-    const double value = (double)(interpolate(wg_sine_segments, 6, fraction) / 8) * 0x1p-37;
+    const double value = scaled(interpolate(wg_sine_segments, 6, fraction) / 8, -37);
     const bool is_mirrored = quarters_ahead == 0 && signbit(turns);
     return ((fixed & 2 * ONE) != 0) != is_mirrored ? -value : value;
 }
