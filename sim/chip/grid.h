@@ -38,6 +38,11 @@ WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgTarget *t
                        const WgKernelCode *decoded, uint64_t stack_reserve, WgError *error);
 void wg_grid_free(WgGrid *grid);
 
+/* From one block's shared bytes to the next one's, with room for an access that was widened. */
+static inline size_t wg_shared_stride(const WgGrid *grid) {
+    return wg_round_up(grid->shared_span, WG_WIDEST_ACCESS);
+}
+
 static inline uint32_t wg_most_resident(const WgGrid *grid, uint32_t sm_count) {
     return (uint32_t)WG_MIN((uint64_t)sm_count * grid->occupancy.blocks_per_sm,
                             wg_volume(grid->size));

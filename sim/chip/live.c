@@ -104,7 +104,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         ARRAY(sm->subcores[1].registers.rows, rows),
         ARRAY(sm->subcores[2].registers.rows, rows),
         ARRAY(sm->subcores[3].registers.rows, rows),
-        {sm->shared_memory, (size_t)grid->occupancy.blocks_per_sm * grid->shared_span},
+        {sm->shared_memory, (size_t)grid->occupancy.blocks_per_sm * wg_shared_stride(grid)},
         ARRAY(sm->l1.queue, sm->l1.capacity),
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache),

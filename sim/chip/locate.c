@@ -2,14 +2,22 @@
 
 #include <string.h>
 
+/* How many of a lane's bytes must lie within bounds. The compiler widens loads up to their
+ * alignment, and makes 16-bit atomics of a load and a swap of the enclosing word. */
+static uint32_t needed_bytes(const WgAccess *access) {
+    const bool may_be_widened =
+        access->kind == WG_LOAD || (access->kind == WG_ATOMIC && access->bytes == 4);
+    return may_be_widened ? 1 : access->bytes;
+}
+
 uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, const WgAccess *access,
                           uint8_t *host[WG_LANES]) {
-    const uint32_t size = access->bytes;
-    if (block == NULL || size > grid->shared_span) {
+    const uint32_t size = access->bytes, needed = needed_bytes(access);
+    if (block == NULL || needed > grid->shared_span) {
         return access->lanes;
     }
     const uint32_t base = (block->rank << WG_SHARED_RANK_SHIFT) + grid->shared_first;
-    const uint32_t last = grid->shared_span - size;
+    const uint32_t last = grid->shared_span - needed;
     uint8_t *const bytes = block->shared;
     uint32_t bad_lanes = 0;
     for (uint32_t lane = 0; lane < WG_LANES; lane++) {
@@ -23,13 +31,13 @@ uint32_t wg_locate_shared(const WgGrid *grid, const WgResidentBlock *block, cons
 
 uint32_t wg_locate_global(const WgSpaceMap *global, const WgAccess *access,
                           uint8_t *host[WG_LANES]) {
-    const uint64_t size = access->bytes;
+    const uint64_t size = access->bytes, needed = needed_bytes(access);
     WgAllocation allocation = {0};
     WG_FOR_BITS_IN(lane, access->lanes) {
         const uint64_t address = access->addresses[lane];
-        if (!wg_allocation_holds(&allocation, address, size)) {
+        if (!wg_allocation_holds(&allocation, address, needed)) {
             const WgAllocation *nearest = wg_space_nearest(global, address);
-            if (!wg_allocation_holds(nearest, address, size)) {
+            if (!wg_allocation_holds(nearest, address, needed)) {
                 return 1U << lane;
             }
             allocation = *nearest;

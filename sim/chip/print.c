@@ -13,13 +13,14 @@ typedef struct {
     int32_t count; /* -1 once one was out of reach */
 } Arguments;
 
-char *wg_thread_string(WgThread thread, WgAddress address) {
+char *wg_thread_string(WgThread thread, WgAddress address, size_t longest) {
     char *text = NULL;
     for (size_t length = 0;; length++) {
         char *grown = wg_grow(text, length, 1);
         text = grown != NULL ? grown : text;
-        if (grown == NULL || !wg_thread_read(thread.sm, thread.warp, thread.lane, address + length,
-                                             1, &text[length])) {
+        if (grown == NULL ||
+            (length < longest && !wg_thread_read(thread.sm, thread.warp, thread.lane,
+                                                 address + length, 1, &text[length]))) {
             free(text);
             return NULL;
         }
@@ -70,7 +71,9 @@ static uint64_t take_integer(Arguments *arguments, uint32_t bytes, bool is_signe
 static void print_string(FILE *out, const char *form, int32_t width, int32_t precision,
                          Arguments *arguments) {
     const WgAddress address = take(arguments, 8);
-    char *text = address != 0 ? wg_thread_string(arguments->thread, address) : NULL;
+    char *text = address != 0 ? wg_thread_string(arguments->thread, address,
+                                                 precision < 0 ? SIZE_MAX : (size_t)precision)
+                              : NULL;
     fprintf(out, form, width, precision, text != NULL ? text : "(null)");
     arguments->count = address != 0 && text == NULL ? -1 : arguments->count;
     free(text);

@@ -12,8 +12,8 @@ typedef struct {
     uint32_t lane;
 } WgThread;
 
-/* The caller frees it. NULL if the thread cannot reach all of it. */
-char *wg_thread_string(WgThread thread, WgAddress address);
+/* At most `longest` characters. The caller frees it. NULL if the thread cannot reach them. */
+char *wg_thread_string(WgThread thread, WgAddress address, size_t longest);
 
 /* Returns how many arguments it took, or -1 if it could not reach one. */
 int32_t wg_thread_print(FILE *out, WgThread thread, const char *format, WgAddress arguments);

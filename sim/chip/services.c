@@ -50,7 +50,7 @@ static uint64_t print(const Call *call) {
     if (out == NULL || argument(call, 0) == 0) {
         return UINT64_MAX;
     }
-    char *format = wg_thread_string(call->thread, argument(call, 0));
+    char *format = wg_thread_string(call->thread, argument(call, 0), SIZE_MAX);
     const int32_t count =
         format != NULL ? wg_thread_print(out, call->thread, format, argument(call, 1)) : -1;
     if (count < 0) {
@@ -69,9 +69,9 @@ static uint64_t fail_assertion(const Call *call) {
     const WgWarpPlace *place = &call->thread.warp->place;
     const WgDim3 block = place->block_index, size = place->block_size;
     const uint32_t thread = place->first_thread + call->thread.lane;
-    char *condition = wg_thread_string(call->thread, argument(call, 0));
-    char *file = wg_thread_string(call->thread, argument(call, 1));
-    char *function = wg_thread_string(call->thread, argument(call, 3));
+    char *condition = wg_thread_string(call->thread, argument(call, 0), SIZE_MAX);
+    char *file = wg_thread_string(call->thread, argument(call, 1), SIZE_MAX);
+    char *function = wg_thread_string(call->thread, argument(call, 3), SIZE_MAX);
     FILE *out = stream_of(&call->services->assertions);
     if (out != NULL) {
         fprintf(out, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",

@@ -82,7 +82,7 @@ uint32_t wg_sm_start_block(WgSm *sm, WgDim3 index, uint32_t cluster, uint32_t ra
         .cluster = cluster,
         .rank = rank,
         .allotment = allotment,
-        .shared = sm->shared_memory + (size_t)allotment.place * sm->grid->shared_span,
+        .shared = sm->shared_memory + (size_t)allotment.place * wg_shared_stride(sm->grid),
         .unfinished_warps = warps,
         .started_at = sm->next_warp_start,
         .barriers = {.live_warps = warps}};

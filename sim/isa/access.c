@@ -92,7 +92,8 @@ WG_HANDLER(store) {
     describe(run, WG_STORE);
 }
 
-/* A generic atomic with a predicate serves only global memory, and the code does the rest. */
+/* A generic atomic with a predicate leaves local memory, and floats in shared memory, to the code.
+ */
 WG_HANDLER(atomic) {
     WgAccess *access = &run->access;
     describe(run, WG_ATOMIC);
@@ -103,8 +104,9 @@ WG_HANDLER(atomic) {
         access->succeeded = &run->warp->predicates[in->predicate_results[0]];
         return;
     }
-    access->lanes &=
-        ~(lanes_in_window(access, WG_SHARED_WINDOW) | lanes_in_window(access, WG_LOCAL_WINDOW));
+    const bool is_integer = in->system.element == WG_ELEMENT_INTEGER;
+    access->lanes &= ~lanes_in_window(access, WG_LOCAL_WINDOW);
+    access->lanes &= is_integer ? WG_ALL_LANES : ~lanes_in_window(access, WG_SHARED_WINDOW);
     wg_write_predicate(run, 0, access->lanes);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/isa/binding.h"
 
 #include "sim/isa/address.h"
+#include "sim/isa/constant_bank.h"
 #include "sim/isa/opcodes.h"
 #include "sim/isa/text.h"
 
@@ -123,7 +124,9 @@ static bool bind_handle(Binder *binder) {
         return bank == 0;
     }
     out->sources[WG_TEXTURE_HANDLE] = (WgOperand){.kind = WG_IMMEDIATE};
-    return take_number(binder, &bank) && bank == 0 && take_number(binder, &out->target);
+    const bool has_bank = take_number(binder, &bank) && bank < WG_CONSTANT_BANKS;
+    out->address.bank = (uint8_t)bank;
+    return has_bank && take_number(binder, &out->target);
 }
 
 static bool bind_texture(Binder *binder) {

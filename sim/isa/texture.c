@@ -22,19 +22,23 @@ static uint32_t lane_word(const WgExecution *run, const WgOperand *operand, uint
     return operand->kind == WG_REGISTER ? run->warp->registers[operand->index + word][lane] : 0;
 }
 
-/* A handle that is an operand of its own: a register, or the number of a word in bank 0. */
+/* A handle that is an operand of its own: a register, or the number of a word in a constant bank.
+ */
 static uint32_t named_handle(const WgExecution *run, uint32_t lane) {
     const WgInstruction *in = run->instruction;
     const WgOperand *handle = &in->sources[WG_TEXTURE_HANDLE];
     if (handle->kind == WG_IMMEDIATE) {
-        return in->target < WG_CONSTANT_WORDS ? run->environment->constants.words[in->target] : 0;
+        uint32_t word = 0;
+        wg_constant_read(&run->environment->constants, in->address.bank, 4 * in->target, 4, &word);
+        return word;
     }
     return handle->kind == WG_UNIFORM ? run->warp->uniforms[handle->index]
                                       : lane_word(run, handle, 0, lane);
 }
 
 static bool passes_handle(const WgInstruction *in) {
-    return in->sources[WG_TEXTURE_HANDLE].kind == WG_IMMEDIATE && in->target == 0;
+    return in->sources[WG_TEXTURE_HANDLE].kind == WG_IMMEDIATE && in->target == 0 &&
+           in->address.bank == 0;
 }
 
 static uint32_t position_words(const WgInstruction *in) {

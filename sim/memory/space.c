@@ -50,7 +50,7 @@ static bool is_vacant(const WgSpaceMap *space, WgAddress base, uint64_t size) {
 
 static uint8_t *take_bytes(const WgAllocation *allocation) {
     if (allocation->backing != WG_BACKING_SHARED) {
-        return calloc(allocation->size, 1);
+        return calloc(allocation->size + WG_WIDEST_ACCESS, 1);
     }
     const int32_t zeros = open("/dev/zero", O_RDWR | O_CLOEXEC);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point.

@@ -4,6 +4,9 @@
 
 #include "sim/api/device.h"
 
+/* An allocation's bytes run on far enough for an aligned access that starts within it. */
+enum { WG_WIDEST_ACCESS = 16 };
+
 typedef enum {
     WG_BACKING_DEVICE,
     WG_BACKING_SHARED,   /* which the host reaches at the same address, if that was free */

@@ -92,6 +92,45 @@ __global__ void everyone_adds(uint32_t *out) {
     atomicAdd(reinterpret_cast<float *>(out + ALL_THREADS), 1.0f);
 }
 
+// Only many threads on one cell show whether a generic access to shared memory is atomic.
+__global__ void crowded_generic(uint32_t *out) {
+    using u64 = unsigned long long;
+    __shared__ u64 shared[6];
+    u64 *volatile hidden = shared;
+    u64 *cell = hidden;
+    if (threadIdx.x < 6) {
+        shared[threadIdx.x] = 0;
+    }
+    __syncthreads();
+    for (u64 seen = 0, old; (old = atomicCAS(&cell[0], seen, seen + 0x100000001)) != seen;) {
+        seen = old;
+    }
+    atomicAdd(&cell[1], atomicExch(&cell[2], threadIdx.x + 1));
+    atomicMax(&cell[3], mix(threadIdx.x));
+    atomicAdd(reinterpret_cast<double *>(&cell[4]), 1.0);
+    atomicAdd(reinterpret_cast<float *>(&cell[5]), 1.0f);
+    __syncthreads();
+    Results results(out);
+    for (const u64 total : {shared[0], shared[1] + shared[2], shared[3], shared[4], shared[5]}) {
+        results.add_wide(total);
+    }
+}
+
+// Correct code, for which the compiler touches a little more than there is.
+__global__ void widened(uint32_t *out, __half *lone) {
+    extern __shared__ __align__(16) uint32_t three[];
+    if (threadIdx.x < 3) {
+        three[threadIdx.x] = mix(threadIdx.x);
+    }
+    __syncthreads();
+    Results(out).add(three[0] + three[1] + three[2]);
+    atomicAdd(lone, __float2half(1));
+}
+
+__global__ void print_unterminated(const __half *lone) {
+    printf("%.2s\n", reinterpret_cast<const char *>(lone));
+}
+
 // Each lane takes the lock in turn, while the others of its warp spin.
 __global__ void spin_lock(uint32_t *out) {
     __shared__ uint32_t lock, count;
@@ -115,5 +154,13 @@ inline void run_atomics() {
     RUN(generic_atomics);
     RUN(wide_atomics);
     report("everyone_adds", [](uint32_t *out) { everyone_adds<<<640, 256>>>(out); });
+    RUN(crowded_generic);
+    __half *lone;
+    check(cudaMalloc(&lone, sizeof *lone));
+    check(cudaMemset(lone, 0, sizeof *lone));
+    report("widened", [=](uint32_t *out) { widened<<<BLOCKS, THREADS, 12>>>(out, lone); });
+    check(cudaMemset(lone, 'x', sizeof *lone));
+    print_unterminated<<<1, 1>>>(lone);
+    check(cudaDeviceSynchronize());
     RUN(spin_lock);
 }

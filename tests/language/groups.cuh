@@ -94,13 +94,18 @@ __global__ void whole_grid(uint32_t *out) {
 #if HAS_CLUSTERS
 __global__ void __cluster_dims__(BLOCKS) cluster_ring(uint32_t *out) {
     __shared__ uint32_t words[THREADS];
+    __shared__ unsigned long long total;
     const cg::cluster_group cluster = cg::this_cluster();
+    total = 0;
     words[threadIdx.x] = mix(cluster.thread_rank());
     cluster.sync();
     const uint32_t old =
         atomicAdd(cluster.map_shared_rank(&words[threadIdx.x], cluster.block_rank() ^ 1), 5);
+    atomicAdd(cluster.map_shared_rank(&total, threadIdx.x % 2), 0x100000001ULL * threadIdx.x);
     cluster.sync();
-    Results(out).add(old ^ mix(words[threadIdx.x]));
+    Results results(out);
+    results.add(old ^ mix(words[threadIdx.x]));
+    results.add_wide(total);
 }
 #endif
 

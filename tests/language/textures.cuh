@@ -49,6 +49,14 @@ __global__ void sample_either(uint32_t *out, const cudaTextureObject_t *textures
         tex2D<float4>(textures[threadIdx.x % 2], coordinate(0, 1), coordinate(1, 1)).y));
 }
 
+// Older code reads the handle straight from its bank.
+__constant__ cudaTextureObject_t kept_texture;
+
+__global__ void sample_kept(uint32_t *out) {
+    Results(out).add(
+        __float_as_uint(tex2D<float>(kept_texture, coordinate(0, 1), coordinate(1, 1))));
+}
+
 // With this many fetches in flight, the code waits for them by counting.
 __global__ void sample_many(uint32_t *out, cudaTextureObject_t texture, int rounds) {
     uint32_t sum = 0;
@@ -195,6 +203,8 @@ inline void run_textures() {
     check(cudaMalloc(&handles, sizeof both));
     check(cudaMemcpy(handles, both, sizeof both, cudaMemcpyHostToDevice));
     RUN(sample_either, handles);
+    check(cudaMemcpyToSymbol(kept_texture, &both[1], sizeof both[1]));
+    RUN(sample_kept);
 
     const cudaResourceDesc canvas =
         filled_array<uint32_t, uint8_t>({WIDTH, HEIGHT, DEPTH}, cudaArraySurfaceLoadStore);
