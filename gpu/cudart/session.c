@@ -90,6 +90,12 @@ bool wg_session_is_reported(const WgSession *session) {
     return session->folder[0] != '\0';
 }
 
+bool wg_session_leave_fault(const WgSession *session, const char *message) {
+    WgError failure;
+    return wg_session_is_reported(session) && session->process == getpid() &&
+           wg_outcome_write(session->folder, WG_FAILED, message, &failure) == WG_OK;
+}
+
 static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
     char path[WG_PATH_SIZE];
     WgError failure;

@@ -18,6 +18,10 @@ bool wg_session_is_model(const WgSession *session);
 /* Whether `warpglass run` will print the message that wg_session_close is given. */
 bool wg_session_is_reported(const WgSession *session);
 
+/* Leaves a kernel's fault for `warpglass run` at once, since a program that meets one may well
+ * abort. False if nobody will print it. */
+bool wg_session_leave_fault(const WgSession *session, const char *message);
+
 /* Closes the device, and passes the record and `status`, with the message in `error`, to the
  * command line. A real card's driver shuts down in an atexit handler, so call this from one that is
  * registered after wg_session_open. In a forked child it does nothing. */

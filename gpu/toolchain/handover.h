@@ -28,7 +28,7 @@ WgStatus wg_request_export(const WgRequest *request, WgError *error);
 /* Its texts point into the environment. */
 WgStatus wg_request_import(WgRequest *request, WgError *error);
 
-/* How the device was closed. It is written last, so it vouches for the record. */
+/* How the device was closed. Success is written last, so it vouches for the record. */
 WgStatus wg_outcome_write(const char *folder, WgStatus status, const char *message, WgError *error);
 
 /* False if there is none. */

@@ -92,8 +92,10 @@ static int64_t apply_edge(WgEdge edge, int64_t texel, int64_t size) {
 static Span locate(WgEdge edge, float coordinate, uint32_t size, bool is_normalized, bool filters) {
     const double farthest = 0x1p40;
     double texel = isnan(coordinate) ? 0 : coordinate;
-    /* A normalized coordinate keeps 21 bits below the point. */
-    texel = is_normalized ? floor(texel * 0x1p21) * 0x1p-21 * size : texel;
+    /* A normalized coordinate keeps 21 bits below the point, or enough for every weight. */
+    const double scale =
+        size <= 0x1p21 / WEIGHT_STEPS ? 0x1p21 : exp2(ceil(log2(size))) * WEIGHT_STEPS;
+    texel = is_normalized ? floor(texel * scale) / scale * size : texel;
     texel = fmax(-farthest, fmin(texel, farthest));
     /* Only normalized coordinates wrap or mirror. */
     edge = is_normalized || edge == WG_EDGE_BORDER ? edge : WG_EDGE_CLAMP;

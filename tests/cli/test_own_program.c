@@ -35,6 +35,9 @@ static void check_failures(void) {
     ck_assert_int_eq(shell("echo 1 | warpglass run steps.cu --max-cycles 10"), 1);
     ck_assert_int_eq(shell("echo 1 | warpglass run steps.cu --json f.json -- fault"), 1);
     ASSERT_REPORTED("FAILED");
+    const char *fault = strstr(command_errors, "warpglass: kernel ");
+    ck_assert_msg(fault != NULL && strstr(fault + 1, "warpglass: kernel ") == NULL, "%.2000s",
+                  command_errors);
     ck_assert_str_eq(json_string_value(json_at("f.json", "parameters")), "fault");
     assert_refuses("warpglass run steps.cu </dev/null", 1, "code 4 before it reached the CUDA");
 }

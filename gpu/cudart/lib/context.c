@@ -74,7 +74,9 @@ cudaError_t wg_outcome(WgStatus status) {
     if (is_fault(status, cause)) {
         wg_runtime.fault = cause == WG_CAUSE_OTHER ? cudaErrorLaunchFailure : (cudaError_t)cause;
         set_verdict(WG_FAILED);
-        wg_tell_once();
+        if (!wg_session_leave_fault(process.session, wg_runtime.error.message)) {
+            wg_tell_once();
+        }
         return wg_runtime.fault;
     }
     const bool is_cudas = cause != WG_CAUSE_OTHER && cause != WG_CAUSE_UNSUPPORTED;
@@ -126,7 +128,7 @@ static void close_session(void) {
                      "cudaDeviceSynchronize before the program ends");
         wg_tell_once();
     }
-    /* The cause was told when it arose, since a program that meets an error may well abort. */
+    /* The cause was told or left when it arose, since a program that meets an error may well abort. */
     wg_runtime.error = process.verdict_error;
     const bool is_told = process.verdict != WG_OK || wg_session_is_reported(process.session);
     if (wg_session_close(process.session, process.verdict, &wg_runtime.error) != WG_OK &&
