@@ -11,15 +11,17 @@ static void assert_timed(const WgKernelRecord *kernel) {
     ck_assert_double_lt(kernel->spread_ns, 0.2 * kernel->duration_ns);
 }
 
-/* The most blocks that one SM held at once. Equal times are a tick of the timer, not an overlap. */
+/* The most warps that one SM held at once. Blocks cannot be counted so: a card starts one in the
+ * room of warps that have ended, while their blocks live on. Equal times are no overlap. */
 static uint32_t most_resident(const WgKernelRecord *kernel, uint32_t sm) {
+    const uint32_t each = kernel->warps_per_block, count = kernel->placed_blocks * each;
     uint32_t most = 0;
-    const WgBlockSpan *end = kernel->blocks + kernel->placed_blocks;
-    for (const WgBlockSpan *block = kernel->blocks; block < end; block++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t now = kernel->warps[i].start_ns;
         uint32_t resident = 0;
-        for (const WgBlockSpan *other = kernel->blocks; block->sm == sm && other < end; other++) {
-            resident += other->sm == sm && other->start_ns <= block->start_ns &&
-                        other->end_ns > block->start_ns;
+        for (uint32_t other = 0; kernel->blocks[i / each].sm == sm && other < count; other++) {
+            resident += kernel->blocks[other / each].sm == sm &&
+                        kernel->warps[other].start_ns <= now && kernel->warps[other].end_ns > now;
         }
         most = WG_MAX(most, resident);
     }
@@ -41,7 +43,8 @@ static void assert_placed(const WgRecord *record, const WgKernelRecord *kernel) 
     }
     ck_assert_double_lt((double)last_end_ns, kernel->probed_duration_ns + 2000);
     ck_assert_double_gt((double)last_end_ns, 0.5 * kernel->probed_duration_ns);
-    ck_assert_uint_le(most_resident(kernel, kernel->blocks[0].sm), kernel->blocks_per_sm);
+    ck_assert_uint_le(most_resident(kernel, kernel->blocks[0].sm),
+                      kernel->blocks_per_sm * kernel->warps_per_block);
 }
 
 static void assert_ran_the_listing(const WgJob *job, const WgKernelRecord *kernel) {

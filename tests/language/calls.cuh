@@ -183,7 +183,8 @@ __global__ void printing() {
     if (t == 1) {
         printf("%lld %llx %lu %hd %f %.2e %10.3g %a %*d\n", -1LL << 40, ~0ULL, 1UL << 33, short(-5),
                1.5f, 12345.678, 1e-5, 0.75, 4, 7);
-        printf("%p %p %s %f\n", nullptr, (void *)0x1234, (char *)nullptr, 1 / double(t - 1));
+        printf("%p %p %s %f\n", (void *)nullptr, (void *)0x1234, (char *)nullptr,
+               1 / double(t - 1));
         printf("it took %d\n", printf("%d %d: ", 1, 2));
     }
 }
