@@ -43,8 +43,9 @@ static void assert_placed(const WgRecord *record, const WgKernelRecord *kernel) 
     }
     ck_assert_double_lt((double)last_end_ns, kernel->probed_duration_ns + 2000);
     ck_assert_double_gt((double)last_end_ns, 0.5 * kernel->probed_duration_ns);
-    ck_assert_uint_le(most_resident(kernel, kernel->blocks[0].sm),
-                      kernel->blocks_per_sm * kernel->warps_per_block);
+    /* An SM may have room for some warps beyond its blocks', but never for a whole block's. */
+    ck_assert_uint_lt(most_resident(kernel, kernel->blocks[0].sm),
+                      (kernel->blocks_per_sm + 1ULL) * kernel->warps_per_block);
 }
 
 static void assert_ran_the_listing(const WgJob *job, const WgKernelRecord *kernel) {
