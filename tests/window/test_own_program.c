@@ -93,9 +93,19 @@ START_TEST(a_failed_launch_opens_at_the_warp_that_faulted) {
 }
 END_TEST
 
+START_TEST(so_does_one_that_no_other_came_before) {
+    scratch_write("first.cu", "__global__ void wild(int *x) { *x = 2; }\n"
+                              "int main() { wild<<<1, 1>>>(0); cudaDeviceSynchronize(); }\n");
+    Desktop *desktop = desktop_open_program("first.cu", NULL);
+    await_text(desktop, "wild did not finish");
+    desktop_close(desktop);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     if (has_toolkit()) {
         tcase_add_test(tests, the_window_steps_through_a_user_s_source);
         tcase_add_test(tests, a_failed_launch_opens_at_the_warp_that_faulted);
+        tcase_add_test(tests, so_does_one_that_no_other_came_before);
     }
 }

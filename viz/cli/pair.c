@@ -1,8 +1,18 @@
 #include "viz/cli/pair.h"
 
+#include "sim/api/capture.h"
 #include "viz/cli/installed.h"
 #include "viz/cli/target.h"
 #include "viz/report/compare.h"
+
+bool has_launch(const WgRecord *record) {
+    for (size_t i = 0; record->capture != NULL && i < record->capture->call_count; i++) {
+        if (record->capture->calls[i].kind == WG_CALL_LAUNCH) {
+            return true;
+        }
+    }
+    return record->kernel_count > 0;
+}
 
 WgStatus read_pair(Pair *pair, const Arguments *arguments, WgError *error) {
     WG_REQUIRE(arguments->word_count <= WG_COUNT(pair->sides), error,
@@ -48,7 +58,7 @@ static WgStatus simulate(Pair *pair, Target *target, const Arguments *arguments,
     if (pair->count == 2) {
         wg_error_prefix(error, "on the model");
     }
-    if (status != WG_FAILED || !is_for_window || record->kernel_count == 0) {
+    if (status != WG_FAILED || !is_for_window || !has_launch(record)) {
         return status;
     }
     fprintf(stderr, "warpglass: %s\n", error->message);

@@ -27,6 +27,9 @@ WgStatus read_pair(Pair *pair, const Arguments *arguments, WgError *error);
  * record that held the capture, else the shipped measurement of exactly this run. */
 WgStatus run_pair(Pair *pair, const Arguments *arguments, bool needs_second, WgError *error);
 
+/* One that failed is in the capture alone, where the window can step up to its failure. */
+bool has_launch(const WgRecord *record);
+
 void free_pair(Pair *pair);
 
 #endif

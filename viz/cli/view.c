@@ -111,7 +111,7 @@ static WgStatus show(Pair *pair, const Arguments *arguments, bool is_temporary[2
     capturing.text[OPTION_CAPTURE] = "";
     WG_TRY(are_files ? read_pair(pair, arguments, error)
                      : run_pair(pair, &capturing, false, error));
-    WG_REQUIRE(are_files || pair->sides[0].record.kernel_count > 0, error,
+    WG_REQUIRE(are_files || has_launch(&pair->sides[0].record), error,
                "%s launched no kernel, so there is nothing to show; check its arguments",
                arguments->words[0]);
     char window[PATH_MAX];
