@@ -68,21 +68,13 @@ WgStatus answers_write(const Answers *answers, const WgRecord *record, const cha
     return status;
 }
 
-/* Where the name stands as a whole field; NULL if nowhere. */
-static const char *find_name(const char *text, const char *name) {
-    const size_t length = strlen(name);
-    const char *at = strstr(text, name);
-    while (at != NULL && (at == text || at[-1] != '\t' || strchr("\t\n", at[length]) == NULL)) {
-        at = strstr(at + 1, name);
-    }
-    return at;
-}
-
 static WgStatus check_answer(const Answer *answer, const char *text, WgError *error) {
-    const char *found = find_name(text, answer->name);
-    WG_REQUIRE(found != NULL && found - text > HASH_DIGITS, error,
+    char field[WG_TEXT_SIZE + 2];
+    snprintf(field, sizeof field, "\t%s\n", answer->name);
+    const char *found = strstr(text, field);
+    WG_REQUIRE(found != NULL && found - text >= HASH_DIGITS, error,
                "\"%s\" is not recorded; run `make answers` on an H100", answer->name);
-    return strtoull(found - 1 - HASH_DIGITS, NULL, 16) == hash_of(answer)
+    return strtoull(found - HASH_DIGITS, NULL, 16) == hash_of(answer)
                ? WG_OK
                : WG_FAIL(error, WG_FAILED, "\"%s\" differs from the card's", answer->name);
 }

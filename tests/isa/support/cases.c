@@ -4,16 +4,6 @@
 #include "sim/isa/text.h"
 #include "tests/isa/support/operands.h"
 
-static WgStatus read_setting(const char *word, Case *section, WgError *error) {
-    if (wg_skip_prefix(&word, "sm_")) {
-        section->first_architecture = (uint32_t)strtoul(word, NULL, 10);
-        return WG_OK;
-    }
-    WG_REQUIRE(strcmp(word, "optimized") == 0, error, "%s is no setting", word);
-    section->optimized_only = true;
-    return WG_OK;
-}
-
 static WgStatus read_section(char *line, Case *section, WgError *error) {
     char *rest;
     const char *pools = strtok_r(line, "[ ]", &rest);
@@ -21,9 +11,9 @@ static WgStatus read_section(char *line, Case *section, WgError *error) {
                "a section starts with three of the letters " OPERAND_POOLS);
     *section = (Case){0};
     wg_copy_text(section->pools, sizeof section->pools, pools);
-    for (const char *word; (word = strtok_r(NULL, " ]", &rest)) != NULL;) {
-        WG_TRY(read_setting(word, section, error));
-    }
+    const char *word = strtok_r(NULL, "]", &rest);
+    WG_REQUIRE(word == NULL || wg_skip_prefix(&word, "sm_"), error, "%s is no architecture", word);
+    section->first_architecture = word == NULL ? 0 : (uint32_t)strtoul(word, NULL, 10);
     return WG_OK;
 }
 

@@ -10,7 +10,6 @@ enum { CASE_TEXT_SIZE = 224 };
 typedef struct {
     char pools[4];
     uint32_t first_architecture; /* such as 80 */
-    bool optimized_only;
     char text[CASE_TEXT_SIZE];
 } Case;
 

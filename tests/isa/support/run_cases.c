@@ -48,8 +48,7 @@ static void keep_runnable(Cases *cases, Build build, const char *architecture) {
     size_t kept = 0;
     for (size_t i = 0; i < cases->count; i++) {
         const Case *item = &cases->items[i];
-        if (item->first_architecture <= number && !compiles_differently(item, build, number) &&
-            (build == BUILD_OPTIMIZED || !item->optimized_only)) {
+        if (item->first_architecture <= number && !compiles_differently(item, build, number)) {
             cases->items[kept++] = *item;
         }
     }
