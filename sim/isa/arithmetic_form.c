@@ -123,6 +123,14 @@ static WgStatus join_halves(WgInstruction *in, WgError *error) {
     return WG_OK;
 }
 
+/* A move of all the predicates leaves out its mask, which is its last source. */
+static void complete_mask(WgInstruction *in) {
+    if (in->source_count < 3) {
+        in->sources[2] = (WgOperand){.value = 0xff};
+        in->source_count = 3;
+    }
+}
+
 static WgStatus check_form(const WgInstruction *in, WgError *error) {
     const WgModifiers *modifiers = &in->modifiers;
     switch (in->opcode) {
@@ -155,6 +163,9 @@ static WgStatus check_form(const WgInstruction *in, WgError *error) {
 WgStatus wg_arithmetic_finish(WgInstruction *in, WgError *error) {
     if (!is_arithmetic(in)) {
         return WG_OK;
+    }
+    if (takes(in, 'r')) {
+        complete_mask(in);
     }
     if (takes(in, 'h')) {
         return join_halves(in, error);

@@ -20,10 +20,10 @@
     WG_WITH_UNIFORM(X, MOV,    INT32,   NONE,    move,              "dq",       "64") \
     WG_WITH_UNIFORM(X, SEL,    INT32,   NONE,    select,            "dqqc",     "64") \
     X(R2UR,                    CONTROL, NONE,    move_to_uniform,   "Pdi",      "OR") \
-    X(P2R,                     INT32,   NONE,    pack_predicates,   "drii",     "B1 B2 B3") \
-    X(UP2UR,                   UNIFORM, NONE,    pack_predicates,   "drii",     "B1 B2 B3") \
-    X(R2P,                     INT32,   NONE,    unpack_predicates, "rai",      "") \
-    X(UR2UP,                   UNIFORM, NONE,    unpack_predicates, "rai",      "") \
+    X(P2R,                     INT32,   NONE,    pack_predicates,   "drII",     "B1 B2 B3") \
+    X(UP2UR,                   UNIFORM, NONE,    pack_predicates,   "drII",     "B1 B2 B3") \
+    X(R2P,                     INT32,   NONE,    unpack_predicates, "raI",      "") \
+    X(UR2UP,                   UNIFORM, NONE,    unpack_predicates, "raI",      "") \
     \
     X(IADD,                    INT32,   NONE,    add,               "dPqqC",    "X 64") \
     WG_WITH_UNIFORM(X, IADD3,  INT32,   NONE,    add,               "dPPqqqCC", "X 64") \

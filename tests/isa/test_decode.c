@@ -72,6 +72,13 @@ START_TEST(uniform_instructions_compute_what_their_namesakes_do) {
     ck_assert_uint_eq(kernel.data[31], 0xc603);
 }
 
+START_TEST(a_move_of_predicates_without_a_mask_takes_them_all) {
+    static Kernel kernel = {.code = PROLOGUE "UMOV UR4, 0x55000000\nUR2UP UPR, UR4.B3\n"
+                                             "UP2UR UR5, UPR\nMOV R9, UR5\n" RETURN("R9")};
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 0x55);
+}
+
 static const struct {
     const char *line, *complaint;
 } refusals[] = {
@@ -135,6 +142,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_instruction_keeps_its_guard_operands_and_control_bits);
     tcase_add_test(tests, a_constant_written_as_two_halves_keeps_every_bit);
     tcase_add_test(tests, uniform_instructions_compute_what_their_namesakes_do);
+    tcase_add_test(tests, a_move_of_predicates_without_a_mask_takes_them_all);
     tcase_add_loop_test(tests, the_unknown_is_refused_by_name, 0, WG_COUNT(refusals));
     tcase_add_test(tests, code_that_could_run_off_its_end_is_refused);
     tcase_add_test(tests, a_listing_cut_anywhere_is_refused);
