@@ -27,7 +27,7 @@ static bool compiles_differently(const Case *item, Build build, uint64_t archite
         {120, 120, false, "pow(X"},
         {120, 120, false, "atan2(X"},
         /* Only this architecture's code clears the upper half. */
-        {75, 75, true, "set.neu.f16"},
+        {75, 75, true, ".f16.f16 %hd, %ha, %hb;"},
         /* ptxas 13.0 drops an operand, a truth table, or the absolute value. */
         {75, 89, true, "szext."},
         {80, 89, true, "vabsdiff4.u32"},
