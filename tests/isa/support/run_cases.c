@@ -24,6 +24,7 @@ static bool compiles_differently(const Case *item, Build build, uint64_t archite
         /* The sources are swapped, which changes whose payload two NaNs give. */
         {75, 89, true, ".f64 %D, %A, %B;"},
         {75, 89, true, "nextafter(X"},
+        {75, 89, true, "atan2(X"},
         {120, 120, false, "pow(X"},
         {120, 120, false, "atan2(X"},
         /* Only this architecture's code clears the upper half. */
