@@ -286,7 +286,7 @@ WG_HANDLER(exit) {
     carry_on(run);
 }
 
-/* Where one register gives both, the count lies above the id. */
+/* Where one register gives both, the count is its upper half. */
 WG_INLINE void cast_vote(WgExecution *run, const WgInstruction *in) {
     WgBarrierVote *vote = &run->warp->vote;
     WgRow scratch;
@@ -296,7 +296,7 @@ WG_INLINE void cast_vote(WgExecution *run, const WgInstruction *in) {
         vote->threads = vote->agreeing = 0;
     }
     vote->id = wg_read(run, 0, scratch)[first] % WG_BLOCK_BARRIERS;
-    vote->expected_threads = wg_read(run, 1, scratch)[first] >> (is_packed ? 4 : 0) & 0xfff;
+    vote->expected_threads = wg_read(run, 1, scratch)[first] >> (is_packed ? 16 : 0) & 0xfff;
     vote->needs_all = in->modifiers.function == WG_FUNCTION_AND;
     vote->threads += wg_count_lanes(run->lanes);
     if (in->condition_count > 0) {
