@@ -30,12 +30,13 @@ static bool reached[WG_OPCODE_COUNT];
 static uint32_t opcode_of(const char *text) {
     text += text[0] == '@' ? strcspn(text, " ") + 1 : 0;
     const size_t length = strcspn(text, ". ");
-    uint32_t opcode = 0;
-    while (strlen(wg_opcodes[opcode].name) != length ||
-           strncmp(wg_opcodes[opcode].name, text, length) != 0) {
-        ck_assert_uint_lt(++opcode, WG_OPCODE_COUNT);
+    for (uint32_t opcode = 0; opcode < WG_OPCODE_COUNT; opcode++) {
+        const char *name = wg_opcodes[opcode].name;
+        if (strncmp(name, text, length) == 0 && name[length] == '\0') {
+            return opcode;
+        }
     }
-    return opcode;
+    ck_abort_msg("%s has no row", text);
 }
 
 static bool has_something_new(const WgListing *listing, const char *name) {
@@ -106,11 +107,11 @@ static void note_trap(void) {
 }
 
 START_TEST(every_build_prints_what_an_h100_prints_and_every_opcode_is_reached) {
+    note_trap();
     for (size_t i = 0; i < WG_COUNT(builds); i++) {
         assert_prints_as_h100(builds[i].options, builds[i].lacking);
         note_reach();
     }
-    note_trap();
     uint32_t missed = 0;
     for (uint32_t opcode = WG_ARITHMETIC_OPCODE_COUNT; opcode < WG_OPCODE_COUNT; opcode++) {
         if (!reached[opcode]) {
