@@ -16,7 +16,7 @@ typedef struct {
     WgKernelRecord *kernel;
     uint64_t origin; /* the cycle in which the first block starts */
     WgGigaThread engine;
-    WgLink engine_port;    /* its unit is a block */
+    WgLink engine_port; /* its unit is a block */
     WgCluster *clusters;
     uint32_t *unused_clusters, unused_count;
     WgBlockEnd *ends;

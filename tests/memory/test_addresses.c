@@ -83,8 +83,10 @@ START_TEST(only_allocated_bytes_can_be_reached) {
     ck_assert_ptr_null(wg_space_bytes(&space, a + 1, UINT64_MAX));
 
     inside = b - 10;
-    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 11, &inside, &error), WG_BAD_INPUT, "taken");
-    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 51, &(WgAddress){0}, &error), WG_BAD_INPUT, "1 to 50");
+    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 11, &inside, &error), WG_BAD_INPUT,
+                 "taken");
+    ASSERT_FAILS(wg_space_allocate(&space, WG_BACKING_DEVICE, 51, &(WgAddress){0}, &error),
+                 WG_BAD_INPUT, "1 to 50");
     ASSERT_OK(wg_space_release(&space, a, &error));
     ck_assert_ptr_null(wg_space_bytes(&space, a, 1));
     ck_assert_ptr_nonnull(wg_space_bytes(&space, b, 800));

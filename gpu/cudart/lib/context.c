@@ -128,7 +128,8 @@ static void close_session(void) {
                      "cudaDeviceSynchronize before the program ends");
         wg_tell_once();
     }
-    /* The cause was told or left when it arose, since a program that meets an error may well abort. */
+    /* The cause was told or left when it arose, since a program that meets an error may well abort.
+     */
     wg_runtime.error = process.verdict_error;
     const bool is_told = process.verdict != WG_OK || wg_session_is_reported(process.session);
     if (wg_session_close(process.session, process.verdict, &wg_runtime.error) != WG_OK &&
