@@ -25,7 +25,7 @@ static WgShadows *shadows(WgDevice *device) {
 }
 
 static const void *as_pointer(WgAddress address) {
-    return (const void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+    return (const void *)(uintptr_t)address;
 }
 
 static bool keep_text(char **copy, const char *text) {

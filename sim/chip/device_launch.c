@@ -133,7 +133,7 @@ WgStatus wg_model_launch(WgDevice *base, const WgLaunch *launch, WgError *error)
     /* A user's program may have changed how the host rounds, or have it flush small numbers. */
     fenv_t programs;
     fegetenv(&programs);
-    fesetenv(FE_DFL_ENV); // NOLINT(performance-no-int-to-ptr)
+    fesetenv(FE_DFL_ENV);
     WgGrid grid;
     WgStatus status = wg_model_device_decode(device, launch, &grid, error);
     if (status == WG_OK) {

@@ -158,7 +158,7 @@ static WgStatus make_stacks(WgGrid *grid, const WgMachine *machine, uint64_t res
     return WG_OK;
 }
 
-WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgTarget *target,
+WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgIsaTarget *target,
                        const WgKernelCode *decoded, uint64_t stack_reserve, WgError *error) {
     WgEnvironment *environment = &grid->environment;
     grid->decoded = decoded;

@@ -34,7 +34,7 @@ WgStatus wg_grid_plan(WgGrid *grid, const WgMachine *machine, const WgKernelList
                       WgLaunch *launch, WgError *error);
 
 /* Gives a planned grid its code and its memory. The caller frees the grid whatever the status. */
-WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgTarget *target,
+WgStatus wg_grid_equip(WgGrid *grid, const WgMachine *machine, const WgIsaTarget *target,
                        const WgKernelCode *decoded, uint64_t stack_reserve, WgError *error);
 void wg_grid_free(WgGrid *grid);
 

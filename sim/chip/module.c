@@ -76,7 +76,7 @@ void wg_module_release(WgModule *module) {
     wg_listing_free(&module->listing);
 }
 
-static void survey(WgKernelCode *kernel, const WgTarget *target) {
+static void survey(WgKernelCode *kernel, const WgIsaTarget *target) {
     const WgInstruction *code = kernel->code.instructions;
     kernel->uses_stack = kernel->code.joined.stack_bytes > 0;
     for (const WgInstruction *in = code; in < code + kernel->code.joined.line_count; in++) {

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     WgListing listing;
-    const WgTarget *target;
+    const WgIsaTarget *target;
     WgAddress *section_addresses;
     WgKernelCode *kernels; /* one for each function of the listing */
     bool uses_heap;

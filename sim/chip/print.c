@@ -101,7 +101,6 @@ static const char *convert(FILE *out, const char *start, Arguments *arguments) {
     } else if (kind == 'c') {
         fprintf(out, form, width, -1, (int32_t)take(arguments, 4));
     } else if (kind == 'p') {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only printed.
         fprintf(out, form, width, -1, (void *)(uintptr_t)take(arguments, 8));
     } else if (kind == 's') {
         print_string(out, form, width, precision, arguments);

@@ -41,7 +41,7 @@ WgDim3 wg_cluster_shape(const WgLaunch *launch) {
     return wg_volume(launch->cluster) == 0 ? (WgDim3){1, 1, 1} : launch->cluster;
 }
 
-static void put_clusters(WgConstantBank *bank, const WgTarget *target, const WgLaunch *launch) {
+static void put_clusters(WgConstantBank *bank, const WgIsaTarget *target, const WgLaunch *launch) {
     const WgDim3 grid = launch->grid, cluster = wg_cluster_shape(launch);
     put(bank, target->has_clusters, wg_volume(launch->cluster) != 0);
     put_shape(bank, target->cluster_size, cluster);
@@ -53,7 +53,7 @@ static void put_clusters(WgConstantBank *bank, const WgTarget *target, const WgL
     put(bank, target->cluster_blocks, (uint32_t)wg_volume(cluster));
 }
 
-static void put_memory(WgConstantBank *bank, const WgTarget *target,
+static void put_memory(WgConstantBank *bank, const WgIsaTarget *target,
                        const WgLaunchSetting *setting) {
     const uint32_t extent = wg_shared_extent(target, setting->shared_bytes);
     const uint32_t reserved = target->shared_data_offset != 0 ? 0 : extent - WG_RESERVED_SHARED;
@@ -71,7 +71,7 @@ static void put_memory(WgConstantBank *bank, const WgTarget *target,
     put_pair(bank, target->workspace, setting->workspace << 32 | setting->workspace >> 32);
 }
 
-void wg_constant_bank_fill(WgConstantBank *bank, const WgTarget *target, const WgLaunch *launch,
+void wg_constant_bank_fill(WgConstantBank *bank, const WgIsaTarget *target, const WgLaunch *launch,
                            const WgLaunchSetting *setting) {
     memset(bank, 0, offsetof(WgConstantBank, banks));
     put_shape(bank, target->block_size, launch->block);

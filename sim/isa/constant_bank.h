@@ -37,7 +37,7 @@ typedef struct {
 WgDim3 wg_cluster_shape(const WgLaunch *launch);
 
 /* Leaves the module's banks as they are. */
-void wg_constant_bank_fill(WgConstantBank *bank, const WgTarget *target, const WgLaunch *launch,
+void wg_constant_bank_fill(WgConstantBank *bank, const WgIsaTarget *target, const WgLaunch *launch,
                            const WgLaunchSetting *setting);
 
 /* Reads `size` aligned bytes; false if that is an error. Past a bank's contents they are zeros,
@@ -46,7 +46,7 @@ bool wg_constant_read(const WgConstantBank *constants, uint32_t bank, uint32_t o
                       uint32_t size, void *value);
 
 /* A block's shared memory as the hardware counts it, with the reserved bytes. */
-static inline uint32_t wg_shared_extent(const WgTarget *target, uint32_t shared_bytes) {
+static inline uint32_t wg_shared_extent(const WgIsaTarget *target, uint32_t shared_bytes) {
     return (uint32_t)wg_round_up(shared_bytes, 128) +
            (target->sm_version >= 80 ? WG_RESERVED_SHARED : 0);
 }

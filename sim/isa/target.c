@@ -16,7 +16,7 @@
     }
 
 // clang-format off
-static const WgTarget targets[] = {
+static const WgIsaTarget targets[] = {
     BEFORE_HOPPER(75), BEFORE_HOPPER(80), BEFORE_HOPPER(86), BEFORE_HOPPER(89),
     {.sm_version = 90, .shared_data_offset = 0x400,
      .block_size = 0x0, .grid_size = 0xc, .dynamic_shared = 0x2c, .grid_id = 0x30,
@@ -39,7 +39,7 @@ static const WgTarget targets[] = {
 };
 // clang-format on
 
-const WgTarget *wg_target(const char *architecture) {
+const WgIsaTarget *wg_target(const char *architecture) {
     const size_t prefix = strlen("sm_");
     const uint64_t version =
         strncmp(architecture, "sm_", prefix) == 0 ? strtoul(architecture + prefix, NULL, 10) : 0;

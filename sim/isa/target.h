@@ -18,10 +18,10 @@ typedef struct {
     uint16_t local_window, shared_window, constant_window, bank_window, parameter_window;
     uint16_t reserved_size, reserved_end, reserved_scratch, most_shared;
     uint16_t has_clusters, cluster_size, cluster_reciprocals, cluster_grid, cluster_blocks;
-} WgTarget;
+} WgIsaTarget;
 
 /* For a name such as "sm_90a"; NULL if the model does not execute that code. */
-const WgTarget *wg_target(const char *architecture);
+const WgIsaTarget *wg_target(const char *architecture);
 
 #define WG_TARGET_NAMES "sm_75, sm_80, sm_86, sm_89, sm_90 and sm_120"
 

@@ -53,13 +53,11 @@ static uint8_t *take_bytes(const WgAllocation *allocation) {
         return calloc(allocation->size + WG_WIDEST_ACCESS, 1);
     }
     const int32_t zeros = open("/dev/zero", O_RDWR | O_CLOEXEC);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point.
     void *wanted = (void *)(uintptr_t)allocation->base;
     void *bytes = mmap(wanted, allocation->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, zeros, 0);
     if (zeros >= 0) {
         close(zeros);
     }
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): MAP_FAILED is such a cast.
     return bytes == MAP_FAILED ? NULL : bytes;
 }
 

@@ -39,7 +39,7 @@ static WgStatus take_turns(WgDevice *device, void *context, WgError *error) {
     WgAddress address = 0;
     WG_TRY(load(device, MANAGED_WORDS, &launch.module, error));
     WG_TRY(share(device, kind, &address, error));
-    uint32_t *words = (uint32_t *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+    uint32_t *words = (uint32_t *)(uintptr_t)address;
     ck_assert_uint_eq(words[0], kind == VARIABLE ? 5 : 0);
     wg_push_address(&launch, address);
     for (uint32_t turn = 0; turn < 3; turn++) {

@@ -47,7 +47,7 @@ static void assert_kernel(const WgCode *code, uint32_t architecture) {
     ck_assert(kernel->required_block.x == 64 && kernel->max_threads == 128);
     const WgCubinParameter expected[] = {{0, 1}, {8, 40}, {48, 4}};
     ck_assert_uint_eq(kernel->parameter_count, WG_COUNT(expected));
-    ck_assert_mem_eq(kernel->parameters, expected, sizeof expected);
+    ck_assert_int_eq(memcmp(kernel->parameters, expected, sizeof expected), 0);
 }
 
 START_TEST(a_compressed_fatbin_gives_the_cubin_that_runs_or_else_its_ptx) {
