@@ -15,18 +15,6 @@ typedef struct {
     uint32_t weight;
 } Span;
 
-static uint32_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static float float_of(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static bool gives_floats(const WgTexture *about) {
     return about->texels.kind == WG_CHANNEL_FLOAT || about->normalized_values;
 }
@@ -36,14 +24,16 @@ static uint32_t read_channel(const WgTexture *about, const uint8_t *bytes) {
     uint32_t bits = 0;
     memcpy(&bits, bytes, size);
     if (about->texels.kind == WG_CHANNEL_FLOAT) {
-        return size == 2 ? bits_of(wg_half_to_float(bits)) : bits;
+        return size == 2 ? wg_bits_of_float(wg_half_to_float(bits)) : bits;
     }
     if (about->texels.kind == WG_CHANNEL_UNSIGNED) {
-        return about->normalized_values ? bits_of((float)bits / (float)(2 * sign - 1)) : bits;
+        return about->normalized_values ? wg_bits_of_float((float)bits / (float)(2 * sign - 1))
+                                        : bits;
     }
     bits = (bits ^ sign) - sign;
-    return about->normalized_values ? bits_of(fmaxf((float)(int32_t)bits / (float)(sign - 1), -1))
-                                    : bits;
+    return about->normalized_values
+               ? wg_bits_of_float(fmaxf((float)(int32_t)bits / (float)(sign - 1), -1))
+               : bits;
 }
 
 static bool is_inside(const WgTexture *about, const int64_t at[3]) {
@@ -194,17 +184,17 @@ static WgSample filter(const WgBoundTexture *texture, const Span spans[3]) {
         if (shares[corner] > 0) {
             result = fetch_corner(texture, spans, corner);
             for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
-                values[channel][count] = float_of(result.channels[channel]);
+                values[channel][count] = wg_float_of(result.channels[channel]);
             }
             weights[count++] = shares[corner] / (double)WEIGHT_STEPS;
         }
     }
     for (uint32_t channel = 0; channel < WG_CHANNELS; channel++) {
-        result.channels[channel] =
-            bits_of(kind == WG_CHANNEL_FLOAT
-                        ? weigh_floats(values[channel], weights, count)
-                        : weigh_integers(values[channel], weights, count,
-                                         kind == WG_CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX));
+        result.channels[channel] = wg_bits_of_float(
+            kind == WG_CHANNEL_FLOAT
+                ? weigh_floats(values[channel], weights, count)
+                : weigh_integers(values[channel], weights, count,
+                                 kind == WG_CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX));
     }
     return result;
 }
