@@ -121,7 +121,7 @@ WgStatus wg_model_device_decode(WgModelDevice *device, const WgLaunch *launch, W
         return WG_BAD_INPUT;
     }
     WgModule *module = &device->modules[launch->module];
-    WG_TRY(wg_module_decode(module, launch->kernel, device->vectors, &decoded, error));
+    WG_TRY(wg_module_decode(module, kernel, device->vectors, &decoded, error));
     WG_TRY(wg_grid_equip(grid, machine, module->target, decoded, device->reserves[WG_RESERVE_STACK],
                          error));
     return set_scene(device, module, &planned, grid, error);

@@ -95,16 +95,14 @@ static void survey(WgKernelCode *kernel, const WgIsaTarget *target) {
     }
 }
 
-WgStatus wg_module_decode(WgModule *module, const char *kernel, WgVectors vectors,
+WgStatus wg_module_decode(WgModule *module, const WgKernelListing *kernel, WgVectors vectors,
                           const WgKernelCode **decoded, WgError *error) {
-    const WgKernelListing *found;
-    WG_TRY(wg_listing_find(&module->listing, kernel, &found, error));
-    WgKernelCode *entry = &module->kernels[found - module->listing.kernels];
+    WgKernelCode *entry = &module->kernels[kernel - module->listing.kernels];
     *decoded = entry;
     if (entry->code.instructions != NULL) {
         return WG_OK;
     }
-    WgStatus status = wg_link(&entry->code, &module->listing, found, error);
+    WgStatus status = wg_link(&entry->code, &module->listing, kernel, error);
     if (status == WG_OK) {
         status = wg_decode(&entry->code, placed(module), vectors, error);
     }
@@ -112,7 +110,7 @@ WgStatus wg_module_decode(WgModule *module, const char *kernel, WgVectors vector
         wg_linked_free(&entry->code);
         return status;
     }
-    entry->hash = wg_code_hash(found);
+    entry->hash = wg_code_hash(kernel);
     survey(entry, module->target);
     return WG_OK;
 }

@@ -24,7 +24,8 @@ typedef struct {
 WgStatus wg_module_place(WgModule *module, const char *listing, WgSpaceMap *space, WgError *error);
 void wg_module_release(WgModule *module);
 
-WgStatus wg_module_decode(WgModule *module, const char *kernel, WgVectors vectors,
+/* `kernel` is one of the module's own. */
+WgStatus wg_module_decode(WgModule *module, const WgKernelListing *kernel, WgVectors vectors,
                           const WgKernelCode **decoded, WgError *error);
 
 /* Gives a kernel its constant banks, and returns the address of the one with the variables. */
