@@ -3,6 +3,7 @@
 #include "gpu/driver/gpu.h"
 #include "gpu/toolchain/driver_calls.h"
 #include "gpu/toolchain/handover.h"
+#include "gpu/toolchain/handover_record.h"
 #include "gpu/toolchain/interrupt.h"
 #include "sim/api/capture.h"
 #include "sim/api/host.h"
@@ -120,17 +121,15 @@ WgChecker *wg_session_checker(const WgSession *session) {
 }
 
 void wg_session_leave_findings(WgSession *session) {
-    char path[WG_PATH_SIZE];
     if (session == NULL || !wg_checker_has_news(session->checker) ||
-        !wg_session_is_reported(session) || session->process != getpid() ||
-        !wg_join_path(path, session->folder, WG_HANDOVER_RECORD)) {
+        !wg_session_is_reported(session) || session->process != getpid()) {
         return;
     }
     /* The session's own record is not sound while work runs. Any failure comes again at the end. */
     WgRecord findings = {0};
     WgError ignored;
     (void)wg_checker_report(session->checker, &findings, &ignored);
-    (void)wg_record_write(&findings, path, &ignored);
+    (void)wg_handover_write_record(session->folder, &findings, &ignored);
     wg_record_free(&findings);
 }
 
@@ -141,7 +140,6 @@ bool wg_session_leave_fault(const WgSession *session, const char *message) {
 }
 
 static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
-    char path[WG_PATH_SIZE];
     WgError failure;
     if (session->checker != NULL &&
         wg_checker_report(session->checker, &session->record, &failure) != WG_OK &&
@@ -149,8 +147,9 @@ static WgStatus answer(WgSession *session, WgStatus status, WgError *error) {
         *error = failure;
         status = WG_UNAVAILABLE;
     }
-    if (session->device != NULL && wg_join_path(path, session->folder, WG_HANDOVER_RECORD) &&
-        wg_record_write(&session->record, path, &failure) != WG_OK && status == WG_OK) {
+    if (session->device != NULL && wg_session_is_reported(session) &&
+        wg_handover_write_record(session->folder, &session->record, &failure) != WG_OK &&
+        status == WG_OK) {
         *error = failure;
         status = WG_UNAVAILABLE;
     }

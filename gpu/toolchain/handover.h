@@ -9,7 +9,6 @@
 /* The first process to open a device makes this file, and answers. Any other makes the second. */
 #define WG_HANDOVER_OPENED "opened"
 #define WG_HANDOVER_OTHERS "others"
-#define WG_HANDOVER_RECORD "record.wgr"
 
 /* Zeroed, it asks for the H100 model and no answer. */
 typedef struct {

@@ -1,9 +1,13 @@
 #include "sim/chip/chip.h"
 
 #include "sim/chip/warp_pool.h"
+#include "sim/memory/pages.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* From these sizes on, small pages would cost the host more than clearing large ones does. */
+enum { MANY_WARPS_PER_SM = 8, LARGE_TRANSFER_BYTES = 256 << 10 };
 
 static void answer_warp(void *context, uint32_t sm, uint16_t ticket, uint64_t cycle) {
     wg_warp_answer(&((WgChip *)context)->sms[sm], ticket, cycle);
@@ -33,19 +37,41 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     chip->crossbar.context = chip;
     wg_network_init(&chip->network, machine);
     WG_TRY(wg_l2_create(&chip->l2, machine, error));
-    chip->sms = calloc(machine->topology.sm_count, sizeof *chip->sms);
-    chip->warp_bytes = machine->topology.sm_count * wg_sm_warp_bytes(machine);
-    chip->warp_room = wg_host_map(chip->warp_bytes);
-    if (chip->sms == NULL || chip->warp_room == NULL) {
+    const uint32_t count = machine->topology.sm_count;
+    const size_t room = wg_sm_room_bytes(machine), shared = wg_sm_shared_bytes(machine);
+    chip->sms = wg_host_map(count * sizeof *chip->sms);
+    chip->rooms = wg_pages_map(count * room);
+    chip->shared_memory = wg_host_map(count * shared);
+    if (chip->sms == NULL || chip->rooms == NULL || chip->shared_memory == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    chip->sm_count = machine->topology.sm_count;
-    for (uint32_t id = 0; id < chip->sm_count; id++) {
-        WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global,
-                            chip->warp_room + id * wg_sm_warp_bytes(machine), error));
+    chip->sm_count = count;
+    for (uint32_t id = 0; id < count; id++) {
+        WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global, chip->rooms + id * room,
+                            chip->shared_memory + id * shared, error));
         WG_TRY(wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1, error));
     }
     return create_clusters(chip, error);
+}
+
+static void expect_use_of_l2(const WgChip *chip) {
+    for (uint32_t i = 0; i < chip->machine->l2_partitions; i++) {
+        wg_cache_expect_use(&chip->l2.partitions[i].tags);
+    }
+}
+
+void wg_chip_expect_grid(const WgChip *chip, const WgGrid *grid) {
+    if (wg_most_resident(grid, chip->sm_count) * grid->demand.warps >=
+        MANY_WARPS_PER_SM * chip->sm_count) {
+        wg_pages_expect_use(chip->rooms, chip->sm_count * wg_sm_room_bytes(chip->machine));
+        expect_use_of_l2(chip);
+    }
+}
+
+void wg_chip_expect_transfer(const WgChip *chip, uint64_t bytes) {
+    if (bytes >= LARGE_TRANSFER_BYTES) {
+        expect_use_of_l2(chip);
+    }
 }
 
 void wg_chip_set_clock(WgChip *chip, const WgKernelCode *kernel) {
@@ -58,8 +84,12 @@ void wg_chip_free(WgChip *chip) {
     for (uint32_t id = 0; id < chip->sm_count; id++) {
         wg_sm_free(&chip->sms[id]);
     }
-    free(chip->sms);
-    wg_host_unmap(chip->warp_room, chip->warp_bytes);
+    if (chip->machine != NULL) {
+        const uint32_t count = chip->machine->topology.sm_count;
+        wg_host_unmap(chip->sms, count * sizeof *chip->sms);
+        wg_host_unmap(chip->rooms, count * wg_sm_room_bytes(chip->machine));
+        wg_host_unmap(chip->shared_memory, count * wg_sm_shared_bytes(chip->machine));
+    }
     wg_crossbar_free(&chip->crossbar);
     wg_l2_free(&chip->l2);
     free(chip->clusters);

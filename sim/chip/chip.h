@@ -12,8 +12,7 @@ typedef struct {
     const WgSpaceMap *global;
     uint32_t sm_count;
     WgSm *sms;
-    uint8_t *warp_room; /* of all SMs */
-    size_t warp_bytes;
+    uint8_t *rooms, *shared_memory; /* of all SMs */
     WgCrossbar crossbar;
     WgL2 l2;
     WgSmNetwork network;
@@ -30,6 +29,12 @@ typedef struct {
 WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap *global,
                         WgError *error);
 void wg_chip_free(WgChip *chip);
+
+/* Tells the host what memory a grid is about to use. */
+void wg_chip_expect_grid(const WgChip *chip, const WgGrid *grid);
+
+/* And a copy or fill that leaves its bytes in L2. */
+void wg_chip_expect_transfer(const WgChip *chip, uint64_t bytes);
 
 /* Sets an idle chip's clock for a kernel. Any that join that one run at its clock. */
 void wg_chip_set_clock(WgChip *chip, const WgKernelCode *kernel);

@@ -2,6 +2,7 @@
 
 #include "sim/chip/device_memory.h"
 #include "sim/chip/observation.h"
+#include "sim/memory/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,12 +88,17 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     device->disturbances++;
     wg_observe_transfer(device->tasks.observer, id, rows, WG_LOAD);
     wg_observe_transfer(device->tasks.observer, id, rows, WG_STORE);
+    if (transfer->receiver != NULL &&
+        rows->width_bytes * rows->height * rows->depth > transfer->to_span / 2) {
+        wg_pages_expect_use(rows->to.host, transfer->to_span);
+    }
     if (transfer->element_bytes != 0) {
         fill_rows(transfer);
     } else if (rows->width_bytes > 0) {
         wg_copy_rows(rows, &rows->to, &rows->from);
     }
     if (transfer->receiver != NULL && !device->model->options.functional) {
+        wg_chip_expect_transfer(&transfer->receiver->chip, transfer->to_span);
         (transfer->element_bytes != 0 ? wg_l2_receive_fill : wg_l2_receive_copy)(
             &transfer->receiver->chip.l2, rows->to.address, transfer->to_span);
     }

@@ -9,6 +9,8 @@
 #include "sim/chip/watch.h"
 #include "sim/isa/opcodes.h"
 
+#include <string.h>
+
 const WgResidentBlock *wg_living_block(const WgDelivery *delivery, uint32_t rank, uint64_t cycle) {
     const WgCluster *cluster = delivery->cluster;
     if (rank >= WG_MAX_CLUSTER_BLOCKS || (cluster->resident_ranks >> rank & 1) == 0) {
@@ -117,8 +119,11 @@ static void deliver(const WgDelivery *delivery, WgMail *mail) {
 
 void wg_deliver_mail(WgChip *chip, WgCluster *clusters, uint64_t epoch_start, uint64_t epoch_end) {
     for (WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
-        for (uint32_t i = 0; i < sm->mailbox.count; i++) {
-            WgMail *mail = &sm->mailbox.mail[i];
+        WG_FOR_MAIL_IN(mail, &sm->mailbox) {
+            if (mail->kind == WG_MAIL_STRETCH) {
+                memcpy(mail->stretch.host, mail->stretch.bytes, mail->highest + 1 - mail->lowest);
+                continue;
+            }
             const WgResidentBlock *block = &sm->blocks[sm->warps[mail->slot].block];
             const WgDelivery delivery = {chip, sm, &clusters[block->cluster], epoch_start,
                                          epoch_end};

@@ -3,21 +3,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 8 * sizeof(WgMail) };
+
+/* Of the latest mail. */
+static void cut_short(WgMailbox *box, WgMail *mail, size_t size) {
+    mail->size = (uint16_t)wg_round_up(size, _Alignof(WgMail));
+    box->used = (size_t)((uint8_t *)mail - box->bytes) + mail->size;
+}
 
 WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t pc,
                        uint64_t cycle) {
-    if (box->count == box->capacity) {
-        const uint32_t capacity = WG_MAX(2 * box->capacity, FIRST_CAPACITY);
-        WgMail *grown = realloc(box->mail, capacity * sizeof *grown);
+    if (box->used + sizeof(WgMail) > box->capacity) {
+        const size_t capacity = WG_MAX(2 * box->capacity, FIRST_CAPACITY);
+        uint8_t *grown = realloc(box->bytes, capacity);
         if (grown == NULL) {
             return NULL;
         }
-        box->mail = grown;
+        box->bytes = grown;
         box->capacity = capacity;
     }
-    WgMail *mail = &box->mail[box->count++];
-    box->has_other_than_global |= kind != WG_MAIL_GLOBAL;
+    WgMail *mail = (WgMail *)(box->bytes + box->used);
+    const bool is_bare = kind == WG_MAIL_FENCE || kind >= WG_MAIL_LET_GO;
+    cut_short(box, mail, is_bare ? offsetof(WgMail, host) : sizeof *mail);
+    box->count++;
+    box->has_other_than_global |= kind != WG_MAIL_GLOBAL && kind != WG_MAIL_STRETCH;
     mail->kind = kind;
     mail->slot = slot;
     mail->pc = pc;
@@ -49,10 +58,18 @@ void wg_mailbox_enclose(WgMailbox *box, WgMail *mail, const WgAccess *access,
                         uint8_t *const host[WG_LANES]) {
     memcpy(&mail->access, access, wg_access_size(access));
     memcpy(mail->host, host, sizeof mail->host);
+    cut_short(box, mail, offsetof(WgMail, access) + wg_access_size(access));
     find_extent(access, &mail->lowest, &mail->highest);
     if (access->kind != WG_LOAD) {
         wg_mailbox_note_write(box, mail, mail->lowest, mail->highest);
     }
+}
+
+void wg_mailbox_address_stretch(WgMailbox *box, WgMail *mail, WgAddress address, uint8_t *host,
+                                uint32_t size) {
+    mail->stretch.host = host;
+    cut_short(box, mail, offsetof(WgMail, stretch.bytes) + size);
+    wg_mailbox_note_write(box, mail, address, address + size - 1);
 }
 
 static bool share_a_byte(const WgAccess *a, const WgAccess *b) {
@@ -68,11 +85,32 @@ static bool share_a_byte(const WgAccess *a, const WgAccess *b) {
     return false;
 }
 
+static bool reads_stretch(const WgAccess *load, const WgMail *mail) {
+    bool reads = false;
+    WG_FOR_BITS_IN(lane, load->lanes) {
+        const uint64_t address = load->addresses[lane];
+        reads |= address <= mail->highest && address + load->bytes > mail->lowest;
+    }
+    return reads;
+}
+
 static bool writes_within(const WgMail *mail, uint64_t lowest, uint64_t highest) {
-    const bool writes = mail->kind == WG_MAIL_BULK
-                            ? mail->parcel.piece.copy.route == WG_BULK_STORE
-                            : mail->kind == WG_MAIL_GLOBAL && mail->access.kind != WG_LOAD;
+    const bool writes = mail->kind == WG_MAIL_BULK ? mail->parcel.piece.copy.route == WG_BULK_STORE
+                        : mail->kind == WG_MAIL_GLOBAL ? mail->access.kind != WG_LOAD
+                                                       : mail->kind == WG_MAIL_STRETCH;
     return writes && highest >= mail->lowest && lowest <= mail->highest;
+}
+
+bool wg_mailbox_may_write(const WgMailbox *box, uint64_t lowest, uint64_t highest) {
+    if (highest < box->lowest || lowest > box->highest) {
+        return false;
+    }
+    WG_FOR_MAIL_IN(mail, box) {
+        if (writes_within(mail, lowest, highest)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool wg_mailbox_writes(const WgMailbox *box, const WgAccess *load) {
@@ -84,10 +122,11 @@ bool wg_mailbox_writes(const WgMailbox *box, const WgAccess *load) {
     if (highest < box->lowest || lowest > box->highest) {
         return false;
     }
-    for (uint32_t i = 0; i < box->count; i++) {
-        const WgMail *mail = &box->mail[i];
+    WG_FOR_MAIL_IN(mail, box) {
         if (writes_within(mail, lowest, highest) &&
-            (mail->kind == WG_MAIL_BULK || share_a_byte(load, &mail->access))) {
+            (mail->kind == WG_MAIL_BULK ||
+             (mail->kind == WG_MAIL_STRETCH ? reads_stretch(load, mail)
+                                            : share_a_byte(load, &mail->access)))) {
             return true;
         }
     }
@@ -113,6 +152,17 @@ static void overlay(LaneBytes *bytes, const WgAccess *load, const WgAccess *stor
     }
 }
 
+static void overlay_stretch(LaneBytes *bytes, const WgAccess *load, const WgMail *mail) {
+    WG_FOR_BITS_IN(lane, load->lanes) {
+        const uint64_t address = load->addresses[lane], first = WG_MAX(address, mail->lowest);
+        const uint64_t end = WG_MIN(address + load->bytes, mail->highest + 1);
+        if (first < end) {
+            memcpy(&bytes[lane][first - address], &mail->stretch.bytes[first - mail->lowest],
+                   end - first);
+        }
+    }
+}
+
 bool wg_mailbox_load(const WgMailbox *box, const WgAccess *load, uint8_t *const host[WG_LANES]) {
     if (!wg_mailbox_writes(box, load)) {
         wg_access_perform(load, host);
@@ -125,26 +175,31 @@ bool wg_mailbox_load(const WgMailbox *box, const WgAccess *load, uint8_t *const 
     WG_FOR_BITS_IN(lane, load->lanes) {
         copies[lane] = memcpy(bytes[lane], host[lane], load->bytes);
     }
-    for (const WgMail *mail = box->mail; mail < box->mail + box->count; mail++) {
+    WG_FOR_MAIL_IN(mail, box) {
         if (!writes_within(mail, lowest, highest)) {
             continue;
         }
-        if (load->bypasses_l1 || mail->kind != WG_MAIL_GLOBAL || mail->access.kind != WG_STORE) {
+        const bool is_store = mail->kind == WG_MAIL_GLOBAL && mail->access.kind == WG_STORE;
+        if (load->bypasses_l1 || (!is_store && mail->kind != WG_MAIL_STRETCH)) {
             return false;
         }
-        overlay(bytes, load, &mail->access);
+        if (is_store) {
+            overlay(bytes, load, &mail->access);
+        } else {
+            overlay_stretch(bytes, load, mail);
+        }
     }
     wg_access_perform(load, copies);
     return true;
 }
 
 void wg_mailbox_clear(WgMailbox *box) {
-    box->count = 0;
+    box->used = box->count = 0;
     box->has_other_than_global = false;
     box->lowest = box->highest = 0;
 }
 
 void wg_mailbox_free(WgMailbox *box) {
-    free(box->mail);
+    free(box->bytes);
     *box = (WgMailbox){0};
 }

@@ -9,6 +9,7 @@
 
 typedef enum {
     WG_MAIL_GLOBAL,  /* a write, or a load of bytes that an earlier piece of mail writes */
+    WG_MAIL_STRETCH, /* a global store of neighbouring bytes, which needs no addresses */
     WG_MAIL_REMOTE,  /* an access to another block's shared memory */
     WG_MAIL_FENCE,   /* it does nothing but come back */
     WG_MAIL_SERVICE, /* a call of printf or the like, by the lanes of its access */
@@ -19,24 +20,45 @@ typedef enum {
 } WgMailKind;
 
 typedef struct {
+    uint8_t *host;
+    uint8_t bytes[WG_WIDEST_OPERAND * sizeof(WgRow)];
+} WgStretch;
+
+/* In a mailbox it is cut short after the last byte that it uses. */
+typedef struct {
     WgMailKind kind;
     uint32_t slot, pc; /* of the warp that sent it */
+    uint16_t ticket;   /* that delivery answers, or WG_NO_TICKET */
+    uint16_t size;
     uint64_t cycle;
-    uint16_t ticket;          /* that delivery answers, or WG_NO_TICKET */
     uint64_t lowest, highest; /* of a global access's addresses */
     union {
-        WgAccess access;
+        struct {
+            uint8_t *host[WG_LANES];
+            WgAccess access;
+        };
+        WgStretch stretch;
         WgTmaParcel parcel;
     };
-    uint8_t *host[WG_LANES]; /* of a global access */
 } WgMail;
 
 typedef struct {
-    WgMail *mail;
-    uint32_t count, capacity;
+    uint8_t *bytes;
+    size_t used, capacity;
+    uint32_t count;
     bool has_other_than_global;
     uint64_t lowest, highest; /* of all global writes in it */
 } WgMailbox;
+
+/* Loops over the mail, in the order posted. */
+#define WG_FOR_MAIL_IN(mail, box)                                                            \
+    for (WgMail * (mail) = (box)->count > 0 ? (WgMail *)(box)->bytes : NULL; (mail) != NULL; \
+         (mail) = wg_mail_after((box), (mail)))
+
+static inline WgMail *wg_mail_after(const WgMailbox *box, const WgMail *mail) {
+    const size_t next = (size_t)((const uint8_t *)mail - box->bytes) + mail->size;
+    return next < box->used ? (WgMail *)(box->bytes + next) : NULL;
+}
 
 /* Appends mail whose access is left unset. NULL if out of memory. */
 WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t pc, uint64_t cycle);
@@ -45,8 +67,15 @@ WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t 
 void wg_mailbox_enclose(WgMailbox *box, WgMail *mail, const WgAccess *access,
                         uint8_t *const host[WG_LANES]);
 
+/* Makes that mail a stretch, whose bytes the caller then fills in. */
+void wg_mailbox_address_stretch(WgMailbox *box, WgMail *mail, WgAddress address, uint8_t *host,
+                                uint32_t size);
+
 /* Says that the mail writes global memory, at most from `lowest` to `highest`. */
 void wg_mailbox_note_write(WgMailbox *box, WgMail *mail, uint64_t lowest, uint64_t highest);
+
+/* False if undelivered mail surely writes nothing from `lowest` to `highest`. */
+bool wg_mailbox_may_write(const WgMailbox *box, uint64_t lowest, uint64_t highest);
 
 /* Whether undelivered mail writes any byte that this global load reads. */
 bool wg_mailbox_writes(const WgMailbox *box, const WgAccess *load);

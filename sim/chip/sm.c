@@ -3,7 +3,6 @@
 #include "sim/chip/warp_pool.h"
 #include "sim/memory/constant_cache.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A wide operand at a warp's last register stays inside the spare rows. */
@@ -16,8 +15,31 @@ size_t wg_sm_warp_bytes(const WgMachine *machine) {
            WG_SUBCORES * rows_of_subcore(machine) * sizeof(WgRow);
 }
 
+static uint64_t l1_lines(const WgMachine *machine) {
+    return machine->l1_size / WG_LINE_BYTES;
+}
+
+static uint64_t constant_lines(const WgMachine *machine) {
+    return machine->constant_size / WG_CONSTANT_LINE_BYTES;
+}
+
+size_t wg_sm_room_bytes(const WgMachine *machine) {
+    return wg_sm_warp_bytes(machine) + wg_cache_bytes(l1_lines(machine)) +
+           wg_cache_bytes(constant_lines(machine));
+}
+
+/* Code may use reserved bytes that this machine does not count. */
+static uint32_t shared_storage(const WgMachine *machine) {
+    return machine->shared_size + WG_MAX_SM_BLOCKS * 2 * WG_RESERVED_SHARED;
+}
+
+/* The host's vectors may read a row beyond the storage. */
+size_t wg_sm_shared_bytes(const WgMachine *machine) {
+    return wg_round_up(shared_storage(machine) + sizeof(WgRow), WG_HOST_LINE_BYTES);
+}
+
 WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      void *room, WgError *error) {
+                      uint8_t *room, uint8_t *shared_memory, WgError *error) {
     const uint32_t intervals[WG_PIPE_COUNT] = {
         [WG_PIPE_INT32] = machine->pipes_int32, [WG_PIPE_IMAD] = machine->pipes_imad,
         [WG_PIPE_FP32] = machine->pipes_fp32,   [WG_PIPE_FP64] = machine->pipes_fp64,
@@ -26,7 +48,7 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     sm->id = id;
     sm->machine = sm->lsu.machine = machine;
     sm->global = global;
-    sm->warps = room;
+    sm->warps = (WgResidentWarp *)room;
     WgRow *rows = (WgRow *)(sm->warps + WG_MAX_SM_WARPS);
     sm->agenda.next_cycle = UINT64_MAX;
     sm->constant_port.cycles_per_unit = machine->constant_interval;
@@ -35,21 +57,20 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
         wg_register_file_init(&sm->subcores[i].registers, machine,
                               rows + i * rows_of_subcore(machine));
     }
+    wg_allocator_init(&sm->allocator, machine, shared_storage(machine));
+    sm->shared_memory = shared_memory;
     WG_TRY(wg_l1_create(&sm->l1, machine, error));
-    WG_TRY(wg_cache_create(&sm->constant_cache, machine->constant_size / WG_CONSTANT_LINE_BYTES,
-                           error));
-    /* Code may use reserved bytes that this machine does not count. */
-    const uint32_t storage = machine->shared_size + WG_MAX_SM_BLOCKS * 2 * WG_RESERVED_SHARED;
-    wg_allocator_init(&sm->allocator, machine, storage);
-    sm->shared_memory = calloc(storage, 1);
-    return sm->shared_memory == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
+    uint8_t *tags = room + wg_sm_warp_bytes(machine);
+    wg_cache_free(&sm->l1.tags); /* they move in beside the registers, to share their pages */
+    wg_cache_lodge(&sm->l1.tags, l1_lines(machine), tags);
+    wg_cache_lodge(&sm->constant_cache, constant_lines(machine),
+                   tags + wg_cache_bytes(l1_lines(machine)));
+    return WG_OK;
 }
 
 void wg_sm_free(WgSm *sm) {
     wg_l1_free(&sm->l1);
-    wg_cache_free(&sm->constant_cache);
     wg_mailbox_free(&sm->mailbox);
-    free(sm->shared_memory);
 }
 
 static uint64_t carve_out_for(const WgGrid *grid) {

@@ -100,7 +100,11 @@ typedef struct {
 
 typedef struct WgWatch WgWatch;
 
+/* What every grid uses lies together in the middle, so that it takes few of the host's pages. */
 struct WgSm {
+    WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
+    WgTma tma;
+
     uint32_t id;
     const WgMachine *machine;
     const WgSpaceMap *global;
@@ -117,7 +121,6 @@ struct WgSm {
     uint64_t next_warp_start, barrier_unit_free_at;
     WgAllocator allocator;
     WgSubcore subcores[WG_SUBCORES];
-    WgFetch fetch;
     WgLsu lsu;
     WgTensorQueue tensor_queue;
     WgL1 l1;
@@ -127,18 +130,23 @@ struct WgSm {
     WgMailbox mailbox;
     uint64_t carve_out; /* the bytes that L1 leaves to shared memory */
     WgFault fault;
-    WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
     WgMbarrierWaits waits;
-    WgTma tma;
     WgAgenda agenda;
+
+    WgFetch fetch;
 };
 
 /* The room that an SM's warps and their registers take. */
 size_t wg_sm_warp_bytes(const WgMachine *machine);
 
-/* `sm` must be zeroed, and be freed whatever the status. It borrows that much zeroed `room`. */
+/* The same with the tags of its caches. */
+size_t wg_sm_room_bytes(const WgMachine *machine);
+
+size_t wg_sm_shared_bytes(const WgMachine *machine);
+
+/* `sm` must be zeroed, and be freed whatever the status. It borrows that much zeroed memory. */
 WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      void *room, WgError *error);
+                      uint8_t *room, uint8_t *shared_memory, WgError *error);
 void wg_sm_free(WgSm *sm);
 
 /* How many more of the tenant's blocks fit. */

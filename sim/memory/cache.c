@@ -1,7 +1,7 @@
 #include "sim/memory/cache.h"
 
 #include "sim/api/base.h"
-#include "sim/api/host.h"
+#include "sim/memory/pages.h"
 
 #include <string.h>
 
@@ -11,26 +11,50 @@
 _Static_assert(WG_CACHE_WAYS == 16, "an order fills a word");
 
 static size_t bytes_for(uint32_t sets) {
-    return sets * (sizeof(WgCacheSet) + sizeof(uint64_t));
+    return wg_round_up(sets * (sizeof(WgCacheSet) + sizeof(uint64_t)), WG_HOST_LINE_BYTES);
 }
 
 static uint32_t sets_for(uint64_t lines) {
     return (uint32_t)WG_MAX(lines / WG_CACHE_WAYS, 1);
 }
 
-WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
+size_t wg_cache_bytes(uint64_t lines) {
+    return bytes_for(sets_for(lines));
+}
+
+void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
     const uint32_t sets = sets_for(lines);
-    *cache = (WgCache){.sets = wg_host_map(bytes_for(sets)), .set_count = sets, .most_sets = sets};
-    if (cache->sets == NULL) {
+    *cache = (WgCache){.sets = room,
+                       .orders = (uint64_t *)((WgCacheSet *)room + sets),
+                       .set_count = sets,
+                       .most_sets = sets,
+                       .is_lodged = true};
+}
+
+/* A large cache gets whole large pages. */
+static size_t mapped_bytes(uint32_t sets) {
+    const size_t bytes = bytes_for(sets);
+    return bytes < WG_LARGE_PAGE_BYTES ? bytes : wg_round_up(bytes, WG_LARGE_PAGE_BYTES);
+}
+
+WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
+    void *room = wg_pages_map(mapped_bytes(sets_for(lines)));
+    *cache = (WgCache){0};
+    if (room == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    cache->orders = (uint64_t *)(cache->sets + sets);
+    wg_cache_lodge(cache, lines, room);
+    cache->is_lodged = false;
     return WG_OK;
 }
 
 void wg_cache_free(WgCache *cache) {
-    wg_host_unmap(cache->sets, bytes_for(cache->most_sets));
+    wg_host_unmap(cache->is_lodged ? NULL : cache->sets, mapped_bytes(cache->most_sets));
     *cache = (WgCache){0};
+}
+
+void wg_cache_expect_use(const WgCache *cache) {
+    wg_pages_expect_use(cache->sets, mapped_bytes(cache->most_sets));
 }
 
 void wg_cache_reset(WgCache *cache, uint64_t lines) {

@@ -29,7 +29,7 @@ typedef struct {
     WgCacheSet *sets;
     uint64_t *orders; /* for each set, its ways from the latest used on, packed */
     uint32_t set_count, most_sets;
-    bool is_used;
+    bool is_used, is_lodged;
 } WgCache;
 
 /* What had to leave to make room. */
@@ -40,6 +40,15 @@ typedef struct {
 
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error);
 void wg_cache_free(WgCache *cache);
+
+/* The memory that a cache of that many lines takes. */
+size_t wg_cache_bytes(uint64_t lines);
+
+/* Makes a cache in zeroed `room` of that size, which it borrows. */
+void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room);
+
+/* Says that most of its sets will be used. */
+void wg_cache_expect_use(const WgCache *cache);
 
 /* Empties the cache, and limits it to `lines`, or to the size that it was created with. */
 void wg_cache_reset(WgCache *cache, uint64_t lines);

@@ -2,6 +2,8 @@
 
 #include "sim/memory/space.h"
 
+#include "sim/memory/pages.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,9 @@
 
 /* An unmapped gap after each allocation turns an overrun into a fault. */
 enum { GAP = 1 << 16 };
+
+/* A large page costs all of itself at the first touch, so only the first allocations risk it. */
+enum { MOST_EAGER_BYTES = 32 << 20 };
 
 static size_t count_up_to(const WgSpaceMap *space, WgAddress address) {
     size_t low = 0, high = space->count;
@@ -49,7 +54,18 @@ static bool is_vacant(const WgSpaceMap *space, WgAddress base, uint64_t size) {
     return before == NULL || before->base + before->size <= base;
 }
 
-static uint8_t *take_bytes(const WgAllocation *allocation) {
+static bool is_large(const WgAllocation *allocation) {
+    return allocation->backing == WG_BACKING_DEVICE && allocation->size >= WG_LARGE_PAGE_BYTES;
+}
+
+static uint8_t *take_bytes(const WgSpaceMap *space, const WgAllocation *allocation) {
+    if (is_large(allocation)) {
+        uint8_t *bytes = wg_pages_map(allocation->size + WG_WIDEST_ACCESS);
+        if (bytes != NULL && space->used + allocation->size <= MOST_EAGER_BYTES) {
+            wg_pages_expect_use(bytes, allocation->size);
+        }
+        return bytes;
+    }
     if (allocation->backing != WG_BACKING_SHARED) {
         return calloc(allocation->size + WG_WIDEST_ACCESS, 1);
     }
@@ -60,7 +76,9 @@ static uint8_t *take_bytes(const WgAllocation *allocation) {
 }
 
 static void give_back_bytes(const WgAllocation *allocation) {
-    if (allocation->backing == WG_BACKING_SHARED) {
+    if (is_large(allocation)) {
+        wg_host_unmap(allocation->bytes, allocation->size + WG_WIDEST_ACCESS);
+    } else if (allocation->backing == WG_BACKING_SHARED) {
         munmap(allocation->bytes, allocation->size);
     } else if (allocation->backing != WG_BACKING_BORROWED) {
         free(allocation->bytes);
@@ -75,7 +93,7 @@ static WgStatus insert(WgSpaceMap *space, WgAllocation added, WgError *error) {
     }
     WgAllocation *all = wg_grow(space->allocations, space->count, sizeof *all);
     space->allocations = all != NULL ? all : space->allocations;
-    if (all == NULL || (added.bytes == NULL && (added.bytes = take_bytes(&added)) == NULL)) {
+    if (all == NULL || (added.bytes == NULL && (added.bytes = take_bytes(space, &added)) == NULL)) {
         const WgStatus status = WG_OUT_OF_MEMORY(error);
         error->cause = WG_CAUSE_NO_MEMORY;
         return status;

@@ -4,6 +4,7 @@
 #include "gpu/toolchain/driver_calls.h"
 #include "gpu/toolchain/executable.h"
 #include "gpu/toolchain/handover.h"
+#include "gpu/toolchain/handover_record.h"
 #include "gpu/toolchain/interrupt.h"
 #include "gpu/toolchain/scratch.h"
 #include "viz/cli/child.h"
@@ -178,8 +179,8 @@ static WgStatus collect(const Program *program, const char *folder, int ending, 
     WgError message;
     char path[WG_PATH_SIZE];
     const bool has_outcome = wg_outcome_read(folder, &status, &message);
-    if ((has_outcome || program->is_checked) && has_file(folder, WG_HANDOVER_RECORD, path)) {
-        WG_TRY(wg_record_read(record, path, error));
+    if (has_outcome || program->is_checked) {
+        WG_TRY(wg_handover_read_record(folder, record, error));
     }
     if (!has_outcome) {
         return explain_silence(program, folder, ending, error);

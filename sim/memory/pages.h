@@ -1,0 +1,16 @@
+/* Host memory for what is large. A host hands out each small page with a fault of its own, which
+ * costs a short run more than all its instructions do. */
+#ifndef WG_MEMORY_PAGES_H
+#define WG_MEMORY_PAGES_H
+
+#include "sim/api/host.h"
+
+enum { WG_LARGE_PAGE_BYTES = 2 << 20 };
+
+/* As wg_host_map, but what can fill a large page starts one. Give it back with wg_host_unmap. */
+void *wg_pages_map(size_t size);
+
+/* Asks for large pages, where they fit within bytes of which most will be touched. */
+void wg_pages_expect_use(void *bytes, size_t size);
+
+#endif
