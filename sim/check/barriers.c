@@ -18,7 +18,7 @@ static void compare_barriers(WgCheckedWarp *warp, const WgExecution *run) {
     const WgStamp here = wg_stamp(warp, wg_first_lane(run->lanes), wg_pc_of(run));
     const uint32_t earlier_lanes = run->warp->at_barrier & ~run->lanes;
     if (earlier_lanes != 0) {
-        const uint32_t lane = wg_first_lane(earlier_lanes), pc = run->warp->lane_pc[lane] - 1;
+        const uint32_t lane = wg_first_lane(earlier_lanes), pc = wg_parked_pc(run->warp, lane) - 1;
         if (pc == here.pc && run->warp->vote.threads == wg_count_lanes(run->lanes)) {
             wg_report_barrier(checker, wg_party_of(warp, here), (WgParty){0});
         } else if (!is_same_line(block->launch, pc, here.pc)) {

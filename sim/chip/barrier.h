@@ -12,13 +12,33 @@ typedef struct {
 
 typedef struct {
     uint32_t live_warps;
+    uint32_t reached; /* the set of barriers at which a warp has arrived */
     WgBarrier barriers[WG_BLOCK_BARRIERS];
 } WgBlockBarriers;
 
+static inline uint64_t wg_barrier_open_if_complete(WgBlockBarriers *block, uint32_t id) {
+    WgBarrier *barrier = &block->barriers[id];
+    const uint64_t waiting = barrier->waiting;
+    if (barrier->arrived < (barrier->expected != 0 ? barrier->expected : block->live_warps)) {
+        return 0;
+    }
+    *barrier = (WgBarrier){0};
+    block->reached &= ~(1U << id);
+    return waiting;
+}
+
 /* Both return the set of warp slots that may now go on. `waiting` is the arriving warp's bit, or 0
  * if it does not wait. */
-uint64_t wg_barrier_arrive(WgBlockBarriers *block, uint32_t id, uint32_t expected_warps,
-                           uint64_t waiting);
+static inline uint64_t wg_barrier_arrive(WgBlockBarriers *block, uint32_t id,
+                                         uint32_t expected_warps, uint64_t waiting) {
+    WgBarrier *barrier = &block->barriers[id];
+    barrier->arrived++;
+    barrier->expected = expected_warps;
+    barrier->waiting |= waiting;
+    block->reached |= 1U << id;
+    return wg_barrier_open_if_complete(block, id);
+}
+
 uint64_t wg_barrier_exit(WgBlockBarriers *block);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct {
     WgPlacement *wave; /* room to plan one */
     WgServices *services;
     WgCrew *crew;
+    const WgSmLoops *loops;
     uint64_t cycle; /* runs on from kernel to kernel */
     uint32_t clock_mhz;
 } WgChip;

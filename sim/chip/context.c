@@ -26,6 +26,8 @@ static WgStatus carve_partition(WgModelDevice *device, WgContext *context, uint3
 
 static WgStatus build(WgModelDevice *device, WgContext *context, const WgContextSetup *setup,
                       WgError *error) {
+    static const WgSmLoops *const loops[WG_VECTORS_COUNT] = {&wg_sm_portable, &wg_sm_avx2,
+                                                             &wg_sm_avx512};
     context->id = (WgContextId)device->context_count;
     context->gpu = &device->gpus[setup->gpu];
     context->machine = device->model->machine;
@@ -34,6 +36,7 @@ static WgStatus build(WgModelDevice *device, WgContext *context, const WgContext
     context->channels.count = context->machine->launch_channels;
     context->chip.services = &device->services;
     context->chip.crew = device->crew;
+    context->chip.loops = loops[device->vectors];
     if (setup->partition_slices != 0) {
         WG_TRY(carve_partition(device, context, setup->partition_slices, error));
     }

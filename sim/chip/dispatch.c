@@ -16,6 +16,7 @@ WgStatus wg_dispatch_create(WgDispatch *dispatch, WgChip *chip, const WgGrid *gr
     }
     for (uint32_t id = 0; id < chip->sm_count; id++) {
         dispatch->tenants[id].grid = grid;
+        dispatch->tenants[id].code_hash = grid->decoded->hash;
         dispatch->tenants[id].dispatch = dispatch;
     }
     wg_chip_expect_grid(chip, grid);

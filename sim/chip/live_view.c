@@ -78,7 +78,7 @@ static WgStall charged_stall(const WgScoreboards *boards, uint64_t now) {
 static WgStall scheduler_stall(const WgSm *sm, const WgResidentWarp *warp, uint64_t now) {
     const uint32_t subcore = warp->place.slot % WG_SUBCORES, other = issuing_slot(sm, subcore, now);
     const WgPipe pipe = wg_grid_of(sm, warp)->code[warp->state.pc].pipe;
-    const bool is_busy = sm->subcores[subcore].scheduler.pipes[pipe].free_at > now;
+    const bool is_busy = sm->readiness.free_at[wg_seat(subcore, pipe)] > now;
     if (other == WG_ANY) {
         return is_busy ? wg_throttle_of(pipe) : WG_STALL_DISPATCH_STALL;
     }
@@ -181,7 +181,7 @@ static void view_block(const WgLive *live, const WgSm *sm, uint32_t place, WgBlo
 static void view_subcore(const WgSm *sm, uint32_t subcore, uint64_t now, WgSubcoreView *view) {
     view->issuing_slot = issuing_slot(sm, subcore, now);
     for (uint32_t pipe = 0; pipe < WG_PIPE_COUNT; pipe++) {
-        view->is_pipe_busy[pipe] = sm->subcores[subcore].scheduler.pipes[pipe].free_at > now;
+        view->is_pipe_busy[pipe] = sm->readiness.free_at[wg_seat(subcore, pipe)] > now;
     }
     view->is_pipe_busy[WG_PIPE_TENSOR] |= sm->tensor_queue.free_at > now;
     if (view->issuing_slot != WG_ANY) {
@@ -271,7 +271,7 @@ void wg_live_warp(const WgLive *live, uint32_t sm, uint32_t slot, WgWarpView *vi
     WG_FOR_BITS_IN(lane, view->slot.live) {
         view->lane_pcs[lane] = (view->slot.active >> lane & 1) != 0 ? view->slot.pc
                                : (state->active >> lane & 1) != 0   ? state->pc
-                                                                    : state->lane_pc[lane];
+                                                                    : wg_parked_pc(state, lane);
     }
     memcpy(view->registers, state->registers, live->code.registers * sizeof(WgRow));
     memcpy(view->uniforms, state->uniforms, sizeof view->uniforms);

@@ -1,42 +1,26 @@
 #include "sim/chip/scheduler.h"
 
 void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy) {
-    *scheduler = (WgScheduler){
-        .policy = policy, .last = WG_NO_WARP, .next_wake = UINT64_MAX, .distant_wake = UINT64_MAX};
+    *scheduler = (WgScheduler){.policy = policy, .last = WG_NO_WARP};
+    for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
+        scheduler->line[warp] = (uint8_t)warp;
+    }
 }
 
 void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp) {
-    const int16_t before = scheduler->youth[warp];
-    for (uint32_t other = 0; other < WG_SUBCORE_WARPS; other++) {
-        scheduler->youth[other] =
-            (int16_t)(scheduler->youth[other] - (scheduler->youth[other] > before));
+    if (scheduler->policy == WG_POLICY_ROUND_ROBIN) {
+        return;
     }
-    scheduler->youth[warp] = WG_SUBCORE_WARPS - 1;
-}
-
-uint32_t wg_scheduler_take_distant(WgScheduler *scheduler, uint64_t now) {
-    uint64_t next_wake = UINT64_MAX;
-    uint32_t woken = 0;
-    WG_FOR_BITS_IN(warp, scheduler->distant) {
-        const uint64_t ready_at = scheduler->ready_at[warp], is_due = ready_at <= now;
-        woken |= (uint32_t)is_due << warp;
-        next_wake = WG_MIN(next_wake, ready_at | (0 - is_due));
+    uint32_t place = WG_SUBCORE_WARPS;
+    uint8_t moved = (uint8_t)warp;
+    do {
+        const uint8_t displaced = scheduler->line[--place];
+        scheduler->line[place] = moved;
+        moved = displaced;
+    } while (moved != warp);
+    if (scheduler->last == warp) {
+        scheduler->last_place = 1U << (WG_SUBCORE_WARPS - 1);
+    } else if (scheduler->last_place >> place != 0) {
+        scheduler->last_place >>= 1;
     }
-    scheduler->distant &= ~woken;
-    scheduler->distant_wake = next_wake;
-    return woken;
-}
-
-/* It looks at every warp, in 16 bits, which makes a few vector instructions on any host. */
-uint32_t wg_scheduler_by_age(const WgScheduler *scheduler, uint32_t candidates, bool youngest) {
-    static const uint16_t bits[WG_SUBCORE_WARPS] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                                    256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    const int16_t reverse = youngest ? 0 : WG_SUBCORE_WARPS - 1;
-    int16_t best = 0;
-    for (int16_t warp = 0; warp < (int16_t)WG_SUBCORE_WARPS; warp++) {
-        const int16_t key = (int16_t)((scheduler->youth[warp] ^ reverse) * WG_SUBCORE_WARPS + warp);
-        const int16_t counted = (int16_t)(key & -(((uint16_t)candidates & bits[warp]) != 0));
-        best = (int16_t)WG_MAX(best, counted);
-    }
-    return (uint32_t)best % WG_SUBCORE_WARPS;
 }

@@ -50,10 +50,9 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     sm->global = global;
     sm->warps = (WgResidentWarp *)room;
     WgRow *rows = (WgRow *)(sm->warps + WG_MAX_SM_WARPS);
-    sm->agenda.next_cycle = UINT64_MAX;
+    sm->next_issue = sm->agenda.next_cycle = UINT64_MAX;
     sm->constant_port.cycles_per_unit = machine->constant_interval;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-        sm->next_cycles[i] = UINT64_MAX;
         wg_register_file_init(&sm->subcores[i].registers, machine,
                               rows + i * rows_of_subcore(machine));
     }
@@ -102,7 +101,10 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
     tenant->has_begun = true;
     for (uint32_t i = 0; is_idle && i < WG_SUBCORES; i++) {
         wg_scheduler_init(&sm->subcores[i].scheduler, sm->machine->scheduler_policy);
-        sm->next_cycles[i] = UINT64_MAX;
+    }
+    if (is_idle) {
+        wg_readiness_init(&sm->readiness);
+        sm->next_issue = UINT64_MAX;
     }
     if (is_idle || wanted > sm->carve_out) {
         sm->carve_out = wanted;
@@ -123,7 +125,9 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     WgResidentWarp *warp = &sm->warps[slot];
     warp->tenant = block->tenant;
     warp->block = place;
-    warp->issued_pc = warp->fetched_line = warp->cluster_arrivals = 0;
+    warp->code = grid->code;
+    warp->issued_pc = warp->cluster_arrivals = 0;
+    warp->fetched_line = UINT32_MAX;
     warp->started_at = warp->issued_until = cycle;
     warp->place = (WgWarpPlace){grid->block, block->index, first_thread, sm->id, slot, block->rank};
     warp->boards = (WgScoreboards){.charged_until = cycle};

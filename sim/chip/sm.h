@@ -1,8 +1,8 @@
 /* A streaming multiprocessor: resident blocks and warps, four sub-cores, and the load/store unit.
  *
  * While it runs, an SM changes nothing outside itself: what others may see goes into its mailbox
- * or its L1's queue. sm.c holds its life cycle, warp_pool.c the warps' waiting and waking, issue.c
- * what an instruction costs, and sm_memory.c what a memory instruction does. */
+ * or its L1's queue. sm.c holds its life cycle, warp_pool.c the warps' waiting and waking, issue.h
+ * and effects.c what an instruction costs, and sm_memory.c what a memory instruction does. */
 #ifndef WG_CHIP_SM_H
 #define WG_CHIP_SM_H
 
@@ -17,9 +17,9 @@
 #include "sim/chip/mailbox.h"
 #include "sim/chip/mbarrier_waits.h"
 #include "sim/chip/profiler.h"
+#include "sim/chip/readiness.h"
 #include "sim/chip/register_file.h"
 #include "sim/chip/register_pool.h"
-#include "sim/chip/scheduler.h"
 #include "sim/chip/scoreboard.h"
 #include "sim/chip/tensor_core.h"
 #include "sim/chip/tma.h"
@@ -46,24 +46,28 @@ typedef struct WgDispatch WgDispatch;
 typedef struct {
     const WgGrid *grid;
     WgDispatch *dispatch;
+    WgTally *tallies; /* of the thread that runs the SM; NULL unless the grid is profiled */
+    uint64_t code_hash;
     bool has_begun;
     uint32_t used_stacks;     /* a set, with a member for each of its blocks here */
     uint64_t dependent_slots; /* of warps that have waited for its prerequisites */
     uint64_t counted_active_until;
     WgAccount account;
-    WgTally *tallies; /* of the thread that runs the SM; NULL unless the grid is profiled */
 } WgTenant;
 
+/* What each issue uses lies together, from the end of `boards` to the start of `state`. */
 typedef struct {
-    _Alignas(WG_HOST_LINE_BYTES) WgTenant *tenant;
-    WgAwaiting awaiting;
-    uint32_t block;     /* its place in the SM */
-    uint32_t issued_pc; /* of its latest instruction */
-    uint32_t fetched_line;
+    _Alignas(WG_HOST_LINE_BYTES) uint64_t started_at;
     uint32_t cluster_arrivals;
-    uint64_t started_at, issued_until;
-    WgWarpPlace place;
     WgScoreboards boards; /* once it has ended, charged_until is its end */
+    WgTenant *tenant;
+    const WgInstruction *code; /* its grid's */
+    uint64_t issued_until;
+    WgAwaiting awaiting;
+    uint32_t block;        /* its place in the SM */
+    uint32_t issued_pc;    /* of its latest instruction */
+    uint32_t fetched_line; /* counted from its code's first */
+    WgWarpPlace place;
     WgWarp state;
     WgCopyGroups groups[WG_GROUP_KINDS];
     WgProductGroups products;
@@ -100,6 +104,16 @@ typedef struct {
 
 typedef struct WgWatch WgWatch;
 
+/* An SM's loops, as compiled for one width of the host's vectors. */
+typedef struct {
+    /* Runs the cycles before `until`, which is no later than the end of the epoch. */
+    void (*run)(WgSm *sm, uint64_t until, uint64_t epoch_end);
+    /* Runs each warp that can run for up to `instructions`, ignoring time. */
+    void (*run_untimed)(WgSm *sm, uint32_t instructions);
+} WgSmLoops;
+
+extern const WgSmLoops wg_sm_portable, wg_sm_avx2, wg_sm_avx512;
+
 /* What every grid uses lies together in the middle, so that it takes few of the host's pages. */
 struct WgSm {
     WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
@@ -114,12 +128,14 @@ struct WgSm {
     bool is_timed;
     uint32_t pipe_intervals[WG_PIPE_COUNT];
 
-    uint64_t next_cycles[WG_SUBCORES];      /* in which each sub-core may issue */
+    uint64_t next_issue;     /* no warp issues sooner; UINT64_MAX if none is offered */
+    uint64_t runnable_slots; /* in a functional run, which has no scheduler */
     uint32_t resident_blocks, ended_blocks; /* sets of places */
     uint32_t starting_count;
     uint8_t starting[WG_MAX_SM_BLOCKS]; /* places whose warps are yet to be set up, in order */
     uint64_t next_warp_start, barrier_unit_free_at;
     WgAllocator allocator;
+    WgReadiness readiness;
     WgSubcore subcores[WG_SUBCORES];
     WgLsu lsu;
     WgTensorQueue tensor_queue;
@@ -163,12 +179,6 @@ void wg_sm_start_warps(WgSm *sm);
 /* Frees an ended block's resources. Blocks leave in the order of their ends. */
 void wg_sm_retire_block(WgSm *sm, uint32_t place);
 
-/* Runs the cycles before `until`, which is no later than the end of the epoch. */
-void wg_sm_run(WgSm *sm, uint64_t until, uint64_t epoch_end);
-
-/* Runs each warp that can run for up to `instructions`, ignoring time. */
-void wg_sm_run_untimed(WgSm *sm, uint32_t instructions);
-
 static inline const WgGrid *wg_grid_of(const WgSm *sm, const WgResidentWarp *warp) {
     (void)sm;
     return warp->tenant->grid;
@@ -179,9 +189,7 @@ static inline WgCounters *wg_counters_of(const WgResidentWarp *warp) {
 }
 
 static inline uint64_t wg_sm_next_cycle(const WgSm *sm) {
-    const uint64_t *next = sm->next_cycles;
-    const uint64_t issue = WG_MIN(WG_MIN(next[0], next[1]), WG_MIN(next[2], next[3]));
-    return WG_MIN(issue, sm->agenda.next_cycle);
+    return WG_MIN(sm->next_issue, sm->agenda.next_cycle);
 }
 
 #endif

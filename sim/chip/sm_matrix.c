@@ -23,15 +23,16 @@ void wg_sm_multiply(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uin
     if (!sm->is_timed) {
         return;
     }
-    WgSubcore *subcore = &sm->subcores[warp->place.slot % WG_SUBCORES];
+    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
     const uint32_t arithmetic = wg_tensor_cycles(sm->machine, form);
     const uint32_t interval = wg_tensor_interval(sm->machine, form);
     const uint64_t start = WG_MAX(now, sm->tensor_queue.free_at);
     counters->counts[WG_COUNTER_TENSOR_CYCLES] += interval;
     wg_charge(&warp->boards, WG_STALL_MATH_PIPE_THROTTLE, start, counters);
-    wg_hold(&subcore->scheduler.pipes[WG_PIPE_TENSOR], now + 1, start + interval);
-    wg_hold(&subcore->scheduler.dispatcher, now + 1, now + wg_tensor_dispatch(sm->machine, form));
-    wg_register_file_borrow(&subcore->registers, registers_read(in), now);
+    wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_TENSOR), now, start + interval);
+    wg_hold(&sm->readiness, wg_seat(subcore, WG_DISPATCHER), now,
+            now + wg_tensor_dispatch(sm->machine, form));
+    wg_register_file_borrow(&sm->subcores[subcore].registers, registers_read(in), now);
     if (in->control.read_scoreboard != WG_NO_SCOREBOARD) {
         wg_scoreboard_hold(&warp->boards, in->control.read_scoreboard, WG_STALL_SHORT_SCOREBOARD,
                            start + arithmetic);

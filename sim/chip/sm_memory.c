@@ -3,7 +3,6 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/locate.h"
 #include "sim/chip/warp_pool.h"
-#include "sim/memory/banks.h"
 
 #include <string.h>
 
@@ -21,17 +20,7 @@ typedef struct {
 
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now) {
-    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
-    const uint64_t last_pass = wg_lsu_enqueue(&sm->lsu, subcore, passes, now);
-    const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
-    WgBusyTime *pipes = sm->subcores[subcore].scheduler.pipes;
-    wg_hold(&pipes[WG_PIPE_MEMORY], now + 1, room_at);
-    wg_hold(&pipes[WG_PIPE_GLOBAL], now + 1, room_at);
-    wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
-                       instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
-                                                           : WG_STALL_SHORT_SCOREBOARD,
-                       last_pass + sm->machine->lsu_read_latency);
-    return last_pass;
+    return wg_pass_through_lsu(sm, warp, instruction, passes, now);
 }
 
 static uint64_t use_lsu(const Job *job, uint32_t passes) {
@@ -84,15 +73,12 @@ static bool faulted(const Job *job, uint32_t bad_lanes) {
 }
 
 void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {
-    if (!sm->is_timed) {
+    if (instruction->pipe == WG_PIPE_MEMORY) {
+        wg_sm_book_shared(sm, warp, instruction, (WgBankCost){.passes = 1}, now);
         return;
     }
     const Job job = {sm, warp, instruction, NULL, now};
-    const bool is_shared = instruction->pipe == WG_PIPE_MEMORY;
-    wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += is_shared;
-    hold_result(&job, is_shared ? WG_STALL_SHORT_SCOREBOARD : WG_STALL_LONG_SCOREBOARD,
-                use_lsu(&job, 1) +
-                    (is_shared ? sm->machine->shared_latency : sm->machine->l1_latency));
+    hold_result(&job, WG_STALL_LONG_SCOREBOARD, use_lsu(&job, 1) + sm->machine->l1_latency);
 }
 
 static void access_shared(const Job *job) {
@@ -113,10 +99,7 @@ static void access_shared(const Job *job) {
     if (access->kind == WG_ATOMIC && (job->instruction->system.flags & WG_SYSTEM_COUNT) == 0) {
         cost.passes += wg_most_on_one_address(access->addresses, access->lanes) - 1;
     }
-    wg_counters_of(job->warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
-    wg_counters_of(job->warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
-    hold_result(job, WG_STALL_SHORT_SCOREBOARD,
-                use_lsu(job, cost.passes) + sm->machine->shared_latency);
+    wg_sm_book_shared(sm, job->warp, job->instruction, cost, job->now);
 }
 
 static void access_remote(const Job *job) {
@@ -132,16 +115,6 @@ void wg_sm_access_remote(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint6
     access_remote(&(Job){sm, warp, access->instruction, access, now});
 }
 
-static void count_global(uint64_t *counts, WgAccessKind kind, const WgFootprint *footprint) {
-    if (kind == WG_ATOMIC) {
-        counts[WG_COUNTER_ATOMIC_REQUESTS]++;
-        return;
-    }
-    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_REQUESTS : WG_COUNTER_STORE_REQUESTS]++;
-    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_SECTORS : WG_COUNTER_STORE_SECTORS] +=
-        footprint->sector_count;
-}
-
 /* All of a line's bits take part, so that no stride of a power of two meets one bank alone. */
 static uint32_t tag_bank(const WgMachine *machine, uint64_t line) {
     uint32_t folded = (uint32_t)line;
@@ -153,24 +126,66 @@ static uint32_t tag_bank(const WgMachine *machine, uint64_t line) {
 
 /* Each of L1's few tag banks looks up a line a cycle, and its data sits in the same banks as shared
  * memory. */
-uint32_t wg_global_passes(const WgMachine *machine, const WgAccess *access,
-                          const WgFootprint *footprint) {
-    const uint32_t size = access->bytes;
-    if (footprint->line_count == 1 && size <= 4) {
-        return 1;
-    }
+static uint32_t passes_for(const WgMachine *machine, const WgFootprint *footprint, uint32_t bytes,
+                           uint32_t bank_passes) {
     uint8_t lines_of_bank[WG_LANES] = {0};
-    uint32_t lookups = 0;
-    for (uint32_t i = 0; i < footprint->line_count; i++) {
+    uint32_t lookups = 1;
+    for (uint32_t i = 0; footprint->line_count > 1 && i < footprint->line_count; i++) {
         const uint32_t turn = ++lines_of_bank[tag_bank(machine, footprint->lines[i])];
         lookups = WG_MAX(lookups, turn);
     }
-    const WgBankCost cost =
-        wg_bank_cost(access->addresses, access->lanes, size, machine->shared_banks);
     /* Unlike shared memory, it takes a wide access in as many parts whatever the lanes share. */
-    const uint32_t parts =
-        (uint32_t)wg_divide_up((uint64_t)wg_count_lanes(access->lanes) * size, WG_LINE_BYTES);
-    return WG_MAX(WG_MAX(lookups, parts), cost.passes);
+    const uint32_t parts = (uint32_t)wg_divide_up(bytes, WG_LINE_BYTES);
+    return WG_MAX(WG_MAX(lookups, parts), bank_passes);
+}
+
+uint32_t wg_global_passes(const WgMachine *machine, const WgAccess *access,
+                          const WgFootprint *footprint) {
+    if (wg_takes_one_pass(footprint, access->bytes)) {
+        return 1;
+    }
+    const WgBankCost cost =
+        wg_bank_cost(access->addresses, access->lanes, access->bytes, machine->shared_banks);
+    return passes_for(machine, footprint, wg_count_lanes(access->lanes) * access->bytes,
+                      cost.passes);
+}
+
+static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
+                            WgCounters *counters) {
+    const uint16_t ticket =
+        wg_ticket(job->warp->place.slot, job->instruction->control.write_scoreboard);
+    uint64_t ready;
+    if (wg_l1_load(&job->sm->l1, footprint, cycle, ticket, &ready, counters)) {
+        await_result(job);
+    }
+    hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+}
+
+static void store_through_l1(const Job *job, const WgFootprint *footprint, WgRequest request,
+                             const WgWriteForm *forms, bool is_kept) {
+    request.kind = WG_REQUEST_WRITE;
+    request.subcore = job->warp->place.slot % WG_SUBCORES;
+    if (is_kept) {
+        wg_l1_keep(&job->sm->l1, footprint);
+    }
+    wg_l1_send_writes(&job->sm->l1, footprint, request, forms);
+}
+
+void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, WgAccessKind kind,
+                      const WgFootprint *footprint, uint32_t bank_passes) {
+    const Job job = {sm, warp, run->instruction, NULL, run->cycle};
+    const uint32_t bytes = wg_count_lanes(run->lanes) * run->instruction->system.bytes;
+    WgCounters *counters = wg_counters_of(warp);
+    sm->l1.account = &warp->tenant->account;
+    counters->counts[kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] += bytes;
+    const uint64_t cycle =
+        pass_through_l1(&job, passes_for(sm->machine, footprint, bytes, bank_passes));
+    if (kind == WG_LOAD) {
+        load_through_l1(&job, footprint, cycle, counters);
+    } else {
+        store_through_l1(&job, footprint, (WgRequest){.cycle = cycle, .ticket = WG_NO_TICKET}, NULL,
+                         true);
+    }
 }
 
 static void time_global(const Job *job, const WgFootprint *footprint, bool is_mailed) {
@@ -183,25 +198,18 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
             ->counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
             (uint64_t)wg_count_lanes(access->lanes) * access->bytes;
     }
-    const uint16_t ticket = ticket_for_result(job);
     if (access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed) {
-        uint64_t ready;
-        if (wg_l1_load(&sm->l1, footprint, cycle, ticket, &ready, wg_counters_of(job->warp))) {
-            await_result(job);
-        }
-        hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+        load_through_l1(job, footprint, cycle, wg_counters_of(job->warp));
         return;
     }
-    WgRequest request = {.cycle = cycle, .ticket = ticket, .kind = WG_REQUEST_READ};
+    WgRequest request = {.cycle = cycle, .ticket = ticket_for_result(job), .kind = WG_REQUEST_READ};
     WgWriteForm forms[WG_LANES] = {0};
     if (access->kind == WG_STORE) {
-        request.kind = WG_REQUEST_WRITE;
-        request.subcore = job->warp->place.slot % WG_SUBCORES;
         wg_find_partial(access->addresses, access->lanes, access->bytes, footprint, forms);
-        if (!access->bypasses_l1) {
-            wg_l1_keep(&sm->l1, footprint);
-        }
-    } else if (access->kind == WG_ATOMIC) {
+        store_through_l1(job, footprint, request, forms, !access->bypasses_l1);
+        return;
+    }
+    if (access->kind == WG_ATOMIC) {
         request.kind = WG_REQUEST_ATOMIC;
         wg_find_repeats(access->addresses, access->lanes, footprint, forms);
         for (uint32_t i = 0; i < footprint->line_count; i++) {
@@ -233,7 +241,7 @@ static void access_global(const Job *job) {
         (mail = wg_warp_post(sm, job->warp, WG_MAIL_GLOBAL, job->now)) != NULL) {
         wg_mailbox_enclose(&sm->mailbox, mail, access, host);
     }
-    count_global(wg_counters_of(job->warp)->counts, access->kind, &footprint);
+    wg_count_global(wg_counters_of(job->warp)->counts, access->kind, &footprint);
     if (sm->is_timed) {
         time_global(job, &footprint, mail != NULL);
     } else if (mail != NULL) {
@@ -245,12 +253,7 @@ static void access_global(const Job *job) {
 static void read_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                             uint32_t delay) {
     WgCounters uncounted = {0};
-    uint64_t ready;
-    if (wg_l1_load(&job->sm->l1, footprint, cycle + delay, ticket_for_result(job), &ready,
-                   &uncounted)) {
-        await_result(job);
-    }
-    hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+    load_through_l1(job, footprint, cycle + delay, &uncounted);
 }
 
 static void access_local(const Job *job) {

@@ -7,6 +7,7 @@
 #define WG_CHIP_SM_MEMORY_H
 
 #include "sim/chip/sm.h"
+#include "sim/memory/banks.h"
 
 void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                   WgAccess *access, uint64_t now);
@@ -15,6 +16,52 @@ void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructio
 /* Sends an instruction through the load/store unit, and returns the cycle of its last pass. */
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now);
+
+/* The same, inline. */
+WG_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
+                                       const WgInstruction *instruction, uint32_t passes,
+                                       uint64_t now) {
+    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
+    const uint64_t last_pass = wg_lsu_enqueue(&sm->lsu, subcore, passes, now);
+    const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
+    if (room_at > now + 1) {
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
+    }
+    wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
+                       instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
+                                                           : WG_STALL_SHORT_SCOREBOARD,
+                       last_pass + sm->machine->lsu_read_latency);
+    return last_pass;
+}
+
+/* Times an access to the block's own shared memory. */
+WG_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                                 WgBankCost cost, uint64_t now) {
+    wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
+    wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
+    wg_scoreboard_hold(
+        &warp->boards, instruction->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
+        wg_pass_through_lsu(sm, warp, instruction, cost.passes, now) + sm->machine->shared_latency);
+}
+
+/* Times a global load that L1 may serve, or a store of whole sectors that it keeps. */
+void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, WgAccessKind kind,
+                      const WgFootprint *footprint, uint32_t bank_passes);
+
+WG_INLINE void wg_count_global(uint64_t *counts, WgAccessKind kind, const WgFootprint *footprint) {
+    if (kind == WG_ATOMIC) {
+        counts[WG_COUNTER_ATOMIC_REQUESTS]++;
+        return;
+    }
+    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_REQUESTS : WG_COUNTER_STORE_REQUESTS]++;
+    counts[kind == WG_LOAD ? WG_COUNTER_LOAD_SECTORS : WG_COUNTER_STORE_SECTORS] +=
+        footprint->sector_count;
+}
+
+static inline bool wg_takes_one_pass(const WgFootprint *footprint, uint32_t access_bytes) {
+    return footprint->line_count == 1 && access_bytes <= 4;
+}
 
 /* A shared load that no lane runs. The compiler pads with these, and each takes a pass. */
 void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now);

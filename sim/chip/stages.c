@@ -27,14 +27,14 @@ static void run_sm(const void *context, uint32_t id, uint32_t hand) {
     const Stage *stage = context;
     WgSm *sm = &stage->chip->sms[id];
     if (!stage->run->is_timed) {
-        wg_sm_run_untimed(sm, WG_UNTIMED_ROUND);
+        stage->chip->loops->run_untimed(sm, WG_UNTIMED_ROUND);
         return;
     }
     WG_FOR_BITS_IN(place, sm->resident_blocks) {
         WgTenant *tenant = sm->blocks[place].tenant;
         tenant->tallies = wg_profiler_page(&tenant->dispatch->profiler, hand);
     }
-    wg_sm_run(sm, stage->until, wg_run_epoch_end(stage->run));
+    stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run));
 }
 
 void wg_run_sms(WgRun *run, uint64_t until) {

@@ -20,10 +20,6 @@ void wg_run_set_timed(WgRun *run, bool is_timed) {
     run->is_timed = is_timed;
     for (WgSm *sm = run->chip->sms; sm < run->chip->sms + run->chip->sm_count; sm++) {
         sm->is_timed = is_timed;
-        /* Functional rounds leave the last offers' cycles behind. */
-        for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-            sm->next_cycles[i] = UINT64_MAX;
-        }
     }
 }
 

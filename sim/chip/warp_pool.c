@@ -19,13 +19,37 @@ static void end_warp(WgSm *sm, WgResidentWarp *warp) {
     wg_block_settle(sm, warp->block, end);
 }
 
+static void drain(WgSm *sm, WgResidentWarp *warp) {
+    WgScoreboards *boards = &warp->boards;
+    if (boards->unanswered_set != 0) {
+        warp->awaiting = WG_AWAITS_ANSWER;
+        return;
+    }
+    uint64_t until = 0;
+    for (uint32_t board = 0; board <= WG_NO_SCOREBOARD; board++) {
+        until = WG_MAX(until, boards->clear_at[board]);
+    }
+    wg_charge(boards, WG_STALL_DRAIN, until, wg_counters_of(warp));
+    end_warp(sm, warp);
+}
+
+WG_INLINE void go_on(WgSm *sm, WgResidentWarp *warp, uint32_t slot) {
+    if (!sm->is_timed) {
+        if (wg_warp_await_boards(warp, &warp->code[warp->state.pc], false)) {
+            sm->runnable_slots |= UINT64_C(1) << slot;
+            sm->next_issue = 0;
+        }
+    } else if (wg_warp_await_instruction(sm, warp, wg_seat(slot % WG_SUBCORES, slot / WG_SUBCORES),
+                                         true)) {
+        sm->next_issue = WG_MIN(sm->next_issue, warp->boards.charged_until);
+    }
+}
+
 void wg_warp_proceed(WgSm *sm, WgResidentWarp *warp) {
     if (warp->state.live != 0) {
-        wg_warp_await_instruction(sm, warp);
-    } else if (wg_scoreboards_wait(&warp->boards, WG_ALL_SCOREBOARDS, true, wg_counters_of(warp))) {
-        end_warp(sm, warp);
+        go_on(sm, warp, warp->place.slot);
     } else {
-        warp->awaiting = WG_AWAITS_ANSWER;
+        drain(sm, warp);
     }
 }
 
@@ -52,10 +76,14 @@ static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
         WgResidentWarp *warp = &sm->warps[slot];
         warp->state.vote.threads = threads;
         warp->state.vote.agreeing = agreeing;
-        wg_charge(&warp->boards, WG_STALL_BARRIER, cycle, wg_counters_of(warp));
-        WG_TELL_OF_BLOCK(sm, warp->block, pass_barrier, wg_warp_number(warp), warp->state.vote.id);
+        wg_charge_quickly(&warp->boards, WG_STALL_BARRIER, cycle, wg_counters_of(warp),
+                          sm->watch != NULL);
+        if (sm->observer != NULL) {
+            WG_TELL_OF_BLOCK(sm, warp->block, pass_barrier, wg_warp_number(warp),
+                             warp->state.vote.id);
+        }
         wg_warp_pass_barrier(&warp->state);
-        wg_warp_proceed(sm, warp);
+        go_on(sm, warp, slot);
     }
 }
 
@@ -67,10 +95,12 @@ void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
     }
     sm->barrier_unit_free_at =
         WG_MAX(sm->barrier_unit_free_at, now) + sm->machine->sm_barrier_interval;
-    release_from_barrier(sm,
-                         wg_barrier_arrive(&sm->blocks[warp->block].barriers, vote->id,
-                                           expected_warps, (uint64_t)waits << warp->place.slot),
-                         now);
+    const uint64_t released =
+        wg_barrier_arrive(&sm->blocks[warp->block].barriers, vote->id, expected_warps,
+                          (uint64_t)waits << warp->place.slot);
+    if (released != 0) {
+        release_from_barrier(sm, released, now);
+    }
 }
 
 void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {

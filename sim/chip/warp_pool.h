@@ -13,6 +13,11 @@ static inline uint32_t wg_boards_awaited_by(const WgInstruction *instruction) {
     return instruction->control.wait_mask | 1U << WG_FENCE_SCOREBOARD;
 }
 
+WG_INLINE void wg_prefetch_warp(const WgResidentWarp *warp) {
+    wg_prefetch(warp->boards.clear_at, offsetof(WgResidentWarp, state.uniforms[16]) -
+                                           offsetof(WgResidentWarp, boards.clear_at));
+}
+
 /* A chip's registers are far more than the host's cache holds, and other warps issue meanwhile. */
 WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruction *next) {
 #pragma GCC unroll 4
@@ -21,27 +26,43 @@ WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruct
     }
 }
 
-/* The same for a warp that has not exited. */
-WG_INLINE void wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp) {
-    const WgGrid *grid = wg_grid_of(sm, warp);
-    const WgInstruction *next = &grid->code[warp->state.pc];
-    WgCounters *counters = wg_counters_of(warp);
-    if (!wg_scoreboards_wait(&warp->boards, wg_boards_awaited_by(next), false, counters)) {
+/* Charges the wait for the scoreboards of the next instruction. False if one is unanswered. */
+WG_INLINE bool wg_warp_await_boards(WgResidentWarp *warp, const WgInstruction *next,
+                                    bool is_watched) {
+    WgScoreboards *boards = &warp->boards;
+    if ((boards->unanswered_set & wg_boards_awaited_by(next)) != 0) {
         warp->awaiting = WG_AWAITS_ANSWER;
-        return;
+        return false;
     }
-    const uint32_t line = wg_fetch_line(grid->decoded->hash, warp->state.pc);
-    if (line != warp->fetched_line && sm->is_timed) {
-        warp->fetched_line = line;
-        wg_charge(&warp->boards, WG_STALL_NO_INSTRUCTION,
-                  wg_fetch_code(&sm->fetch, sm->machine, line, warp->issued_until), counters);
+    if (next->control.wait_mask != 0 ||
+        boards->clear_at[WG_FENCE_SCOREBOARD] > boards->charged_until) {
+        const uint32_t board = wg_last_to_clear(boards, next->control.wait_mask);
+        wg_charge_quickly(boards, boards->reasons[board], boards->clear_at[board],
+                          wg_counters_of(warp), is_watched);
     }
-    const uint32_t slot = warp->place.slot, subcore = slot % WG_SUBCORES;
-    const uint64_t ready_at = warp->boards.charged_until;
     warp->awaiting = WG_AWAITS_SCHEDULER;
+    return true;
+}
+
+/* The same as wg_warp_proceed, in a timed run, for a warp that has not exited. Returns whether it
+ * was offered. The caller brings the SM's next issue up to date. */
+WG_INLINE bool wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp, uint32_t seat,
+                                         bool is_watched) {
+    const WgInstruction *next = &warp->code[warp->state.pc];
+    if (!wg_warp_await_boards(warp, next, is_watched)) {
+        return false;
+    }
+    const uint32_t line = warp->state.pc / WG_FETCH_LINE_INSTRUCTIONS;
+    if (line != warp->fetched_line) {
+        const uint32_t named = wg_fetch_line(warp->tenant->code_hash, warp->state.pc);
+        warp->fetched_line = line;
+        wg_charge_quickly(&warp->boards, WG_STALL_NO_INSTRUCTION,
+                          wg_fetch_code(&sm->fetch, sm->machine, named, warp->issued_until),
+                          wg_counters_of(warp), is_watched);
+    }
     wg_prefetch_operands(warp, next);
-    wg_scheduler_offer(&sm->subcores[subcore].scheduler, slot / WG_SUBCORES, next->pipe, ready_at);
-    sm->next_cycles[subcore] = WG_MIN(sm->next_cycles[subcore], ready_at);
+    wg_offer(&sm->readiness, seat, next->pipe, warp->boards.charged_until);
+    return true;
 }
 
 /* A ticket names a warp's scoreboard while the answer to it is on its way. */

@@ -1,10 +1,12 @@
 #include "sim/isa/decode.h"
 
+#include "sim/api/counters.h"
 #include "sim/api/occupancy.h"
 #include "sim/isa/arithmetic_form.h"
 #include "sim/isa/binding.h"
 #include "sim/isa/execution.h"
 #include "sim/isa/matrix_decode.h"
+#include "sim/isa/quick.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,6 +123,24 @@ static void list_rows(WgInstruction *in) {
     memset(in->rows + count, in->rows[0], WG_HINTED_ROWS - count);
 }
 
+static void list_charges(WgInstruction *in) {
+    static const uint8_t by_pipe[] = {[WG_PIPE_INT32] = WG_COUNTER_INT32_INSTRUCTIONS,
+                                      [WG_PIPE_IMAD] = WG_COUNTER_IMAD_INSTRUCTIONS,
+                                      [WG_PIPE_FP32] = WG_COUNTER_FP32_INSTRUCTIONS,
+                                      [WG_PIPE_FP64] = WG_COUNTER_FP64_INSTRUCTIONS,
+                                      [WG_PIPE_SFU] = WG_COUNTER_SFU_INSTRUCTIONS,
+                                      [WG_PIPE_TENSOR] = WG_COUNTER_TENSOR_INSTRUCTIONS};
+    const uint8_t operations = (uint8_t)(in->source_count - 1);
+    if (in->pipe < WG_COUNT(by_pipe)) {
+        in->per_issue = (WgCharge){by_pipe[in->pipe], 1};
+    }
+    if (in->pipe == WG_PIPE_FP32 && in->opcode != WG_OP_HFMA2) {
+        in->per_lane = (WgCharge){WG_COUNTER_FP32_OPERATIONS, operations};
+    } else if (in->pipe == WG_PIPE_FP64 && in->opcode != WG_OP_DSETP) {
+        in->per_lane = (WgCharge){WG_COUNTER_FP64_OPERATIONS, operations};
+    }
+}
+
 static WgStatus check_bounds(uint32_t registers, const WgInstruction *in, WgError *error) {
     const WgOperand *operands[] = {
         &in->destination, &in->address.lane_base, &in->sources[0], &in->sources[1],
@@ -209,13 +229,16 @@ static WgStatus decode_words(const Decoder *decoder, uint32_t pc, char **words, 
     } else {
         finish_system(out);
     }
+    wg_quicken(out, decoder->vectors);
     if (reads_constant) {
+        out->shortcut = WG_SHORTCUT_NONE;
         out->with_constant = out->handler;
         out->handler = wg_run_with_constant;
         out->effect = out->effect == WG_EFFECT_NONE ? WG_EFFECT_UNIFORM_CONSTANT : out->effect;
     }
     list_banked_reads(out);
     list_rows(out);
+    list_charges(out);
     return WG_OK;
 }
 

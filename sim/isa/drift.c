@@ -7,8 +7,8 @@
 #include <string.h>
 
 bool wg_is_same_flow(const WgWarp *a, const WgWarp *b) {
-    const size_t rest = offsetof(WgWarp, runnable);
-    return a->pc == b->pc && a->active == b->active && a->live == b->live &&
+    const size_t rest = offsetof(WgWarp, lane_pc);
+    return memcmp(a, b, offsetof(WgWarp, registers)) == 0 &&
            memcmp((const uint8_t *)a + rest, (const uint8_t *)b + rest, sizeof *a - rest) == 0;
 }
 

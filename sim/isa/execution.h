@@ -59,21 +59,26 @@ struct WgExecution {
 };
 
 static inline uint32_t wg_condition(const WgWarp *warp, WgPredicate predicate) {
-    return warp->predicates[predicate.index] ^ (predicate.invert ? WG_ALL_LANES : 0);
+    return warp->predicates[predicate.index] ^ (0U - predicate.invert);
 }
 
 /* The handler of an instruction that has a constant among its sources. */
 void wg_run_with_constant(WgExecution *run);
 
-/* Runs `instruction`, the one at the warp's PC, and moves the PC on. */
-static inline void wg_execute(WgExecution *execution) {
-    WgWarp *warp = execution->warp;
-    const WgInstruction *instruction = execution->instruction;
-    execution->lanes = warp->active & wg_condition(warp, instruction->guard);
+/* All of wg_execute but the handler. Returns the lanes that run. */
+WG_INLINE uint32_t wg_begin_execution(WgExecution *execution, WgWarp *warp,
+                                      const WgInstruction *instruction) {
+    const uint32_t lanes = warp->active & wg_condition(warp, instruction->guard);
+    execution->lanes = lanes;
     execution->jumped = execution->diverged = execution->switched = false;
     warp->pc++;
-    if (execution->lanes != 0) {
-        instruction->handler(execution);
+    return lanes;
+}
+
+/* Runs `instruction`, the one at the warp's PC, and moves the PC on. */
+static inline void wg_execute(WgExecution *execution) {
+    if (wg_begin_execution(execution, execution->warp, execution->instruction) != 0) {
+        execution->instruction->handler(execution);
     }
 }
 

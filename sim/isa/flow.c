@@ -11,13 +11,13 @@ void wg_warp_start(WgWarp *warp, WgRow *registers, uint32_t lanes) {
     warp->predicates[WG_PT] = warp->predicates[WG_UPT] = WG_ALL_LANES;
 }
 
-static void set_lanes(WgRow row, uint32_t lanes, uint32_t value) {
+WG_INLINE void set_lanes(WgRow row, uint32_t lanes, uint32_t value) {
     WG_EACH_LANE {
         row[lane] = wg_blend(wg_ones_if(wg_has_lane(lanes, lane)), value, row[lane]);
     }
 }
 
-static void park(WgWarp *warp, uint32_t lanes, uint32_t pc, uint32_t *set) {
+WG_INLINE void park(WgWarp *warp, uint32_t lanes, uint32_t pc, uint32_t *set) {
     set_lanes(warp->lane_pc, lanes, pc);
     warp->active &= ~lanes;
     *set |= lanes;
@@ -93,7 +93,7 @@ static void carry_on(WgExecution *run) {
     }
 }
 
-static void converge(WgExecution *run, uint32_t region, bool is_collective) {
+WG_INLINE void converge(WgExecution *run, uint32_t region, bool is_collective) {
     WgWarp *warp = run->warp;
     /* Groups that opened the region apart may have merged since, each with its own companions. */
     uint32_t awaited = 0;
@@ -112,7 +112,7 @@ static void converge(WgExecution *run, uint32_t region, bool is_collective) {
 }
 
 /* The lanes that an optional condition lets through. */
-static uint32_t chosen_lanes(const WgExecution *run) {
+WG_INLINE uint32_t chosen_lanes(const WgExecution *run) {
     return run->lanes &
            (run->instruction->condition_count > 0 ? wg_read_condition(run, 0) : WG_ALL_LANES);
 }
@@ -122,8 +122,7 @@ static uint32_t named_lanes(const WgExecution *run) {
     if (run->instruction->source_count == 0) {
         return run->warp->live;
     }
-    WgRow scratch;
-    return wg_read(run, 0, scratch)[wg_first_lane(run->lanes)] & run->warp->live;
+    return wg_read_first(run, 0) & run->warp->live;
 }
 
 WG_INLINE void take_branch(WgExecution *run, const WgInstruction *in) {
@@ -274,9 +273,8 @@ WG_HANDLER(yield) {
 }
 
 WG_HANDLER(sleep) {
-    WgRow scratch;
     const bool is_cut_short = (in->system.async & WG_ASYNC_WAKEABLE) != 0;
-    run->sleep_ns = is_cut_short ? 0 : wg_read(run, 0, scratch)[wg_first_lane(run->lanes)];
+    run->sleep_ns = is_cut_short ? 0 : wg_read_first(run, 0);
     give_way(run);
 }
 
@@ -284,20 +282,20 @@ WG_HANDLER(exit) {
     const uint32_t leaving = chosen_lanes(run);
     run->warp->live &= ~leaving;
     run->warp->active &= ~leaving;
-    carry_on(run);
+    if (run->warp->live != 0) {
+        carry_on(run);
+    }
 }
 
 /* Where one register gives both, the count is its upper half. */
 WG_INLINE void cast_vote(WgExecution *run, const WgInstruction *in) {
     WgBarrierVote *vote = &run->warp->vote;
-    WgRow scratch;
-    const uint32_t first = wg_first_lane(run->lanes);
     const bool is_packed = in->sources[0].kind == WG_REGISTER && in->sources[1].kind == WG_REGISTER;
     if (run->warp->at_barrier == 0) {
         vote->threads = vote->agreeing = 0;
     }
-    vote->id = wg_read(run, 0, scratch)[first] % WG_BLOCK_BARRIERS;
-    vote->expected_threads = wg_read(run, 1, scratch)[first] >> (is_packed ? 16 : 0) & 0xfff;
+    vote->id = wg_read_first(run, 0) % WG_BLOCK_BARRIERS;
+    vote->expected_threads = wg_read_first(run, 1) >> (is_packed ? 16 : 0) & 0xfff;
     vote->needs_all = in->modifiers.function == WG_FUNCTION_AND;
     vote->threads += wg_count_lanes(run->lanes);
     if (in->condition_count > 0) {
@@ -315,15 +313,21 @@ WG_HANDLER(read_barrier) {
 
 WG_HANDLER(barrier) {
     cast_vote(run, in);
-    if (!wg_flag(in, WG_FLAG_ARRIVE)) {
-        /* A guard splits no warp: compiled code keeps its uniform registers across one. */
-        park(run->warp, run->warp->active, run->warp->pc, &run->warp->at_barrier);
+    if (wg_flag(in, WG_FLAG_ARRIVE)) {
+        return;
+    }
+    /* A guard splits no warp: compiled code keeps its uniform registers across one. */
+    WgWarp *warp = run->warp;
+    if (warp->active == warp->live) {
+        warp->waits_as_one = true;
+        warp->at_barrier = warp->active;
+        warp->active = 0;
+    } else {
+        park(warp, warp->active, warp->pc, &warp->at_barrier);
         carry_on(run);
     }
 }
 
-void wg_warp_pass_barrier(WgWarp *warp) {
-    warp->runnable |= warp->at_barrier;
-    warp->at_barrier = 0;
+void wg_warp_resume(WgWarp *warp) {
     resume(warp, warp->runnable);
 }

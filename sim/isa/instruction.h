@@ -116,6 +116,20 @@ typedef enum {
     WG_EFFECT_REGISTER_POOL,
 } WgEffect;
 
+/* A plain load or store of whole words, which the chip may perform without its handler. */
+typedef enum {
+    WG_SHORTCUT_NONE,
+    WG_SHORTCUT_SHARED_LOAD,
+    WG_SHORTCUT_SHARED_STORE,
+    WG_SHORTCUT_GLOBAL_LOAD,
+    WG_SHORTCUT_GLOBAL_STORE,
+} WgShortcut;
+
+/* What an instruction adds to one of the counters. */
+typedef struct {
+    uint8_t counter, amount;
+} WgCharge;
+
 typedef struct {
     uint8_t stall;
     bool yield;
@@ -134,17 +148,19 @@ typedef void (*WgHandler)(WgExecution *execution);
 
 typedef struct {
     WgHandler handler;
-    uint8_t opcode; /* a WgOpcode */
-    uint8_t pipe;   /* a WgPipe */
-    uint8_t effect; /* a WgEffect */
-    bool is_slow;   /* it takes two turns of its pipe and of the dispatcher */
+    uint8_t opcode;   /* a WgOpcode */
+    uint8_t pipe;     /* a WgPipe */
+    uint8_t effect;   /* a WgEffect */
+    uint8_t shortcut; /* a WgShortcut */
+    WgCharge per_issue, per_lane;
+    bool is_slow; /* it takes two turns of its pipe and of the dispatcher */
     WgControl control;
     uint8_t rows[WG_HINTED_ROWS]; /* registers that it uses, for the host to fetch ahead */
-    WgModifiers modifiers;
-    WgSystemModifiers system;
-    WgMatrixForm matrix;
-
     WgPredicate guard;
+    uint8_t read_count;
+    WgBankedRead reads[WG_MAX_BANKED_READS];
+
+    WgModifiers modifiers;
     WgOperand destination;
     uint8_t predicate_results[2]; /* WG_PT where there is none */
     WgOperand sources[WG_MAX_SOURCES];
@@ -153,8 +169,8 @@ typedef struct {
     WgAddressOperand address;
     uint32_t target; /* a label, as an instruction's index */
 
-    uint8_t read_count;
-    WgBankedRead reads[WG_MAX_BANKED_READS];
+    WgSystemModifiers system;
+    WgMatrixForm matrix;
 
     WgAddress code_address;         /* that a computed jump adds its register to */
     WgAddressOperand other_address; /* where a copy goes */

@@ -5,16 +5,9 @@
 
 #include "sim/isa/execution.h"
 #include "sim/isa/opcodes.h"
+#include "sim/isa/vector.h"
 
 #include <string.h>
-
-#if defined(__x86_64__)
-#define WG_FOR_AVX2 __attribute__((target("avx2,fma,popcnt")))
-#define WG_FOR_AVX512 __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma,popcnt")))
-#else
-#define WG_FOR_AVX2
-#define WG_FOR_AVX512
-#endif
 
 /* Opens a handler's body, in which `run` is the execution, `in` its instruction. */
 #define WG_HANDLER(name)                                                                \
@@ -126,6 +119,17 @@ WG_INLINE const uint32_t *wg_read(const WgExecution *run, uint32_t source, WgRow
         flipped[lane] = ~stored[lane] + one;
     }
     return memcpy(scratch, flipped, sizeof flipped);
+}
+
+/* The same in the first lane that runs. */
+WG_INLINE uint32_t wg_read_first(const WgExecution *run, uint32_t source) {
+    const WgOperand *operand = &run->instruction->sources[source];
+    const WgWarp *warp = run->warp;
+    const uint32_t stored = operand->kind == WG_IMMEDIATE ? operand->value
+                            : operand->kind == WG_UNIFORM
+                                ? warp->uniforms[operand->index]
+                                : warp->registers[operand->index][wg_first_lane(run->lanes)];
+    return (stored ^ wg_ones_if(operand->negate | operand->invert)) + operand->negate;
 }
 
 /* Two adjacent registers as 64-bit values, as stored. */

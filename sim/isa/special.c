@@ -1,21 +1,22 @@
 /* Reading special registers and constants. */
 #include "sim/isa/lanes.h"
 
+/* A multiplication vectorises, and is exact for a block's 1024 threads. */
+enum { RECIPROCAL_SHIFT = 21 };
+
+WG_INLINE uint32_t reciprocal_of(uint32_t size) {
+    return ((1U << RECIPROCAL_SHIFT) + size - 1) / size;
+}
+
 WG_INLINE void read_thread_index(const WgWarpPlace *place, WgSpecial axis, WgRow out) {
     const WgDim3 size = place->block_size;
-    const uint32_t first = place->first_thread;
-    WgDim3 thread = {first % size.x, first / size.x % size.y, first / size.x / size.y};
+    const bool is_x = axis == WG_SPECIAL_TID_X, is_y = axis == WG_SPECIAL_TID_Y;
+    const uint32_t span = is_x ? size.x : is_y ? size.y : 1;
+    const uint32_t per_step = reciprocal_of(is_x ? 1 : is_y ? size.x : size.x * size.y);
+    const uint32_t per_span = is_x || is_y ? reciprocal_of(span) : 0, first = place->first_thread;
     WG_EACH_LANE {
-        out[lane] = axis == WG_SPECIAL_TID_X   ? thread.x
-                    : axis == WG_SPECIAL_TID_Y ? thread.y
-                                               : thread.z;
-        if (++thread.x == size.x) {
-            thread.x = 0;
-            if (++thread.y == size.y) {
-                thread.y = 0;
-                thread.z++;
-            }
-        }
+        const uint32_t steps = (first + lane) * per_step >> RECIPROCAL_SHIFT;
+        out[lane] = steps - (steps * per_span >> RECIPROCAL_SHIFT) * span;
     }
 }
 

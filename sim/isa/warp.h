@@ -23,9 +23,6 @@ typedef struct {
 typedef struct {
     uint32_t pc; /* an instruction's index */
     uint32_t active, live;
-    WgRow *registers; /* its rows of the register file */
-    uint32_t predicates[WG_PREDICATES];
-    uint32_t uniforms[WG_CONSTANT_REGISTER + WG_WIDEST_OPERAND];
 
     /* Parked lanes are in one of these three sets. */
     uint32_t runnable;
@@ -33,6 +30,12 @@ typedef struct {
     uint32_t at_barrier;
     uint32_t collective; /* the converging lanes that will run their next instruction as one */
     WgBarrierVote vote;
+    bool waits_as_one; /* all lanes came to a barrier together, so `pc` stands for `lane_pc` */
+
+    WgRow *registers; /* its rows of the register file */
+    uint32_t predicates[WG_PREDICATES];
+    uint32_t uniforms[WG_CONSTANT_REGISTER + WG_WIDEST_OPERAND];
+
     WgRow lane_pc;            /* where each parked lane goes on */
     uint8_t region[WG_LANES]; /* the row of `members` that a converging lane waits on */
     /* The lanes that each lane converges with: one set for each BSSY executed, since two groups
@@ -60,8 +63,26 @@ static inline WgWarpState wg_warp_state(const WgWarp *warp) {
     return warp->at_barrier == warp->live ? WG_WARP_AT_BARRIER : WG_WARP_STUCK;
 }
 
+/* Where a parked lane goes on. */
+static inline uint32_t wg_parked_pc(const WgWarp *warp, uint32_t lane) {
+    return warp->waits_as_one ? warp->pc : warp->lane_pc[lane];
+}
+
+/* Activates the first group of runnable lanes. */
+void wg_warp_resume(WgWarp *warp);
+
 /* Lets the lanes that wait at a block barrier go on. */
-void wg_warp_pass_barrier(WgWarp *warp);
+static inline void wg_warp_pass_barrier(WgWarp *warp) {
+    const uint32_t lanes = warp->at_barrier;
+    warp->at_barrier = 0;
+    if (warp->waits_as_one) {
+        warp->waits_as_one = false;
+        warp->active = lanes;
+    } else {
+        warp->runnable |= lanes;
+        wg_warp_resume(warp);
+    }
+}
 
 static inline uint32_t wg_first_lane(uint32_t lanes) {
     return (uint32_t)__builtin_ctz(lanes);

@@ -1,31 +1,53 @@
 /* The warp scheduler and the register file, by themselves. */
 #include "sim/chip/register_file.h"
-#include "sim/chip/scheduler.h"
+#include "sim/chip/survey.h"
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
 static WgScheduler scheduler;
+static WgReadiness readiness;
 static WgIssueDelay delay;
 
+static void start(WgPolicy policy) {
+    wg_scheduler_init(&scheduler, policy);
+    wg_readiness_init(&readiness);
+}
+
+/* On the first sub-core, whose seats are its warps' and units' numbers. */
 static uint32_t choose_at(uint64_t cycle) {
-    wg_scheduler_wake(&scheduler, cycle);
-    return wg_scheduler_choose(&scheduler, cycle, &delay);
+    uint8_t lines[WG_SEATS] = {0};
+    wg_list_line(lines, 0, &scheduler);
+    if (cycle - readiness.window >= WG_WINDOW_TICKS) {
+        wg_move_window(&readiness, cycle);
+    }
+    uint32_t tick = (uint32_t)(cycle - readiness.window);
+    const uint32_t candidates = (uint32_t)wg_survey(&readiness, lines, &tick, tick + 1);
+    if (candidates == 0) {
+        return WG_NO_WARP;
+    }
+    const uint32_t warp = wg_scheduler_choose(&scheduler, candidates);
+    delay = wg_withdraw(&readiness, warp, cycle);
+    return warp;
+}
+
+static uint64_t next_cycle(void) {
+    return wg_readiness_next_cycle(&readiness, wg_seats_ready_before(&readiness, UINT64_MAX));
 }
 
 /* Warps 2, 0 and 1 are born in that order. Each is ready again at once, but for a pause of the
  * first to issue after its second turn. */
 static const char *issue_order(WgPolicy policy, bool yields) {
     static char order[7];
-    wg_scheduler_init(&scheduler, policy);
+    start(policy);
     for (uint32_t i = 0; i < 3; i++) {
         wg_scheduler_admit(&scheduler, (i + 2) % 3);
-        wg_scheduler_offer(&scheduler, (i + 2) % 3, WG_PIPE_FP32, 0);
+        wg_offer(&readiness, (i + 2) % 3, WG_PIPE_FP32, 0);
     }
     for (uint32_t cycle = 0; cycle < 6; cycle++) {
         const uint32_t warp = choose_at(cycle);
         order[cycle] = (char)('0' + warp);
         scheduler.last_yielded = yields;
-        wg_scheduler_offer(&scheduler, warp, WG_PIPE_FP32, cycle + (cycle == 1 ? 3 : 1));
+        wg_offer(&readiness, warp, WG_PIPE_FP32, cycle + (cycle == 1 ? 3 : 1));
     }
     return order;
 }
@@ -38,28 +60,55 @@ START_TEST(each_policy_picks_its_warp) {
 }
 
 START_TEST(a_warp_issues_in_its_cycle_and_not_before) {
-    wg_scheduler_init(&scheduler, WG_POLICY_HARDWARE);
-    ck_assert_uint_eq(wg_scheduler_next_cycle(&scheduler, 0), UINT64_MAX);
-    wg_scheduler_offer(&scheduler, 5, WG_PIPE_INT32, 100);
-    ck_assert_uint_eq(wg_scheduler_next_cycle(&scheduler, 0), 100);
+    start(WG_POLICY_HARDWARE);
+    ck_assert_uint_eq(next_cycle(), UINT64_MAX);
+    wg_offer(&readiness, 5, WG_PIPE_INT32, 100);
+    ck_assert_uint_eq(next_cycle(), 100);
     ck_assert_uint_eq(choose_at(99), WG_NO_WARP);
     ck_assert_uint_eq(choose_at(100), 5);
     ck_assert_uint_eq(choose_at(101), WG_NO_WARP);
 }
 
 START_TEST(a_busy_pipe_holds_only_its_own_warps_and_is_blamed) {
-    wg_scheduler_init(&scheduler, WG_POLICY_HARDWARE);
-    wg_hold(&scheduler.pipes[WG_PIPE_SFU], 1, 10);
-    wg_scheduler_offer(&scheduler, 0, WG_PIPE_SFU, 4);
-    wg_scheduler_offer(&scheduler, 1, WG_PIPE_FP32, 4);
+    start(WG_POLICY_HARDWARE);
+    wg_hold(&readiness, WG_PIPE_SFU, 0, 10);
+    wg_offer(&readiness, 0, WG_PIPE_SFU, 4);
+    wg_offer(&readiness, 1, WG_PIPE_FP32, 4);
     ck_assert_uint_eq(choose_at(4), 1);
-    ck_assert_uint_eq(wg_scheduler_next_cycle(&scheduler, 4), 10);
+    ck_assert_uint_eq(next_cycle(), 10);
     ck_assert_uint_eq(choose_at(9), WG_NO_WARP);
-    wg_hold(&scheduler.dispatcher, 10, 12);
+    wg_hold(&readiness, WG_DISPATCHER, 9, 12);
     ck_assert_uint_eq(choose_at(11), WG_NO_WARP);
     ck_assert_uint_eq(choose_at(12), 0);
     ck_assert_uint_eq(delay.pipe_busy, 6);
     ck_assert_uint_eq(delay.dispatcher_busy, 2);
+}
+
+START_TEST(a_wait_is_blamed_in_full_however_many_windows_it_spans) {
+    const uint64_t late = UINT64_C(1) << 40;
+    start(WG_POLICY_HARDWARE);
+    ck_assert_uint_eq(choose_at(late), WG_NO_WARP);
+    wg_hold(&readiness, WG_PIPE_SFU, late, late + 100000);
+    wg_offer(&readiness, 0, WG_PIPE_SFU, late + 10);
+    wg_offer(&readiness, 1, WG_PIPE_FP32, late + 200);
+    wg_offer(&readiness, 2, WG_PIPE_FP32, late + 700);
+    wg_offer(&readiness, 3, WG_PIPE_FP32, 2 * late);
+    ck_assert_uint_eq(choose_at(late + 200), 1);
+    ck_assert_uint_eq(choose_at(late + 700), 2);
+    ck_assert_uint_eq(next_cycle(), late + 100000);
+    ck_assert_uint_eq(choose_at(late + 100000), 0);
+    ck_assert_uint_eq(delay.pipe_busy, 100000 - 10);
+    ck_assert_uint_eq(next_cycle(), 2 * late);
+}
+
+START_TEST(a_new_warp_does_not_take_the_turn_of_the_last_to_issue) {
+    start(WG_POLICY_HARDWARE);
+    wg_offer(&readiness, 7, WG_PIPE_FP32, 0);
+    ck_assert_uint_eq(choose_at(0), 7);
+    wg_scheduler_admit(&scheduler, 3);
+    wg_offer(&readiness, 3, WG_PIPE_FP32, 1);
+    wg_offer(&readiness, 7, WG_PIPE_FP32, 1);
+    ck_assert_uint_eq(choose_at(1), 7);
 }
 
 /* Cycles for 100 instructions that each read these three registers, from two warps or one. */
@@ -95,5 +144,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, each_policy_picks_its_warp);
     tcase_add_test(tests, a_warp_issues_in_its_cycle_and_not_before);
     tcase_add_test(tests, a_busy_pipe_holds_only_its_own_warps_and_is_blamed);
+    tcase_add_test(tests, a_wait_is_blamed_in_full_however_many_windows_it_spans);
+    tcase_add_test(tests, a_new_warp_does_not_take_the_turn_of_the_last_to_issue);
     tcase_add_test(tests, a_bank_reads_one_row_a_cycle_unless_the_reuse_cache_has_it);
 }

@@ -1,0 +1,153 @@
+#include "sim/chip/effects.h"
+
+#include "sim/chip/async_copy.h"
+#include "sim/chip/dependent_launch.h"
+#include "sim/chip/sm_matrix.h"
+#include "sim/chip/sm_memory.h"
+#include "sim/chip/syncs.h"
+#include "sim/chip/warp_pool.h"
+#include "sim/memory/constant_cache.h"
+
+enum { LONGEST_SLEEP_NS = 1000000 };
+
+/* Each different address of a warp takes a turn of its own. */
+static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const WgInstruction *in = run->instruction;
+    const uint32_t address = in->address.bank * WG_BANK_BYTES + run->constant_offset;
+    uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine, address, run->cycle,
+                                           wg_counters_of(warp));
+    if (in->effect == WG_EFFECT_UNIFORM_CONSTANT) {
+        wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, wg_counters_of(warp));
+        wg_hold_for_pipe(sm, warp, in, cached_at);
+        return;
+    }
+    if (in->address.lane_base.kind == WG_REGISTER) {
+        wg_counters_of(warp)->counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
+        wg_link_book(&sm->constant_port, run->cycle, run->constant_turns - 1);
+        const uint64_t last_turn = wg_link_book(&sm->constant_port, run->cycle, 1);
+        cached_at = WG_MAX(cached_at, last_turn);
+    }
+    wg_hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
+                        cached_at + sm->machine->constant_latency);
+}
+
+static void shuffle(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const WgInstruction *in = run->instruction;
+    const WgMachine *machine = sm->machine;
+    const uint32_t turns = in->opcode == WG_OP_MATCH ? run->different_values : 1;
+    const bool is_plain = in->opcode != WG_OP_MATCH && in->opcode != WG_OP_REDUX;
+    const uint32_t interval =
+        is_plain ? machine->lsu_shuffle_interval : machine->lsu_reduce_interval;
+    const uint64_t last_turn =
+        wg_sm_use_lsu(sm, warp, in, turns * interval, run->cycle) + 1 - interval;
+    wg_scoreboard_hold(&warp->boards, in->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
+                       last_turn + machine->lsu_shuffle_latency);
+}
+
+void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
+    const WgMachine *machine = sm->machine;
+    const WgInstruction *in = run->instruction;
+    const uint64_t now = run->cycle;
+    sm->l1.account = &warp->tenant->account;
+    switch (in->effect) {
+    case WG_EFFECT_SPECIAL:
+        wg_hold_scoreboards(warp, in, now, now + machine->sm_special_latency);
+        break;
+    case WG_EFFECT_CONSTANT:
+    case WG_EFFECT_UNIFORM_CONSTANT:
+        read_constant(sm, warp, run);
+        break;
+    case WG_EFFECT_SHUFFLE:
+        shuffle(sm, warp, run);
+        break;
+    case WG_EFFECT_ACCESS:
+        if (run->access.lanes != 0) {
+            wg_sm_access(sm, warp, in, &run->access, now);
+        }
+        break;
+    case WG_EFFECT_TEXTURE:
+        wg_sm_texture(sm, warp, &run->access, now);
+        break;
+    case WG_EFFECT_MATRIX:
+        wg_sm_multiply(sm, warp, in, now);
+        break;
+    case WG_EFFECT_MATRIX_ACCESS:
+        wg_sm_move_tiles(sm, warp, &run->access, now);
+        break;
+    case WG_EFFECT_GROUP_WAIT:
+        wg_warp_await_products(warp, in);
+        break;
+    case WG_EFFECT_SERVICE:
+        wg_sm_call_service(sm, warp, run);
+        break;
+    case WG_EFFECT_SLEEP:
+        wg_charge(&warp->boards, WG_STALL_SLEEPING,
+                  now + (uint64_t)WG_MIN(run->sleep_ns, LONGEST_SLEEP_NS) * machine->chip_clock /
+                            1000,
+                  wg_counters_of(warp));
+        break;
+    case WG_EFFECT_FENCE:
+        wg_sm_fence(sm, warp, in, now);
+        break;
+    case WG_EFFECT_AWAIT_GROUPS:
+        wg_groups_wait(sm, warp->place.slot, in->sources[0].value, in->sources[1].value);
+        break;
+    case WG_EFFECT_COPY:
+        wg_sm_copy(sm, warp, run);
+        break;
+    case WG_EFFECT_MBARRIER:
+        wg_sm_syncs(sm, warp, run);
+        break;
+    case WG_EFFECT_LET_GO:
+        wg_warp_post(sm, warp, WG_MAIL_LET_GO, now);
+        break;
+    case WG_EFFECT_AWAIT_GRIDS:
+        wg_warp_await_prerequisites(warp);
+        break;
+    case WG_EFFECT_INVALIDATE_L1:
+        wg_l1_invalidate(&sm->l1);
+        break;
+    case WG_EFFECT_BULK_COPY:
+        wg_tma_issue(sm, warp->place.slot, run);
+        break;
+    case WG_EFFECT_BULK_CONTROL:
+        wg_tma_control(sm, warp->place.slot, run);
+        break;
+    case WG_EFFECT_CLUSTER_ARRIVE:
+        wg_warp_cluster_arrive(sm, warp, now);
+        break;
+    case WG_EFFECT_BARRIER:
+        if ((in->modifiers.flags & WG_FLAG_ARRIVE) != 0) {
+            wg_warp_arrive(sm, warp, false, now);
+        }
+        break;
+    default:
+        wg_hold_for_pipe(sm, warp, in, now);
+    }
+}
+
+void wg_await_others(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    switch (wg_warp_state(&warp->state)) {
+    case WG_WARP_RUNNING:
+        if (run->instruction->effect == WG_EFFECT_CLUSTER_WAIT) {
+            wg_warp_cluster_wait(sm, warp);
+        } else if (run->instruction->effect == WG_EFFECT_REGISTER_POOL) {
+            wg_register_pool_trade(sm, warp->place.slot, run);
+        } else {
+            wg_warp_join_group(sm, warp, run->instruction, run->cycle);
+        }
+        break;
+    case WG_WARP_AT_BARRIER: {
+        /* The last lanes may have exited, so the barrier need not be this instruction. */
+        const uint32_t after = wg_parked_pc(&warp->state, wg_first_lane(warp->state.at_barrier));
+        warp->issued_pc = after - 1;
+        wg_warp_arrive(sm, warp, true, run->cycle);
+        break;
+    }
+    case WG_WARP_EXITED:
+        wg_warp_exit(sm, warp, run->cycle);
+        break;
+    default:
+        warp->awaiting = WG_AWAITS_OWN_LANES;
+    }
+}
