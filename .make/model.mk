@@ -32,3 +32,9 @@ OCCUPANCY_HEADER := $(firstword $(wildcard $(addsuffix /cuda_occupancy.h,\
         $(root)/include $(root)/targets/*/include))))
 OCCUPANCY_TEST := $(BUILD)/obj/tests/api/test_occupancy
 $(OCCUPANCY_TEST).o $(OCCUPANCY_TEST).tidy: BASE_FLAGS += $(addprefix -isystem ,$(dir $(OCCUPANCY_HEADER)))
+
+# Left to itself the compiler moves neighbouring counters, and GCC even single ones, into vectors,
+# whose loads then wait for the scalar stores before them.
+SCALAR_FLAGS := -fno-tree-slp-vectorize \
+    $(shell $(CC) -mno-stv -E -x c /dev/null >/dev/null 2>&1 && echo -mno-stv)
+$(call objects,$(wildcard sim/chip/*.c sim/memory/*.c)): BASE_FLAGS += $(SCALAR_FLAGS)

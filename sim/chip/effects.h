@@ -19,6 +19,9 @@ WG_INLINE void wg_hold_scoreboards(WgResidentWarp *warp, const WgInstruction *in
 /* An instruction of variable latency holds its scoreboards for its turn in the pipe and beyond. */
 WG_INLINE void wg_hold_for_pipe(const WgSm *sm, WgResidentWarp *warp, const WgInstruction *in,
                                 uint64_t now) {
+    if ((in->control.read_scoreboard & in->control.write_scoreboard) == WG_NO_SCOREBOARD) {
+        return;
+    }
     const uint32_t turn = sm->pipe_intervals[in->pipe];
     wg_hold_scoreboards(warp, in, now + turn,
                         now + sm->machine->pipes_sfu_latency +
@@ -38,13 +41,5 @@ WG_INLINE bool wg_simply_goes_on(const WgResidentWarp *warp, const WgExecution *
 
 /* For a warp that has more to wait for. */
 void wg_await_others(WgSm *sm, WgResidentWarp *warp, const WgExecution *run);
-
-WG_INLINE void wg_count_work(uint64_t *counts, const WgInstruction *in, uint32_t active,
-                             uint32_t lanes) {
-    counts[WG_COUNTER_WARP_INSTRUCTIONS]++;
-    counts[WG_COUNTER_THREAD_INSTRUCTIONS] += (uint32_t)__builtin_popcount(active);
-    counts[in->per_issue.counter] += in->per_issue.amount;
-    counts[in->per_lane.counter] += in->per_lane.amount * (uint32_t)__builtin_popcount(lanes);
-}
 
 #endif

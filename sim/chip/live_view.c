@@ -77,14 +77,16 @@ static WgStall charged_stall(const WgScoreboards *boards, uint64_t now) {
 /* Why a ready warp does not issue. A pipe that took an instruction in this cycle was free in it. */
 static WgStall scheduler_stall(const WgSm *sm, const WgResidentWarp *warp, uint64_t now) {
     const uint32_t subcore = warp->place.slot % WG_SUBCORES, other = issuing_slot(sm, subcore, now);
-    const WgPipe pipe = wg_grid_of(sm, warp)->code[warp->state.pc].pipe;
-    const bool is_busy = sm->readiness.free_at[wg_seat(subcore, pipe)] > now;
+    const WgInstruction *next = &warp->code[warp->state.pc];
+    const WgPipe pipe = next->pipe;
+    const bool is_busy =
+        wg_cycle_of(&sm->readiness, &sm->readiness.free, wg_seat(subcore, pipe)) > now;
     if (other == WG_ANY) {
-        return is_busy ? wg_throttle_of(pipe) : WG_STALL_DISPATCH_STALL;
+        return is_busy ? next->throttle : WG_STALL_DISPATCH_STALL;
     }
     const bool was_taken =
         wg_grid_of(sm, &sm->warps[other])->code[sm->watch->slots[other].pc].pipe == pipe;
-    return is_busy && !was_taken ? wg_throttle_of(pipe) : WG_STALL_NOT_SELECTED;
+    return is_busy && !was_taken ? next->throttle : WG_STALL_NOT_SELECTED;
 }
 
 static WgStall stall_now(const WgSm *sm, const WgResidentWarp *warp, uint64_t now) {
@@ -181,7 +183,8 @@ static void view_block(const WgLive *live, const WgSm *sm, uint32_t place, WgBlo
 static void view_subcore(const WgSm *sm, uint32_t subcore, uint64_t now, WgSubcoreView *view) {
     view->issuing_slot = issuing_slot(sm, subcore, now);
     for (uint32_t pipe = 0; pipe < WG_PIPE_COUNT; pipe++) {
-        view->is_pipe_busy[pipe] = sm->readiness.free_at[wg_seat(subcore, pipe)] > now;
+        view->is_pipe_busy[pipe] =
+            wg_cycle_of(&sm->readiness, &sm->readiness.free, wg_seat(subcore, pipe)) > now;
     }
     view->is_pipe_busy[WG_PIPE_TENSOR] |= sm->tensor_queue.free_at > now;
     if (view->issuing_slot != WG_ANY) {

@@ -37,7 +37,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         {sm->shared_memory, sm->allocator.storage.capacity},
         ARRAY(sm->l1.queue, sm->l1.capacity),
         TAGS(sm->l1.tags),
-        TAGS(sm->constant_cache),
+        TAGS(sm->constant_cache.tags),
         ARRAY(chip->crossbar.ports[id].answer_times, live->machine.l1_in_flight),
         ARRAY(sm->watch, 1)};
     return cover(live, regions, WG_COUNT(regions), error);

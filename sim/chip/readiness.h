@@ -4,15 +4,15 @@
  * it needs. Then only that pipe and its sub-core's dispatcher can. Nothing is polled: a survey that
  * finds no warp says when the next could.
  *
- * Surveys are much of the model's time. So each cycle is also kept as a tick, one byte that counts
- * from the start of a window, and all the SM's warps fit one or two of the host's vectors. */
+ * Surveys are much of the model's time. So a cycle is kept as a tick, one byte that counts from the
+ * start of a window, and all the SM's warps fit one or two of the host's vectors. */
 #ifndef WG_CHIP_READINESS_H
 #define WG_CHIP_READINESS_H
 
-#include "sim/api/counters.h"
 #include "sim/api/host.h"
 #include "sim/chip/scheduler.h"
 #include "sim/isa/instruction.h"
+#include "sim/isa/vector.h"
 
 /* A sub-core has 16 seats for its warps, and as many for its units: the pipes, and the dispatcher,
  * which register banks hold. */
@@ -25,84 +25,101 @@ typedef struct {
     uint32_t pipe_busy, dispatcher_busy;
 } WgIssueDelay;
 
+/* A cycle for each seat. One beyond the window has the tick WG_LATER, and is listed in full. */
 typedef struct {
-    _Alignas(WG_HOST_LINE_BYTES) uint8_t ready_ticks[WG_SEATS];
+    _Alignas(WG_HOST_LINE_BYTES) uint8_t ticks[WG_SEATS];
+    uint64_t listed; /* a set of seats */
+    uint64_t cycles[WG_SEATS];
+} WgSeatTimes;
+
+typedef struct {
+    WgSeatTimes free;                                          /* of units */
+    WgIssueDelay earlier[WG_SEATS];                            /* delays before this window */
+    _Alignas(WG_HOST_LINE_BYTES) uint8_t pipe_ticks[WG_SEATS]; /* and within it, of ready warps */
+    uint8_t dispatcher_ticks[WG_SEATS];
     uint8_t pipes[WG_SEATS];
-    uint8_t free_ticks[WG_SEATS];
-    uint8_t pipe_ticks[WG_SEATS], dispatcher_ticks[WG_SEATS]; /* a delay, within this window */
-    uint64_t window;                                          /* its first cycle */
-    uint32_t counted;                                         /* the ticks that delays cover */
-    uint64_t ready_at[WG_SEATS]; /* UINT64_MAX for a warp that is not offered */
-    uint64_t free_at[WG_SEATS];
-    WgIssueDelay earlier[WG_SEATS];
+    uint64_t window;   /* its first cycle */
+    uint32_t counted;  /* the ticks that delays cover */
+    WgSeatTimes ready; /* a warp that is not offered is later, and not listed */
 } WgReadiness;
 
 WG_INLINE uint32_t wg_seat(uint32_t subcore, uint32_t warp_or_unit) {
     return subcore * WG_SUBCORE_WARPS + warp_or_unit;
 }
 
-/* What waiting for a busy pipe is charged to. */
-WG_INLINE WgStall wg_throttle_of(WgPipe pipe) {
-    const uint64_t other = (uint64_t)(WG_STALL_MIO_THROTTLE - WG_STALL_MATH_PIPE_THROTTLE);
-    const uint64_t global = (uint64_t)(WG_STALL_LG_THROTTLE - WG_STALL_MATH_PIPE_THROTTLE);
-    const uint64_t digits =
-        other << 4 * WG_PIPE_SFU | other << 4 * WG_PIPE_MEMORY | global << 4 * WG_PIPE_GLOBAL;
-    return WG_STALL_MATH_PIPE_THROTTLE + (digits >> 4 * pipe & 15);
-}
-
 void wg_readiness_init(WgReadiness *readiness);
 
-WG_INLINE uint8_t wg_tick_of(const WgReadiness *readiness, uint64_t cycle) {
-    const uint64_t since = WG_MAX(cycle, readiness->window) - readiness->window;
-    return (uint8_t)WG_MIN(since, WG_LATER);
+static inline uint64_t wg_cycle_of(const WgReadiness *readiness, const WgSeatTimes *times,
+                                   uint32_t seat) {
+    return times->ticks[seat] < WG_LATER ? readiness->window + times->ticks[seat]
+                                         : times->cycles[seat];
+}
+
+/* Sets any cycle. One before the window counts as its start. */
+void wg_set_cycle(const WgReadiness *readiness, WgSeatTimes *times, uint32_t seat, uint64_t cycle);
+
+/* A vector that is read after a store to part of it waits until that store has left the core. So
+ * a byte is changed by writing its whole vector. */
+WG_WIDE_INLINE void wg_set_seat(uint8_t bytes[WG_SEATS], uint32_t seat, uint32_t value) {
+#ifdef WG_VECTOR_BYTES
+    uint8_t *own = bytes + (WG_VECTOR_BYTES < WG_SEATS ? seat & (0U - WG_VECTOR_BYTES) : 0);
+    wg_vector_store(own, wg_bytes_with(wg_vector_load(own), seat % WG_VECTOR_BYTES, value));
+#else
+    bytes[seat] = (uint8_t)value;
+#endif
+}
+
+/* The same as wg_set_cycle for a seat that is not listed. */
+WG_WIDE_INLINE void wg_set_cycle_quickly(const WgReadiness *readiness, WgSeatTimes *times,
+                                         uint32_t seat, uint64_t cycle) {
+    const uint64_t tick = cycle - readiness->window;
+    if (__builtin_expect(tick < WG_LATER, 1)) {
+        wg_set_seat(times->ticks, seat, (uint32_t)tick);
+    } else {
+        wg_set_cycle(readiness, times, seat, cycle);
+    }
 }
 
 /* `cycle` must lie after the latest survey. */
-WG_INLINE void wg_offer(WgReadiness *readiness, uint32_t seat, WgPipe pipe, uint64_t cycle) {
-    const uint8_t tick = wg_tick_of(readiness, cycle);
-    readiness->ready_at[seat] = cycle;
-    readiness->ready_ticks[seat] = tick;
-    readiness->pipes[seat] = (uint8_t)pipe;
+WG_WIDE_INLINE void wg_offer(WgReadiness *readiness, uint32_t seat, WgPipe pipe, uint64_t cycle) {
+    wg_set_seat(readiness->pipes, seat, pipe);
+    wg_set_cycle_quickly(readiness, &readiness->ready, seat, cycle);
 }
 
-/* Takes a warp that issues `now`. */
-WG_INLINE WgIssueDelay wg_withdraw(WgReadiness *readiness, uint32_t seat, uint64_t now) {
+/* Of a warp that issues after it has `waited`. Before the next survey it must be offered again, or
+ * withdrawn. */
+WG_INLINE WgIssueDelay wg_take_delay(WgReadiness *readiness, uint32_t seat, uint64_t waited) {
     const WgIssueDelay earlier = readiness->earlier[seat];
     const uint32_t pipe_busy = earlier.pipe_busy + readiness->pipe_ticks[seat];
     const uint32_t dispatcher_busy = earlier.dispatcher_busy + readiness->dispatcher_ticks[seat];
-    const uint64_t rest = now - readiness->ready_at[seat] - pipe_busy;
     readiness->earlier[seat] = (WgIssueDelay){0};
-    readiness->pipe_ticks[seat] = readiness->dispatcher_ticks[seat] = 0;
-    readiness->ready_at[seat] = UINT64_MAX;
-    readiness->ready_ticks[seat] = WG_LATER;
     /* A cycle in which both were busy counts once. */
-    return (WgIssueDelay){pipe_busy, (uint32_t)WG_MIN(dispatcher_busy, rest)};
+    return (WgIssueDelay){pipe_busy, (uint32_t)WG_MIN(dispatcher_busy, waited - pipe_busy)};
 }
 
-/* Keeps a unit that is free in the surveyed cycle, `now`, from the next `cycles - 1`. */
-WG_INLINE void wg_occupy(WgReadiness *readiness, uint32_t seat, uint64_t now, uint32_t cycles) {
-    const uint64_t free_at = now + (cycles > 1 ? cycles : 0);
-    const uint64_t tick = free_at - readiness->window;
-    readiness->free_at[seat] = free_at;
-    readiness->free_ticks[seat] = (uint8_t)WG_MIN(tick, WG_LATER);
+WG_WIDE_INLINE void wg_withdraw(WgReadiness *readiness, uint32_t seat) {
+    wg_set_seat(readiness->ready.ticks, seat, WG_LATER);
 }
 
-/* Keeps any unit busy from after the surveyed cycle, `now`, until just before `until`. */
-WG_INLINE void wg_hold(WgReadiness *readiness, uint32_t seat, uint64_t now, uint64_t until) {
-    const uint64_t before = readiness->free_at[seat], wanted = until > now + 1 ? until : 0;
-    const uint8_t tick = wg_tick_of(readiness, WG_MAX(before, wanted));
-    readiness->free_at[seat] = WG_MAX(before, wanted);
-    readiness->free_ticks[seat] = tick;
+/* Keeps a unit busy from after the surveyed cycle, `now`, until just before `until`. */
+WG_WIDE_INLINE void wg_hold(WgReadiness *readiness, uint32_t seat, uint64_t now, uint64_t until) {
+    if (until > now + 1 && until > wg_cycle_of(readiness, &readiness->free, seat)) {
+        wg_set_cycle_quickly(readiness, &readiness->free, seat, until);
+    }
 }
 
 /* Holds a pipe in the surveyed cycle too, and returns the candidates that do not need it. */
 uint32_t wg_close_pipe(WgReadiness *readiness, const WgScheduler *scheduler, uint32_t subcore,
                        WgPipe pipe, uint32_t candidates, uint64_t until);
 
-/* The first cycle in which a warp may issue, as its units stand; UINT64_MAX if none is offered. */
-uint64_t wg_readiness_next_cycle(const WgReadiness *readiness, uint64_t offered_seats);
+/* The set of seats whose warps are ready by a tick, or before any cycle. */
+uint64_t wg_seats_ready_by(const WgReadiness *readiness, uint32_t tick);
+uint64_t wg_seats_ready_before(const WgReadiness *readiness, uint64_t cycle);
 
-/* Adds to `earlier` all that those warps' delays have come to before `cycle`. */
-void wg_readiness_carry_delays(WgReadiness *readiness, uint64_t seats, uint64_t cycle);
+/* The first cycle in which a warp may issue, as its units stand; UINT64_MAX if none is offered. */
+uint64_t wg_readiness_next_cycle(const WgReadiness *readiness);
+
+/* Starts the window at `cycle`, which lies after the latest survey. */
+void wg_move_window(WgReadiness *readiness, uint64_t cycle);
 
 #endif

@@ -11,41 +11,49 @@
 #include "sim/api/machine.h"
 #include "sim/isa/warp.h"
 
-enum { WG_MAX_REGISTER_BANKS = 8, WG_OPERAND_POSITIONS = 3 };
+enum { WG_MAX_REGISTER_BANKS = 8 };
 
 typedef struct {
+    uint32_t read_window;
+    uint32_t in_use; /* the set of places in the reuse cache that keep reads from going quickly */
+    uint64_t bank_free_at[WG_MAX_REGISTER_BANKS];
     const WgMachine *machine;
     WgRow *rows;
-    uint64_t bank_free_at[WG_MAX_REGISTER_BANKS];
     const uint32_t *reusable[WG_MAX_REGISTER_BANKS][WG_OPERAND_POSITIONS];
     uint8_t bank_of[UINT8_MAX + 1]; /* by register number */
 } WgRegisterFile;
 
 void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine, WgRow *rows);
 
+/* Reads them one by one, and returns when the last bank has done so. */
+uint64_t wg_register_file_read_each(WgRegisterFile *file, WgRow *registers,
+                                    const WgInstruction *instruction, uint64_t now,
+                                    WgCounters *counters);
+
+WG_INLINE uint64_t wg_read_bank(uint64_t *free_at, uint32_t reads, uint64_t now) {
+    *free_at = WG_MAX(*free_at, now) + reads;
+    return reads > 0 ? *free_at : 0;
+}
+
 /* Reads the operands of a warp whose first row is `registers`, for an instruction issued at `now`.
- * Returns the first cycle in which another may issue. */
-static inline uint64_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,
-                                             const WgInstruction *instruction, uint64_t now,
-                                             WgCounters *counters) {
-    const WgMachine *machine = file->machine;
-    const uint64_t deadline = now + machine->registers_read_window;
-    uint64_t all_read = deadline;
-    for (uint32_t i = 0; i < instruction->read_count; i++) {
-        const WgBankedRead *read = &instruction->reads[i];
-        const uint32_t bank = file->bank_of[read->index];
-        const uint32_t *row = registers[read->index];
-        const uint32_t **reusable = &file->reusable[bank][read->position];
-        if (*reusable == row) {
-            counters->counts[WG_COUNTER_REUSE_HITS]++;
-        } else {
-            file->bank_free_at[bank] = WG_MAX(file->bank_free_at[bank], now) + 1;
-            all_read = WG_MAX(all_read, file->bank_free_at[bank]);
-        }
-        *reusable = read->reuse && machine->registers_reuse ? row : NULL;
+ * Returns the cycles that the dispatcher loses. With two banks and no reuse, counts are enough. */
+WG_INLINE uint32_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,
+                                         const WgInstruction *instruction, uint64_t now,
+                                         WgCounters *counters) {
+    uint64_t all_read;
+    if ((instruction->reuse_places & (file->in_use | WG_KEEPS_OPERAND)) != 0) {
+        all_read = wg_register_file_read_each(file, registers, instruction, now, counters);
+    } else {
+        const uint64_t even = wg_read_bank(&file->bank_free_at[0], instruction->bank_reads[0], now);
+        const uint64_t odd = wg_read_bank(&file->bank_free_at[1], instruction->bank_reads[1], now);
+        all_read = WG_MAX(even, odd);
+    }
+    const uint64_t deadline = now + file->read_window;
+    if (all_read <= deadline) {
+        return 0;
     }
     counters->counts[WG_COUNTER_REGISTER_CONFLICT_CYCLES] += all_read - deadline;
-    return now + 1 + (all_read - deadline);
+    return (uint32_t)(all_read - deadline);
 }
 
 /* Keeps the banks for `reads` neighbouring registers, which a tensor core takes as it needs them.

@@ -1,26 +1,42 @@
 #include "sim/chip/scheduler.h"
 
+/* A scheduler tries the same warp again or those after it, as its policy has it, then all but one
+ * that yielded, and then any. Each of those sets is linear in the last warp's bit. */
+static void set_rules(WgScheduler *scheduler) {
+    const uint64_t second_set = UINT64_C(1) << WG_SUBCORE_WARPS;
+    const bool takes_turns = scheduler->policy == WG_POLICY_ROUND_ROBIN;
+    const uint64_t later = takes_turns ? 0 - UINT64_C(2) : 0;
+    scheduler->usual_choices = UINT64_C(0xffffffff0000) + (takes_turns ? second_set : 0);
+    scheduler->factors[false] = later + (scheduler->policy == WG_POLICY_HARDWARE);
+    scheduler->factors[true] = later - second_set;
+}
+
 void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy) {
     *scheduler = (WgScheduler){.policy = policy, .last = WG_NO_WARP};
+    set_rules(scheduler);
+    if (policy == WG_POLICY_ROUND_ROBIN) {
+        scheduler->last_place = 1U << (WG_SUBCORE_WARPS - 1);
+    }
     for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
         scheduler->line[warp] = (uint8_t)warp;
     }
+    wg_scheduler_plan(scheduler, false);
 }
 
 void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp) {
     if (scheduler->policy == WG_POLICY_ROUND_ROBIN) {
         return;
     }
-    uint32_t place = WG_SUBCORE_WARPS;
-    uint8_t moved = (uint8_t)warp;
-    do {
-        const uint8_t displaced = scheduler->line[--place];
-        scheduler->line[place] = moved;
+    const bool goes_first = scheduler->policy == WG_POLICY_HARDWARE;
+    uint32_t moved = warp;
+    for (uint32_t place = goes_first ? 0 : WG_SUBCORE_WARPS - 1;; place += goes_first ? 1 : -1U) {
+        const uint32_t displaced = scheduler->line[place];
+        scheduler->line[place] = (uint8_t)moved;
+        scheduler->last_place = moved == scheduler->last ? 1U << place : scheduler->last_place;
         moved = displaced;
-    } while (moved != warp);
-    if (scheduler->last == warp) {
-        scheduler->last_place = 1U << (WG_SUBCORE_WARPS - 1);
-    } else if (scheduler->last_place >> place != 0) {
-        scheduler->last_place >>= 1;
+        if (moved == warp) {
+            break;
+        }
     }
+    wg_scheduler_plan(scheduler, scheduler->last_yielded);
 }

@@ -7,12 +7,13 @@
 enum { WG_SUBCORE_WARPS = 16, WG_NO_WARP = WG_SUBCORE_WARPS };
 
 typedef struct {
-    /* Its warps from the oldest, or by number for round robin. Sets are of places in this line. */
+    /* Its warps, in the order that its policy likes them. Sets are of places in this line. */
     uint8_t line[WG_SUBCORE_WARPS];
+    uint64_t choices;                   /* three sets of 16 bits, which it tries in turn */
+    uint64_t usual_choices, factors[2]; /* which give those from `last_place` */
     WgPolicy policy;
-    uint32_t last;       /* the warp that issued last */
-    uint32_t last_place; /* as a set */
-    bool last_yielded;   /* and asked that another go next */
+    uint32_t last, last_place; /* the warp that issued last, and its place as a set */
+    bool last_yielded;         /* it asked that another go next */
 } WgScheduler;
 
 void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy);
@@ -20,22 +21,21 @@ void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy);
 /* A new warp takes this number, and is the youngest. */
 void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp);
 
-/* Returns the warp that issues. It has no branch that the host could mispredict. */
+/* Returns the warp that issues. */
 WG_INLINE uint32_t wg_scheduler_choose(WgScheduler *scheduler, uint32_t candidates) {
-    const uint32_t last = scheduler->last_place;
-    candidates &= ~(last & (0U - (uint32_t)(scheduler->last_yielded & (candidates != last))));
-    uint32_t place;
-    if (scheduler->policy == WG_POLICY_HARDWARE) {
-        const uint32_t again_or_youngest = (candidates & last) << WG_SUBCORE_WARPS | candidates;
-        place = (31 ^ (uint32_t)__builtin_clz(again_or_youngest)) % WG_SUBCORE_WARPS;
-    } else {
-        const uint32_t later =
-            scheduler->policy == WG_POLICY_ROUND_ROBIN ? candidates & ~(2 * last - 1) : 0;
-        place = (uint32_t)__builtin_ctz(later != 0 ? later : candidates);
-    }
+    const uint64_t thrice = candidates * UINT64_C(0x100010001);
+    const uint32_t place =
+        (uint32_t)__builtin_ctzll(thrice & scheduler->choices) % WG_SUBCORE_WARPS;
     scheduler->last_place = 1U << place;
     scheduler->last = scheduler->line[place];
     return scheduler->last;
+}
+
+/* Follows each choice. */
+WG_INLINE void wg_scheduler_plan(WgScheduler *scheduler, bool yields) {
+    scheduler->last_yielded = yields;
+    scheduler->choices =
+        scheduler->usual_choices + scheduler->last_place * scheduler->factors[yields];
 }
 
 #endif

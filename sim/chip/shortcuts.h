@@ -116,7 +116,7 @@ WG_WIDE_INLINE bool find_shared(const WgSm *sm, const WgResidentWarp *warp, cons
     const WgGrid *grid = wg_grid_of(sm, warp);
     const uint32_t size = run->instruction->system.bytes, needed = loads ? 1 : size;
     uint32_t common = (uint32_t)address->offset - grid->shared_first -
-                      (warp->place.cluster_rank << WG_SHARED_RANK_SHIFT);
+                      (sm->blocks[warp->block].rank << WG_SHARED_RANK_SHIFT);
     if (address->uniform_base.kind == WG_UNIFORM) {
         common += warp->state.uniforms[address->uniform_base.index];
     }
@@ -261,6 +261,12 @@ WG_WIDE_INLINE bool may_meet_mail(const WgMailbox *box, const Spread *spread, Wg
                                 start + ~wg_vector_least(inverted_highest) + spread->size - 1);
 }
 
+WG_INLINE void prefetch_tags(const WgSm *sm, const WgFootprint *footprint, const WgBankMemo *memo) {
+    for (uint32_t i = 0; memo != NULL && i < footprint->line_count; i++) {
+        wg_cache_prefetch(&sm->l1.tags, footprint->lines[i]);
+    }
+}
+
 WG_WIDE_INLINE void book_global(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
                                 WgAccessKind kind, const Spread *spread,
                                 const WgFootprint *footprint, WgBankMemo *memo) {
@@ -282,8 +288,9 @@ WG_WIDE static bool load_global(WgSm *sm, WgResidentWarp *warp, const WgExecutio
         may_meet_mail(&sm->mailbox, &spread, start)) {
         return false;
     }
-    load_lanes(&spread, &warp->state.registers[run->instruction->destination.index]);
     coalesce(&spread, start, &footprint);
+    prefetch_tags(sm, &footprint, memo);
+    load_lanes(&spread, &warp->state.registers[run->instruction->destination.index]);
     book_global(sm, warp, run, WG_LOAD, &spread, &footprint, memo);
     return true;
 }
@@ -304,6 +311,8 @@ WG_WIDE static bool store_global(WgSm *sm, WgResidentWarp *warp, const WgExecuti
     if (((start + listed[0]) | size) % WG_SECTOR_BYTES != 0) {
         return false;
     }
+    coalesce(&spread, start, &footprint);
+    prefetch_tags(sm, &footprint, memo);
     WgMail *mail = wg_warp_post(sm, warp, WG_MAIL_STRETCH, run->cycle);
     if (mail == NULL) {
         return true;
@@ -316,7 +325,6 @@ WG_WIDE static bool store_global(WgSm *sm, WgResidentWarp *warp, const WgExecuti
     } else {
         store_lanes(run, &spread, mail->stretch.bytes, listed[0]);
     }
-    coalesce(&spread, start, &footprint);
     book_global(sm, warp, run, WG_STORE, &spread, &footprint, memo);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "sim/chip/sm.h"
 
 #include "sim/chip/warp_pool.h"
-#include "sim/memory/constant_cache.h"
 
 #include <string.h>
 
@@ -45,6 +44,10 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
         [WG_PIPE_FP32] = machine->pipes_fp32,   [WG_PIPE_FP64] = machine->pipes_fp64,
         [WG_PIPE_SFU] = machine->pipes_sfu,     [WG_PIPE_UNIFORM] = machine->pipes_uniform};
     memcpy(sm->pipe_intervals, intervals, sizeof intervals);
+    for (uint32_t pipe = 0; pipe < WG_PIPE_COUNT; pipe++) {
+        sm->pipe_holds[pipe][false] = intervals[pipe] > 1 ? intervals[pipe] : 0;
+        sm->pipe_holds[pipe][true] = 2 * intervals[pipe];
+    }
     sm->id = id;
     sm->machine = sm->lsu.machine = machine;
     sm->global = global;
@@ -62,7 +65,7 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     uint8_t *tags = room + wg_sm_warp_bytes(machine);
     wg_cache_free(&sm->l1.tags); /* they move in beside the registers, to share their pages */
     wg_cache_lodge(&sm->l1.tags, l1_lines(machine), tags);
-    wg_cache_lodge(&sm->constant_cache, constant_lines(machine),
+    wg_cache_lodge(&sm->constant_cache.tags, constant_lines(machine),
                    tags + wg_cache_bytes(l1_lines(machine)));
     return WG_OK;
 }
@@ -112,7 +115,7 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
     } else {
         wg_l1_invalidate(&sm->l1);
     }
-    wg_cache_reset(&sm->constant_cache, UINT32_MAX);
+    wg_constant_cache_reset(&sm->constant_cache);
     wg_tma_forget_maps(&sm->tma);
 }
 
@@ -136,12 +139,21 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     wg_warp_start(&warp->state, pooled != NULL ? pooled : own,
                   WG_ALL_LANES >> (WG_LANES - threads));
     warp->products = (WgProductGroups){0};
-    wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES);
+    if (sm->is_timed) {
+        wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES);
+    }
     wg_warp_proceed(sm, warp);
 }
 
 void wg_sm_start_warps(WgSm *sm) {
     const WgMachine *machine = sm->machine;
+    for (uint32_t i = 0; i < sm->starting_count; i++) {
+        const WgResidentBlock *block = &sm->blocks[sm->starting[i]];
+        for (uint32_t number = 0; number < block->tenant->grid->demand.warps; number++) {
+            wg_prefetch(&sm->warps[block->allotment.slots[number]],
+                        offsetof(WgResidentWarp, state.lane_pc));
+        }
+    }
     for (uint32_t i = 0; i < sm->starting_count; i++) {
         const WgResidentBlock *block = &sm->blocks[sm->starting[i]];
         for (uint32_t number = 0; number < block->tenant->grid->demand.warps; number++) {

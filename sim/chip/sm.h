@@ -24,6 +24,7 @@
 #include "sim/chip/tensor_core.h"
 #include "sim/chip/tma.h"
 #include "sim/isa/execution.h"
+#include "sim/memory/constant_cache.h"
 #include "sim/memory/l1.h"
 #include "sim/memory/link.h"
 #include "sim/memory/space.h"
@@ -48,6 +49,7 @@ typedef struct {
     WgDispatch *dispatch;
     WgTally *tallies; /* of the thread that runs the SM; NULL unless the grid is profiled */
     uint64_t code_hash;
+    WgPackedWork work; /* that its counters lack, while the SM runs */
     bool has_begun;
     uint32_t used_stacks;     /* a set, with a member for each of its blocks here */
     uint64_t dependent_slots; /* of warps that have waited for its prerequisites */
@@ -57,8 +59,10 @@ typedef struct {
 
 /* What each issue uses lies together, from the end of `boards` to the start of `state`. */
 typedef struct {
-    _Alignas(WG_HOST_LINE_BYTES) uint64_t started_at;
+    _Alignas(WG_HOST_LINE_BYTES) WgWarpPlace place;
     uint32_t cluster_arrivals;
+    uint64_t started_at;
+    uint8_t rest_of_line[32];
     WgScoreboards boards; /* once it has ended, charged_until is its end */
     WgTenant *tenant;
     const WgInstruction *code; /* its grid's */
@@ -67,7 +71,6 @@ typedef struct {
     uint32_t block;        /* its place in the SM */
     uint32_t issued_pc;    /* of its latest instruction */
     uint32_t fetched_line; /* counted from its code's first */
-    WgWarpPlace place;
     WgWarp state;
     WgCopyGroups groups[WG_GROUP_KINDS];
     WgProductGroups products;
@@ -92,7 +95,7 @@ typedef struct {
 } WgResidentBlock;
 
 typedef struct {
-    WgScheduler scheduler;
+    _Alignas(WG_HOST_LINE_BYTES) WgScheduler scheduler;
     WgRegisterFile registers;
 } WgSubcore;
 
@@ -127,6 +130,7 @@ struct WgSm {
     WgObserver *observer;
     bool is_timed;
     uint32_t pipe_intervals[WG_PIPE_COUNT];
+    uint32_t pipe_holds[WG_PIPE_COUNT][2]; /* by `is_slow`; 0 where that is a single cycle */
 
     uint64_t next_issue;     /* no warp issues sooner; UINT64_MAX if none is offered */
     uint64_t runnable_slots; /* in a functional run, which has no scheduler */
@@ -140,7 +144,7 @@ struct WgSm {
     WgLsu lsu;
     WgTensorQueue tensor_queue;
     WgL1 l1;
-    WgCache constant_cache;
+    WgConstantCache constant_cache;
     WgLink constant_port;
     uint8_t *shared_memory;
     WgMailbox mailbox;

@@ -72,15 +72,6 @@ static bool faulted(const Job *job, uint32_t bad_lanes) {
     return wg_sm_faults(job->sm, job->warp, job->now, job->access, bad_lanes);
 }
 
-void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now) {
-    if (instruction->pipe == WG_PIPE_MEMORY) {
-        wg_sm_book_shared(sm, warp, instruction, (WgBankCost){.passes = 1}, now);
-        return;
-    }
-    const Job job = {sm, warp, instruction, NULL, now};
-    hold_result(&job, WG_STALL_LONG_SCOREBOARD, use_lsu(&job, 1) + sm->machine->l1_latency);
-}
-
 static void access_shared(const Job *job) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;

@@ -6,7 +6,7 @@
 #ifndef WG_CHIP_SM_MEMORY_H
 #define WG_CHIP_SM_MEMORY_H
 
-#include "sim/chip/sm.h"
+#include "sim/chip/warp_pool.h"
 #include "sim/memory/banks.h"
 
 void wg_sm_access(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
@@ -18,16 +18,14 @@ uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *inst
                        uint32_t passes, uint64_t now);
 
 /* The same, inline. */
-WG_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
-                                       const WgInstruction *instruction, uint32_t passes,
-                                       uint64_t now) {
-    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
+WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
+                                            const WgInstruction *instruction, uint32_t passes,
+                                            uint64_t now) {
+    const uint32_t subcore = wg_slot_of(sm, warp) % WG_SUBCORES;
     const uint64_t last_pass = wg_lsu_enqueue(&sm->lsu, subcore, passes, now);
     const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
-    if (room_at > now + 1) {
-        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
-        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
-    }
+    wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
+    wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
     wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
                        instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
                                                            : WG_STALL_SHORT_SCOREBOARD,
@@ -36,8 +34,9 @@ WG_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
 }
 
 /* Times an access to the block's own shared memory. */
-WG_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
-                                 WgBankCost cost, uint64_t now) {
+WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
+                                      const WgInstruction *instruction, WgBankCost cost,
+                                      uint64_t now) {
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
     wg_scoreboard_hold(
@@ -64,7 +63,15 @@ static inline bool wg_takes_one_pass(const WgFootprint *footprint, uint32_t acce
 }
 
 /* A shared load that no lane runs. The compiler pads with these, and each takes a pass. */
-void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction, uint64_t now);
+WG_WIDE_INLINE void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
+                              uint64_t now) {
+    const bool is_shared = instruction->pipe == WG_PIPE_MEMORY;
+    wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += is_shared;
+    wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
+                       is_shared ? WG_STALL_SHORT_SCOREBOARD : WG_STALL_LONG_SCOREBOARD,
+                       wg_pass_through_lsu(sm, warp, instruction, 1, now) +
+                           (is_shared ? sm->machine->shared_latency : sm->machine->l1_latency));
+}
 
 /* Mails an access to the shared memory of the blocks that its addresses name. */
 void wg_sm_access_remote(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now);

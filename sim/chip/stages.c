@@ -23,18 +23,35 @@ static bool has_work(const void *context, uint32_t id) {
                                 : next != UINT64_MAX || sm->resident_blocks != 0;
 }
 
+/* A tenant with several blocks may come more than once. */
+static uint32_t list_tenants(const WgSm *sm, WgTenant *tenants[WG_MAX_SM_BLOCKS]) {
+    const uint32_t blocks = (uint32_t)__builtin_popcount(sm->resident_blocks);
+    uint32_t count = 0;
+    WG_FOR_BITS_IN(place, sm->resident_blocks) {
+        WgTenant *tenant = tenants[count++] = sm->blocks[place].tenant;
+        if ((uint32_t)__builtin_popcount(tenant->used_stacks) == blocks) {
+            return count;
+        }
+    }
+    return count;
+}
+
 static void run_sm(const void *context, uint32_t id, uint32_t hand) {
     const Stage *stage = context;
     WgSm *sm = &stage->chip->sms[id];
-    if (!stage->run->is_timed) {
+    WgTenant *tenants[WG_MAX_SM_BLOCKS];
+    const uint32_t count = list_tenants(sm, tenants);
+    for (uint32_t i = 0; i < count; i++) {
+        tenants[i]->tallies = wg_profiler_page(&tenants[i]->dispatch->profiler, hand);
+    }
+    if (stage->run->is_timed) {
+        stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run));
+    } else {
         stage->chip->loops->run_untimed(sm, WG_UNTIMED_ROUND);
-        return;
     }
-    WG_FOR_BITS_IN(place, sm->resident_blocks) {
-        WgTenant *tenant = sm->blocks[place].tenant;
-        tenant->tallies = wg_profiler_page(&tenant->dispatch->profiler, hand);
+    for (uint32_t i = 0; i < count; i++) {
+        wg_work_unpack(&tenants[i]->work, &tenants[i]->account.counters);
     }
-    stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run));
 }
 
 void wg_run_sms(WgRun *run, uint64_t until) {

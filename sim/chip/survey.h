@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* The set of seats whose warps are ready by a tick. */
-WG_WIDE_INLINE uint64_t wg_seats_ready(const WgReadiness *readiness, uint32_t tick);
-
 /* Moves `*tick` on to the first in which a warp can issue, and gives each sub-core's candidates
  * then, in 16 bits. If that is not before `end` it gives none, and the tick may be too soon.
  * `lines` holds those of the four schedulers. */
@@ -22,18 +19,12 @@ enum { WG_SEAT_VECTORS = WG_SEATS / WG_VECTOR_BYTES };
 
 #define WG_OF_SEATS(array) wg_vector_load((array) + (size_t)v * WG_VECTOR_BYTES)
 
-WG_WIDE_INLINE uint64_t wg_seats_ready(const WgReadiness *readiness, uint32_t tick) {
-    uint64_t seats = 0;
-    WG_EACH_VECTOR(WG_SEAT_VECTORS) {
-        seats |= wg_bytes_at_most(WG_OF_SEATS(readiness->ready_ticks), wg_bytes_of(tick))
-                 << v * WG_VECTOR_BYTES;
-    }
-    return seats;
-}
-
-WG_WIDE_INLINE void wg_count_busy(uint8_t *ticks, WgVector free_at, WgVector from, WgVector until) {
-    wg_vector_store(ticks, wg_bytes_add(wg_vector_load(ticks),
-                                        wg_bytes_excess(wg_bytes_min(free_at, until), from)));
+/* A warp that was not ready at the last survey starts from 0. */
+WG_WIDE_INLINE void wg_count_busy(uint8_t *ticks, WgVector ready, WgVector free, WgVector counted,
+                                  WgVector until) {
+    const WgVector before = wg_bytes_if_below(ready, counted, wg_vector_load(ticks));
+    const WgVector since = wg_bytes_excess(wg_bytes_min(free, until), wg_bytes_max(ready, counted));
+    wg_vector_store(ticks, wg_bytes_add(before, since));
 }
 
 WG_WIDE_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG_SEATS],
@@ -41,11 +32,11 @@ WG_WIDE_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG
     WgVector pipes[WG_SEAT_VECTORS], dispatchers[WG_SEAT_VECTORS], able[WG_SEAT_VECTORS];
     uint64_t candidates = 0;
     WG_EACH_VECTOR(WG_SEAT_VECTORS) {
-        const WgVector free_ticks = WG_OF_SEATS(readiness->free_ticks);
+        const WgVector free_ticks = WG_OF_SEATS(readiness->free.ticks);
         pipes[v] = wg_bytes_look_up(free_ticks, WG_OF_SEATS(readiness->pipes));
         dispatchers[v] = wg_bytes_look_up(free_ticks, wg_bytes_of(WG_DISPATCHER));
         able[v] = wg_bytes_look_up(wg_bytes_max(wg_bytes_max(pipes[v], dispatchers[v]),
-                                                WG_OF_SEATS(readiness->ready_ticks)),
+                                                WG_OF_SEATS(readiness->ready.ticks)),
                                    WG_OF_SEATS(lines));
         candidates |= wg_bytes_at_most(able[v], wg_bytes_of(*tick)) << v * WG_VECTOR_BYTES;
     }
@@ -61,10 +52,10 @@ WG_WIDE_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG
     WG_EACH_VECTOR(WG_SEAT_VECTORS) {
         const size_t first = (size_t)v * WG_VECTOR_BYTES;
         const WgVector until = wg_bytes_of(*tick + 1);
-        const WgVector from =
-            wg_bytes_max(WG_OF_SEATS(readiness->ready_ticks), wg_bytes_of(readiness->counted));
-        wg_count_busy(readiness->pipe_ticks + first, pipes[v], from, until);
-        wg_count_busy(readiness->dispatcher_ticks + first, dispatchers[v], from, until);
+        const WgVector ready = WG_OF_SEATS(readiness->ready.ticks);
+        const WgVector counted = wg_bytes_of(readiness->counted);
+        wg_count_busy(readiness->pipe_ticks + first, ready, pipes[v], counted, until);
+        wg_count_busy(readiness->dispatcher_ticks + first, ready, dispatchers[v], counted, until);
     }
     readiness->counted = *tick + 1;
     return candidates;
@@ -74,28 +65,16 @@ WG_WIDE_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG
 
 #else
 
-WG_INLINE uint64_t wg_seats_ready(const WgReadiness *readiness, uint32_t tick) {
-    uint8_t is_ready[WG_SEATS];
-    for (uint32_t seat = 0; seat < WG_SEATS; seat++) {
-        is_ready[seat] = readiness->ready_ticks[seat] <= (uint8_t)tick;
-    }
-    uint64_t seats = 0;
-    for (uint32_t first = 0; first < WG_SEATS; first += 8) {
-        uint64_t eight;
-        memcpy(&eight, &is_ready[first], sizeof eight);
-        seats |= eight * UINT64_C(0x0102040810204080) >> 56 << first; /* gathers their bits */
-    }
-    return seats;
-}
-
-WG_INLINE uint8_t wg_ticks_between(uint32_t from, uint32_t until) {
-    return (uint8_t)(WG_MAX(until, from) - from);
+WG_INLINE void wg_count_busy(uint8_t *ticks, uint32_t ready, uint32_t free, uint32_t counted,
+                             uint32_t until) {
+    const uint32_t from = WG_MAX(ready, counted), end = WG_MIN(free, until);
+    *ticks = (uint8_t)((*ticks & (0U - (ready < counted))) + WG_MAX(end, from) - from);
 }
 
 WG_INLINE uint32_t wg_next_ready_tick(const WgReadiness *readiness, uint32_t tick) {
     uint8_t gap = (uint8_t)(WG_LATER - 1 - tick); /* a tick that has passed wraps round past it */
     for (uint32_t seat = 0; seat < WG_SEATS; seat++) {
-        const uint8_t own = (uint8_t)(readiness->ready_ticks[seat] - (uint8_t)(tick + 1));
+        const uint8_t own = (uint8_t)(readiness->ready.ticks[seat] - (uint8_t)(tick + 1));
         gap = WG_MIN(gap, own);
     }
     return tick + 1 + gap;
@@ -106,15 +85,14 @@ WG_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG_SEAT
     while (*tick < end) {
         uint64_t candidates = 0;
         uint32_t next = WG_LATER;
-        const uint32_t until = *tick + 1;
-        WG_FOR_BITS_IN(seat, wg_seats_ready(readiness, *tick)) {
+        const uint32_t counted = readiness->counted, until = *tick + 1;
+        WG_FOR_BITS_IN(seat, wg_seats_ready_by(readiness, *tick)) {
             const uint32_t first = seat / WG_SUBCORE_WARPS * WG_SUBCORE_WARPS;
-            const uint32_t pipe = readiness->free_ticks[first + readiness->pipes[seat]];
-            const uint32_t dispatcher = readiness->free_ticks[first + WG_DISPATCHER];
-            const uint32_t from = WG_MAX(readiness->ready_ticks[seat], readiness->counted);
-            const uint32_t able = WG_MAX(pipe, dispatcher);
-            readiness->pipe_ticks[seat] += wg_ticks_between(from, WG_MIN(pipe, until));
-            readiness->dispatcher_ticks[seat] += wg_ticks_between(from, WG_MIN(dispatcher, until));
+            const uint32_t pipe = readiness->free.ticks[first + readiness->pipes[seat]];
+            const uint32_t dispatcher = readiness->free.ticks[first + WG_DISPATCHER];
+            const uint32_t ready = readiness->ready.ticks[seat], able = WG_MAX(pipe, dispatcher);
+            wg_count_busy(&readiness->pipe_ticks[seat], ready, pipe, counted, until);
+            wg_count_busy(&readiness->dispatcher_ticks[seat], ready, dispatcher, counted, until);
             candidates |= (uint64_t)(able < until) << (first + lines[seat]);
             next = WG_MIN(next, able);
         }
@@ -140,35 +118,6 @@ WG_INLINE void wg_list_line(uint8_t lines[WG_SEATS], uint32_t subcore,
         lines[wg_seat(subcore, scheduler->line[place])] = (uint8_t)place;
     }
 #endif
-}
-
-/* The set of seats whose warps are ready before `cycle`, which may lie beyond the window. */
-WG_WIDE_INLINE uint64_t wg_seats_ready_before(const WgReadiness *readiness, uint64_t cycle) {
-    uint64_t seats = 0;
-#ifdef WG_VECTOR_BYTES
-    for (uint32_t seat = 0; seat < WG_SEATS; seat += WG_VECTOR_LANES / 2) {
-        seats |= (uint64_t)wg_pairs_below(wg_vector_load(&readiness->ready_at[seat]), cycle)
-                 << seat;
-    }
-#else
-    for (uint32_t seat = 0; seat < WG_SEATS; seat++) {
-        seats |= (uint64_t)(readiness->ready_at[seat] < cycle) << seat;
-    }
-#endif
-    return seats;
-}
-
-/* Starts the window at `cycle`, which lies after the latest survey. */
-WG_WIDE_INLINE void wg_move_window(WgReadiness *readiness, uint64_t cycle) {
-    wg_readiness_carry_delays(readiness, wg_seats_ready_before(readiness, cycle), cycle);
-    for (uint32_t seat = 0; seat < WG_SEATS; seat++) {
-        const uint64_t ready = WG_MAX(readiness->ready_at[seat], cycle) - cycle;
-        const uint64_t free = WG_MAX(readiness->free_at[seat], cycle) - cycle;
-        readiness->ready_ticks[seat] = (uint8_t)WG_MIN(ready, WG_LATER);
-        readiness->free_ticks[seat] = (uint8_t)WG_MIN(free, WG_LATER);
-    }
-    readiness->window = cycle;
-    readiness->counted = 0;
 }
 
 #endif

@@ -8,13 +8,17 @@
 #include "sim/chip/observation.h"
 #include "sim/chip/shortcuts.h"
 
+enum { PREFETCHED_ROWS = 16 };
+
 /* Returns whether the warp simply goes on. */
 WG_INLINE bool finish_untimed(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
     const uint32_t only_take_time = 1U << WG_EFFECT_NONE | 1U << WG_EFFECT_SPECIAL |
                                     1U << WG_EFFECT_CONSTANT | 1U << WG_EFFECT_UNIFORM_CONSTANT |
                                     1U << WG_EFFECT_SHUFFLE | 1U << WG_EFFECT_FLOW;
     const WgEffect effect = run->instruction->effect;
-    wg_counters_of(warp)->counts[WG_COUNTER_DIVERGENT_BRANCHES] += run->diverged;
+    if (run->diverged) {
+        wg_counters_of(warp)->counts[WG_COUNTER_DIVERGENT_BRANCHES]++;
+    }
     if (run->trap != WG_TRAP_NONE) {
         wg_sm_fail_trap(sm, warp, run);
     } else if ((only_take_time >> effect & 1) == 0 &&
@@ -24,48 +28,86 @@ WG_INLINE bool finish_untimed(WgSm *sm, WgResidentWarp *warp, WgExecution *run) 
     return wg_simply_goes_on(warp, run);
 }
 
+/* Runs from `in` for as long as instructions only compute or have no lanes, at most `budget` of
+ * them, and returns how many. Until then the warp's PC, clock and totals can wait. */
+WG_WIDE_INLINE uint32_t compute(WgResidentWarp *warp, WgExecution *run, const WgInstruction *in,
+                                uint32_t budget) {
+    WgPackedWork *work = &warp->tenant->work;
+    const uint32_t active = warp->state.active, unanswered = warp->boards.unanswered_set;
+    uint32_t done = 0, stalls = 0;
+    do {
+        const uint32_t lanes = active & wg_condition(&warp->state, in->guard);
+        if (lanes != 0) {
+            if (!in->only_computes) {
+                break;
+            }
+            run->instruction = in;
+            run->lanes = lanes;
+            in->handler(run);
+        }
+        wg_work_add(work, &in->work, active, lanes);
+        stalls += in->control.stall;
+        in++;
+    } while (++done < budget && (unanswered & in->control.wait_mask) == 0);
+    warp->state.pc += done;
+    warp->boards.charged_until += stalls + done;
+    return done;
+}
+
+/* Runs any one instruction, and returns whether the warp simply goes on. */
+WG_WIDE_INLINE bool take_step(WgSm *sm, WgResidentWarp *warp, WgExecution *run,
+                              const WgInstruction *in, bool is_observed) {
+    const uint32_t active = warp->state.active;
+    warp->issued_pc = warp->state.pc;
+    run->instruction = in;
+    run->cycle = warp->boards.charged_until;
+    warp->boards.charged_until += in->control.stall + 1U;
+    const uint32_t lanes = wg_begin_execution(run, &warp->state, in);
+    wg_work_add(&warp->tenant->work, &in->work, active, lanes);
+    if (lanes != 0 && (is_observed || !WG_HAS_SHORTCUT(in))) {
+        in->handler(run);
+    }
+    if (is_observed) {
+        WG_TELL_OF_BLOCK(sm, warp->block, execute, run);
+    }
+    if (lanes != 0 && WG_HAS_SHORTCUT(in)) {
+        take_shortcut(sm, warp, run, NULL);
+        return true;
+    }
+    return lanes == 0 || finish_untimed(sm, warp, run);
+}
+
 /* Runs a warp until it has to wait, and returns what is left of `budget`. Its clock only moves on,
  * so that a loop that watches it ends. */
 WG_WIDE_INLINE uint32_t run_warp(WgSm *sm, WgResidentWarp *warp, WgExecution *run, uint32_t budget,
                                  bool is_observed) {
-    WgScoreboards *boards = &warp->boards;
-    uint64_t *counts = wg_counters_of(warp)->counts;
     const WgInstruction *in = &warp->code[warp->state.pc];
     run->warp = &warp->state;
     run->environment = &wg_grid_of(sm, warp)->environment;
     run->place = &warp->place;
     do {
-        const uint32_t active = warp->state.active;
-        warp->issued_pc = warp->state.pc;
-        run->instruction = in;
-        run->cycle = boards->charged_until;
-        boards->charged_until += in->control.stall + 1U;
-        budget--;
-        const uint32_t lanes = wg_begin_execution(run, &warp->state, in);
-        wg_count_work(counts, in, active, lanes);
-        if (lanes != 0 && (is_observed || !WG_HAS_SHORTCUT(in))) {
-            in->handler(run);
-        }
-        if (is_observed) {
-            WG_TELL_OF_BLOCK(sm, warp->block, execute, run);
-        }
-        if (lanes == 0 || (in->effect <= WG_EFFECT_SHUFFLE && run->trap == WG_TRAP_NONE)) {
-            in++;
-            continue;
-        }
-        if (WG_HAS_SHORTCUT(in)) {
-            take_shortcut(sm, warp, run, NULL);
-        } else if (!finish_untimed(sm, warp, run)) {
+        const uint32_t computed =
+            !is_observed && in->only_computes ? compute(warp, run, in, budget) : 0;
+        budget -= WG_MAX(computed, 1);
+        if (computed > 0) {
+            warp->issued_pc = warp->state.pc - 1;
+        } else if (!take_step(sm, warp, run, in, is_observed)) {
             wg_await_others(sm, warp, run);
             return budget;
         }
-        if (sm->fault.status != WG_OK) {
-            break;
-        }
         in = &warp->code[warp->state.pc];
-    } while (budget > 0 && (boards->unanswered_set & wg_boards_awaited_by(in)) == 0);
+    } while (budget > 0 && sm->fault.status == WG_OK &&
+             (warp->boards.unanswered_set & wg_boards_awaited_by(in)) == 0);
     wg_warp_proceed(sm, warp);
     return budget;
+}
+
+/* Since its last round, other SMs have pushed them out of the host's cache. */
+WG_INLINE void prefetch_registers(const WgResidentWarp *warp) {
+    const uint32_t rows = WG_MIN(warp->tenant->grid->kernel->registers, PREFETCHED_ROWS);
+    for (uint32_t row = 0; row < rows; row++) {
+        wg_prefetch(warp->state.registers[row], sizeof(WgRow));
+    }
 }
 
 /* Warps that pass a barrier go on in the same round, while the SM is in the host's cache. */
@@ -73,13 +115,21 @@ WG_WIDE_INLINE void run_round(WgSm *sm, uint32_t instructions, bool is_observed)
     WgExecution run;
     run.trap = WG_TRAP_NONE;
     wg_agenda_run_untimed(sm, sm->runnable_slots == 0);
+    WG_FOR_BITS_IN(slot, sm->runnable_slots) {
+        wg_prefetch_warp(&sm->warps[slot]);
+    }
     uint32_t spent[WG_MAX_SM_WARPS] = {0};
-    uint64_t unspent = UINT64_MAX, later = UINT64_MAX; /* sets of slots */
+    uint64_t unspent = UINT64_MAX, later = UINT64_MAX, unseen = UINT64_MAX; /* sets of slots */
     while ((sm->runnable_slots & unspent) != 0 && sm->fault.status == WG_OK) {
         const uint64_t able = sm->runnable_slots & unspent;
         const uint32_t slot = (uint32_t)__builtin_ctzll((able & later) != 0 ? able & later : able);
         later = UINT64_MAX << 1 << slot;
         sm->runnable_slots &= ~(UINT64_C(1) << slot);
+        if ((able & later & unseen) != 0) {
+            const uint32_t next = (uint32_t)__builtin_ctzll(able & later & unseen);
+            unseen &= ~(UINT64_C(1) << next);
+            prefetch_registers(&sm->warps[next]);
+        }
         spent[slot] = instructions -
                       run_warp(sm, &sm->warps[slot], &run, instructions - spent[slot], is_observed);
         unspent &= ~((uint64_t)(spent[slot] == instructions) << slot);

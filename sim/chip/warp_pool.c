@@ -33,21 +33,24 @@ static void drain(WgSm *sm, WgResidentWarp *warp) {
     end_warp(sm, warp);
 }
 
-WG_INLINE void go_on(WgSm *sm, WgResidentWarp *warp, uint32_t slot) {
+WG_INLINE void go_on(WgSm *sm, WgResidentWarp *warp) {
+    const uint32_t slot = wg_slot_of(sm, warp);
+    /* A live session begins once the first warps have started. */
+    const bool may_be_watched = sm->watch != NULL || warp->fetched_line == UINT32_MAX;
     if (!sm->is_timed) {
         if (wg_warp_await_boards(warp, &warp->code[warp->state.pc], false)) {
             sm->runnable_slots |= UINT64_C(1) << slot;
             sm->next_issue = 0;
         }
     } else if (wg_warp_await_instruction(sm, warp, wg_seat(slot % WG_SUBCORES, slot / WG_SUBCORES),
-                                         true)) {
+                                         &warp->code[warp->state.pc], may_be_watched)) {
         sm->next_issue = WG_MIN(sm->next_issue, warp->boards.charged_until);
     }
 }
 
 void wg_warp_proceed(WgSm *sm, WgResidentWarp *warp) {
     if (warp->state.live != 0) {
-        go_on(sm, warp, warp->place.slot);
+        go_on(sm, warp);
     } else {
         drain(sm, warp);
     }
@@ -83,7 +86,7 @@ static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
                              warp->state.vote.id);
         }
         wg_warp_pass_barrier(&warp->state);
-        go_on(sm, warp, slot);
+        go_on(sm, warp);
     }
 }
 
@@ -97,7 +100,7 @@ void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
         WG_MAX(sm->barrier_unit_free_at, now) + sm->machine->sm_barrier_interval;
     const uint64_t released =
         wg_barrier_arrive(&sm->blocks[warp->block].barriers, vote->id, expected_warps,
-                          (uint64_t)waits << warp->place.slot);
+                          (uint64_t)waits << wg_slot_of(sm, warp));
     if (released != 0) {
         release_from_barrier(sm, released, now);
     }
@@ -147,7 +150,7 @@ void wg_block_cluster_release(WgSm *sm, uint32_t place, uint64_t cycle) {
 }
 
 WgMail *wg_warp_post(WgSm *sm, const WgResidentWarp *warp, WgMailKind kind, uint64_t cycle) {
-    WgMail *mail = wg_mailbox_add(&sm->mailbox, kind, warp->place.slot, warp->issued_pc, cycle);
+    WgMail *mail = wg_mailbox_add(&sm->mailbox, kind, wg_slot_of(sm, warp), warp->issued_pc, cycle);
     if (mail == NULL) {
         sm->fault.status = WG_OUT_OF_MEMORY(&sm->fault.error);
     }

@@ -22,7 +22,7 @@ WG_INLINE void wg_prefetch_warp(const WgResidentWarp *warp) {
 WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruction *next) {
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < WG_HINTED_ROWS; i++) {
-        wg_prefetch(warp->state.registers[next->rows[i]], sizeof(WgRow));
+        wg_prefetch((const uint8_t *)warp->state.registers + next->rows[i], sizeof(WgRow));
     }
 }
 
@@ -46,9 +46,8 @@ WG_INLINE bool wg_warp_await_boards(WgResidentWarp *warp, const WgInstruction *n
 
 /* The same as wg_warp_proceed, in a timed run, for a warp that has not exited. Returns whether it
  * was offered. The caller brings the SM's next issue up to date. */
-WG_INLINE bool wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp, uint32_t seat,
-                                         bool is_watched) {
-    const WgInstruction *next = &warp->code[warp->state.pc];
+WG_WIDE_INLINE bool wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp, uint32_t seat,
+                                              const WgInstruction *next, bool is_watched) {
     if (!wg_warp_await_boards(warp, next, is_watched)) {
         return false;
     }
@@ -63,6 +62,11 @@ WG_INLINE bool wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp, uint32_
     wg_prefetch_operands(warp, next);
     wg_offer(&sm->readiness, seat, next->pipe, warp->boards.charged_until);
     return true;
+}
+
+/* It is in the warp's place too, on a line that the host may not have at hand. */
+WG_INLINE uint32_t wg_slot_of(const WgSm *sm, const WgResidentWarp *warp) {
+    return (uint32_t)(warp - sm->warps);
 }
 
 /* A ticket names a warp's scoreboard while the answer to it is on its way. */

@@ -1,6 +1,5 @@
 #include "sim/isa/decode.h"
 
-#include "sim/api/counters.h"
 #include "sim/api/occupancy.h"
 #include "sim/isa/arithmetic_form.h"
 #include "sim/isa/binding.h"
@@ -106,39 +105,47 @@ static void list_banked_reads(WgInstruction *in) {
     }
 }
 
+void wg_note_banks(WgInstruction *in) {
+    for (const WgBankedRead *read = in->reads; read < in->reads + in->read_count; read++) {
+        in->bank_reads[read->index % 2]++;
+        in->reuse_places |=
+            (uint8_t)(1U << wg_reuse_place(read) | (read->reuse ? WG_KEEPS_OPERAND : 0));
+    }
+}
+
 /* Places that are left over repeat the first. */
 static void list_rows(WgInstruction *in) {
     const WgOperand *operands[] = {&in->address.lane_base, &in->sources[0], &in->sources[1],
                                    &in->sources[2], &in->destination};
+    uint8_t rows[WG_HINTED_ROWS] = {0};
     uint32_t count = 0;
     for (size_t i = 0; i < WG_COUNT(operands); i++) {
         const uint32_t words = i == 0 && in->address.wide ? 2 : 1;
         for (uint32_t word = 0; operands[i]->kind == WG_REGISTER && word < words; word++) {
             const uint8_t row = (uint8_t)(operands[i]->index + word);
-            if (count < WG_HINTED_ROWS && memchr(in->rows, row, count) == NULL) {
-                in->rows[count++] = row;
+            if (count < WG_HINTED_ROWS && memchr(rows, row, count) == NULL) {
+                rows[count++] = row;
             }
         }
     }
-    memset(in->rows + count, in->rows[0], WG_HINTED_ROWS - count);
+    for (uint32_t i = 0; i < WG_HINTED_ROWS; i++) {
+        in->rows[i] = (uint16_t)(rows[i < count ? i : 0] * sizeof(WgRow));
+    }
 }
 
-static void list_charges(WgInstruction *in) {
-    static const uint8_t by_pipe[] = {[WG_PIPE_INT32] = WG_COUNTER_INT32_INSTRUCTIONS,
-                                      [WG_PIPE_IMAD] = WG_COUNTER_IMAD_INSTRUCTIONS,
-                                      [WG_PIPE_FP32] = WG_COUNTER_FP32_INSTRUCTIONS,
-                                      [WG_PIPE_FP64] = WG_COUNTER_FP64_INSTRUCTIONS,
-                                      [WG_PIPE_SFU] = WG_COUNTER_SFU_INSTRUCTIONS,
-                                      [WG_PIPE_TENSOR] = WG_COUNTER_TENSOR_INSTRUCTIONS};
-    const uint8_t operations = (uint8_t)(in->source_count - 1);
-    if (in->pipe < WG_COUNT(by_pipe)) {
-        in->per_issue = (WgCharge){by_pipe[in->pipe], 1};
-    }
-    if (in->pipe == WG_PIPE_FP32 && in->opcode != WG_OP_HFMA2) {
-        in->per_lane = (WgCharge){WG_COUNTER_FP32_OPERATIONS, operations};
-    } else if (in->pipe == WG_PIPE_FP64 && in->opcode != WG_OP_DSETP) {
-        in->per_lane = (WgCharge){WG_COUNTER_FP64_OPERATIONS, operations};
-    }
+/* What each issue would otherwise work out again. */
+static void prepare_for_issue(WgInstruction *in) {
+    const bool is_queued = in->pipe == WG_PIPE_MEMORY || in->pipe == WG_PIPE_SFU;
+    in->only_computes = in->opcode < WG_OP_S2R && in->effect == WG_EFFECT_NONE;
+    /* A warp that yields sits out the next cycle, even if no other is ready. */
+    in->fixed_stall = (uint8_t)WG_MAX(in->control.stall, in->control.yield ? 2 : 1);
+    in->throttle = in->pipe == WG_PIPE_GLOBAL ? WG_STALL_LG_THROTTLE
+                   : is_queued                ? WG_STALL_MIO_THROTTLE
+                                              : WG_STALL_MATH_PIPE_THROTTLE;
+    in->work = wg_work_of(in);
+    list_banked_reads(in);
+    wg_note_banks(in);
+    list_rows(in);
 }
 
 static WgStatus check_bounds(uint32_t registers, const WgInstruction *in, WgError *error) {
@@ -236,9 +243,7 @@ static WgStatus decode_words(const Decoder *decoder, uint32_t pc, char **words, 
         out->handler = wg_run_with_constant;
         out->effect = out->effect == WG_EFFECT_NONE ? WG_EFFECT_UNIFORM_CONSTANT : out->effect;
     }
-    list_banked_reads(out);
-    list_rows(out);
-    list_charges(out);
+    prepare_for_issue(out);
     return WG_OK;
 }
 
@@ -270,6 +275,7 @@ static WgStatus decode_line(const Decoder *decoder, uint32_t pc, WgError *error)
                                .pipe = WG_PIPE_CONTROL,
                                .control = out->control,
                                .guard = {WG_PT, false}};
+        prepare_for_issue(out);
         return WG_OK;
     }
     return status;

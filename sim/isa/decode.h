@@ -11,4 +11,7 @@ WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors
 /* How many adjacent registers it writes, from its destination on. */
 uint32_t wg_result_words(const WgInstruction *instruction);
 
+/* Sums up an instruction's banked reads. */
+void wg_note_banks(WgInstruction *instruction);
+
 #endif

@@ -7,6 +7,7 @@
 #include "sim/isa/modifiers.h"
 #include "sim/isa/operand.h"
 #include "sim/isa/system_modifiers.h"
+#include "sim/isa/work.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -125,11 +126,6 @@ typedef enum {
     WG_SHORTCUT_GLOBAL_STORE,
 } WgShortcut;
 
-/* What an instruction adds to one of the counters. */
-typedef struct {
-    uint8_t counter, amount;
-} WgCharge;
-
 typedef struct {
     uint8_t stall;
     bool yield;
@@ -143,20 +139,33 @@ typedef struct {
     bool reuse;
 } WgBankedRead;
 
+/* Where the reuse cache would keep it, if there are two banks. The last place is no real one. */
+enum { WG_OPERAND_POSITIONS = 3, WG_KEEPS_OPERAND = 1 << 2 * WG_OPERAND_POSITIONS };
+
+WG_INLINE uint32_t wg_reuse_place(const WgBankedRead *read) {
+    return 2U * read->position + read->index % 2U;
+}
+
 typedef struct WgExecution WgExecution;
 typedef void (*WgHandler)(WgExecution *execution);
 
-typedef struct {
+/* What each issue uses comes first. */
+struct WgInstruction {
     WgHandler handler;
-    uint8_t opcode;   /* a WgOpcode */
-    uint8_t pipe;     /* a WgPipe */
-    uint8_t effect;   /* a WgEffect */
-    uint8_t shortcut; /* a WgShortcut */
-    WgCharge per_issue, per_lane;
-    bool is_slow; /* it takes two turns of its pipe and of the dispatcher */
+    WgPackedWork work;
+    uint8_t opcode;     /* a WgOpcode */
+    uint8_t pipe;       /* a WgPipe */
+    uint8_t effect;     /* a WgEffect */
+    uint8_t shortcut;   /* a WgShortcut */
+    bool only_computes; /* from registers into registers: its handler needs only the lanes */
+    bool is_slow;       /* it takes two turns of its pipe and of the dispatcher */
     WgControl control;
-    uint8_t rows[WG_HINTED_ROWS]; /* registers that it uses, for the host to fetch ahead */
+    uint16_t rows[WG_HINTED_ROWS]; /* the offsets of registers that it uses, to fetch ahead */
     WgPredicate guard;
+    uint8_t fixed_stall;   /* from its issue to the warp's next */
+    uint8_t throttle;      /* the WgStall that a wait for its pipe is */
+    uint8_t bank_reads[2]; /* of even and odd registers */
+    uint8_t reuse_places;  /* a set of those that it reads */
     uint8_t read_count;
     WgBankedRead reads[WG_MAX_BANKED_READS];
 
@@ -176,6 +185,6 @@ typedef struct {
     WgAddressOperand other_address; /* where a copy goes */
     WgHandler
         with_constant; /* the opcode's own handler, where `handler` first fetches a constant */
-} WgInstruction;
+};
 
 #endif

@@ -40,7 +40,34 @@ static const WgHandler *product_form(const WgQuickHandlers *quick, const WgInstr
 static const WgHandler *comparison_form(const WgQuickHandlers *quick, const WgInstruction *in) {
     const bool is_plain = in->modifiers.function == WG_FUNCTION_AND && in->modifiers.flags == 0 &&
                           in->predicate_results[0] < WG_PT && !wg_wants_predicate(in, 1);
-    return is_plain ? quick->compare : quick->compare_fully;
+    switch (is_plain ? in->modifiers.comparison : 0) {
+    case WG_EQUAL:
+    case WG_LESS | WG_GREATER:
+        return quick->equal;
+    case WG_LESS:
+    case WG_GREATER | WG_EQUAL:
+        return wg_is_unsigned(in) ? quick->less_unsigned : quick->less;
+    case WG_GREATER:
+    case WG_LESS | WG_EQUAL:
+        return wg_is_unsigned(in) ? quick->greater_unsigned : quick->greater;
+    default:
+        return quick->compare;
+    }
+}
+
+/* A fixed count that moves one word of the pair alone is a plain shift. */
+static const WgHandler *shift_form(const WgQuickHandlers *quick, const WgInstruction *in) {
+    const bool is_left = wg_flag(in, WG_FLAG_LEFT);
+    if (has_signs(in)) {
+        return NULL;
+    }
+    if (in->sources[1].kind != WG_IMMEDIATE || in->sources[1].value >= 32 ||
+        is_left == wg_flag(in, WG_FLAG_HIGH)) {
+        return quick->funnel_shift;
+    }
+    return is_left              ? quick->shift_left
+           : wg_is_unsigned(in) ? quick->shift_right_unsigned
+                                : quick->shift_right;
 }
 
 static const WgHandler *integer_form(const WgQuickHandlers *quick, const WgInstruction *in) {
@@ -102,7 +129,7 @@ static WgHandler arithmetic_handler(const WgQuickHandlers *quick, const WgInstru
         shape |= (uint32_t)(in->sources[source].kind == WG_REGISTER) << source;
     }
     const bool shifts = in->opcode == WG_OP_SHF || in->opcode == WG_OP_USHF;
-    const WgHandler *form = shifts             ? (has_signs(in) ? NULL : quick->funnel_shift)
+    const WgHandler *form = shifts             ? shift_form(quick, in)
                             : wg_is_64_bit(in) ? NULL
                                                : integer_form(quick, in);
     form = form != NULL ? form : float_form(quick, in);

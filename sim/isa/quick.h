@@ -14,7 +14,8 @@
     X(add) X(add_fully) X(add_carrying) \
     X(multiply_add) X(multiply_add_fully) X(multiply_wide) X(multiply_wide_unsigned) \
     X(shift_add) X(shift_add_fully) X(shift_add_carrying) \
-    X(funnel_shift) X(logic) X(compare) X(compare_fully) \
+    X(shift_left) X(shift_right) X(shift_right_unsigned) X(funnel_shift) X(logic) \
+    X(equal) X(less) X(less_unsigned) X(greater) X(greater_unsigned) X(compare) \
     X(float_add) X(float_multiply) X(float_fma) X(float_fma_with_signs) X(float_compare)
 
 /* These have no sources. */

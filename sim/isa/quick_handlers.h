@@ -224,6 +224,30 @@ FORM(shift_add_fully) {
     write_with_carries_in(step, plus(signed_as(step, 0, shifted), read_signed(step, 1)));
 }
 
+FORM(shift_left) {
+    WgVectorRow a = read_source(step, 0);
+    EACH {
+        a.of[v] <<= step.in->sources[1].value;
+    }
+    write_result(step, a);
+}
+
+FORM(shift_right) {
+    WgVectorRow c = read_source(step, 2);
+    EACH {
+        c.of[v] = (WgVector)((WgSignedVector)c.of[v] >> step.in->sources[1].value);
+    }
+    write_result(step, c);
+}
+
+FORM(shift_right_unsigned) {
+    WgVectorRow c = read_source(step, 2);
+    EACH {
+        c.of[v] >>= step.in->sources[1].value;
+    }
+    write_result(step, c);
+}
+
 /* The result is the 32 bits of the pair from some bit on, which may lie outside it. */
 FORM(funnel_shift) {
     const WgInstruction *in = step.in;
@@ -274,30 +298,38 @@ FORM(logic) {
     }
 }
 
-WG_INLINE uint32_t lanes_if_wanted(const WgInstruction *in, uint32_t outcome, uint32_t lanes) {
-    return lanes & wg_ones_if((in->modifiers.comparison & outcome) != 0);
+/* `lanes` are those of one outcome. The comparison wants that one, or else the other two. */
+WG_INLINE void write_outcome(Step step, uint32_t outcome, uint32_t lanes) {
+    const uint32_t holds = lanes ^ wg_ones_if(step.in->modifiers.comparison != outcome);
+    uint32_t *predicate = &step.run->warp->predicates[step.in->predicate_results[0]];
+    *predicate = wg_blend(step.run->lanes, holds & wg_read_condition(step.run, 0), *predicate);
 }
 
-WG_WIDE_INLINE uint32_t compare_words(Step step, uint32_t *equal) {
-    const uint32_t bias = wg_is_unsigned(step.in) ? 0 : WG_SIGN_BIT;
-    const WgVectorRow a = read_source(step, 0), b = read_source(step, 1);
-    const uint32_t greater = wg_row_above(flipped(a, bias), flipped(b, bias));
-    *equal = wg_row_equal(a, b);
-    return lanes_if_wanted(step.in, WG_GREATER, greater) |
-           lanes_if_wanted(step.in, WG_EQUAL, *equal) |
-           lanes_if_wanted(step.in, WG_LESS, ~(greater | *equal));
+FORM(equal) {
+    write_outcome(step, WG_EQUAL, wg_row_equal(read_source(step, 0), read_source(step, 1)));
+}
+
+FORM(less) {
+    write_outcome(step, WG_LESS, wg_row_greater(read_source(step, 1), read_source(step, 0)));
+}
+
+FORM(less_unsigned) {
+    write_outcome(step, WG_LESS, wg_row_above(read_source(step, 1), read_source(step, 0)));
+}
+
+FORM(greater) {
+    write_outcome(step, WG_GREATER, wg_row_greater(read_source(step, 0), read_source(step, 1)));
+}
+
+FORM(greater_unsigned) {
+    write_outcome(step, WG_GREATER, wg_row_above(read_source(step, 0), read_source(step, 1)));
 }
 
 FORM(compare) {
-    uint32_t equal;
-    const uint32_t holds = compare_words(step, &equal) & wg_read_condition(step.run, 0);
-    uint32_t *predicate = &step.run->warp->predicates[step.in->predicate_results[0]];
-    *predicate = wg_blend(step.run->lanes, holds, *predicate);
-}
-
-FORM(compare_fully) {
-    uint32_t equal;
-    const uint32_t holds = compare_words(step, &equal);
+    const WgVectorRow a = read_source(step, 0), b = read_source(step, 1);
+    const uint32_t greater = wg_is_unsigned(step.in) ? wg_row_above(a, b) : wg_row_greater(a, b);
+    const uint32_t equal = wg_row_equal(a, b);
+    const uint32_t holds = wg_comparison_holds(step.in, ~(greater | equal), equal, greater);
     const uint32_t tied = equal & wg_ones_if(wg_flag(step.in, WG_FLAG_CARRY));
     wg_write_comparison(step.run, wg_blend(tied, wg_read_condition(step.run, 1), holds));
 }

@@ -9,9 +9,9 @@
 #include "sim/api/base.h"
 
 #if defined(__x86_64__)
-#define WG_FOR_AVX2 __attribute__((target("avx2,fma,popcnt,bmi,bmi2")))
+#define WG_FOR_AVX2 __attribute__((target("avx2,fma,popcnt,bmi,lzcnt,bmi2")))
 #define WG_FOR_AVX512 \
-    __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma,popcnt,bmi,bmi2")))
+    __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma,popcnt,bmi,lzcnt,bmi2")))
 #else
 #define WG_FOR_AVX2
 #define WG_FOR_AVX512
@@ -99,7 +99,8 @@ WG_WIDE_INLINE void wg_row_store(uint32_t *to, WgVectorRow row, uint32_t lanes) 
         return lanes;                                                           \
     }
 WG_ROW_TEST(equal)
-WG_ROW_TEST(above)
+WG_ROW_TEST(above) /* as unsigned numbers */
+WG_ROW_TEST(greater)
 WG_ROW_TEST(share_bits)
 WG_ROW_TEST(floats_equal)
 WG_ROW_TEST(floats_above)

@@ -22,6 +22,10 @@ WG_WIDE_INLINE uint32_t wg_vector_above(WgVector a, WgVector b) {
     return (uint32_t)_mm256_movemask_ps((__m256)(a > b));
 }
 
+WG_WIDE_INLINE uint32_t wg_vector_greater(WgVector a, WgVector b) {
+    return (uint32_t)_mm256_movemask_ps((__m256)((WgSignedVector)a > (WgSignedVector)b));
+}
+
 WG_WIDE_INLINE uint32_t wg_vector_share_bits(WgVector a, WgVector b) {
     return wg_vector_equal(a & b, wg_vector_of(0)) ^ 0xff;
 }
@@ -87,11 +91,6 @@ WG_WIDE_INLINE uint32_t wg_vector_least(WgVector values) {
     return (uint32_t)_mm_cvtsi128_si32(least);
 }
 
-/* The set of its 64-bit values that lie below a bound. */
-WG_WIDE_INLINE uint32_t wg_pairs_below(WgVector pairs, uint64_t bound) {
-    return (uint32_t)_mm256_movemask_pd((__m256d)((WgPairVector)pairs < bound));
-}
-
 /* The rest take a vector as unsigned bytes. */
 WG_WIDE_INLINE WgVector wg_bytes_min(WgVector a, WgVector b) {
     return (WgVector)_mm256_min_epu8((__m256i)a, (__m256i)b);
@@ -117,6 +116,18 @@ WG_WIDE_INLINE WgVector wg_bytes_look_up(WgVector a, WgVector b) {
 
 WG_WIDE_INLINE WgVector wg_bytes_of(uint32_t value) {
     return (WgVector)_mm256_set1_epi8((char)value);
+}
+
+WG_WIDE_INLINE WgVector wg_bytes_with(WgVector bytes, uint32_t index, uint32_t value) {
+    const WgVector indices = (WgVector){0, 1, 2, 3, 4, 5, 6, 7} * 0x04040404 + 0x03020100;
+    return (WgVector)_mm256_blendv_epi8(
+        (__m256i)bytes, (__m256i)wg_bytes_of(value),
+        _mm256_cmpeq_epi8((__m256i)indices, (__m256i)wg_bytes_of(index)));
+}
+
+/* The bytes of `values` where a is below b, and 0 elsewhere. */
+WG_WIDE_INLINE WgVector wg_bytes_if_below(WgVector a, WgVector b, WgVector values) {
+    return values & ~(WgVector)_mm256_cmpeq_epi8((__m256i)wg_bytes_max(a, b), (__m256i)a);
 }
 
 WG_WIDE_INLINE uint64_t wg_bytes_at_most(WgVector a, WgVector b) {

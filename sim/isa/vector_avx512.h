@@ -16,6 +16,10 @@ WG_WIDE_INLINE uint32_t wg_vector_above(WgVector a, WgVector b) {
     return _mm512_cmpgt_epu32_mask((__m512i)a, (__m512i)b);
 }
 
+WG_WIDE_INLINE uint32_t wg_vector_greater(WgVector a, WgVector b) {
+    return _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 WG_WIDE_INLINE uint32_t wg_vector_share_bits(WgVector a, WgVector b) {
     return _mm512_test_epi32_mask((__m512i)a, (__m512i)b);
 }
@@ -77,11 +81,6 @@ WG_WIDE_INLINE uint32_t wg_vector_least(WgVector values) {
     return _mm512_reduce_min_epu32((__m512i)values);
 }
 
-/* The set of its 64-bit values that lie below a bound. */
-WG_WIDE_INLINE uint32_t wg_pairs_below(WgVector pairs, uint64_t bound) {
-    return _mm512_cmplt_epu64_mask((__m512i)pairs, _mm512_set1_epi64((int64_t)bound));
-}
-
 /* The rest take a vector as unsigned bytes. */
 WG_WIDE_INLINE WgVector wg_bytes_min(WgVector a, WgVector b) {
     return (WgVector)_mm512_min_epu8((__m512i)a, (__m512i)b);
@@ -107,6 +106,16 @@ WG_WIDE_INLINE WgVector wg_bytes_look_up(WgVector a, WgVector b) {
 
 WG_WIDE_INLINE WgVector wg_bytes_of(uint32_t value) {
     return (WgVector)_mm512_set1_epi8((char)value);
+}
+
+WG_WIDE_INLINE WgVector wg_bytes_with(WgVector bytes, uint32_t index, uint32_t value) {
+    return (WgVector)_mm512_mask_set1_epi8((__m512i)bytes, UINT64_C(1) << index, (char)value);
+}
+
+/* The bytes of `values` where a is below b, and 0 elsewhere. */
+WG_WIDE_INLINE WgVector wg_bytes_if_below(WgVector a, WgVector b, WgVector values) {
+    return (WgVector)_mm512_maskz_mov_epi8(_mm512_cmplt_epu8_mask((__m512i)a, (__m512i)b),
+                                           (__m512i)values);
 }
 
 WG_WIDE_INLINE uint64_t wg_bytes_at_most(WgVector a, WgVector b) {

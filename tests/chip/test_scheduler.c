@@ -1,12 +1,19 @@
 /* The warp scheduler and the register file, by themselves. */
 #include "sim/chip/register_file.h"
 #include "sim/chip/survey.h"
+#include "sim/isa/decode.h"
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
 static WgScheduler scheduler;
 static WgReadiness readiness;
 static WgIssueDelay delay;
+static uint64_t ready_at[WG_SUBCORE_WARPS];
+
+static void offer(uint32_t warp, WgPipe pipe, uint64_t cycle) {
+    ready_at[warp] = cycle;
+    wg_offer(&readiness, warp, pipe, cycle);
+}
 
 static void start(WgPolicy policy) {
     wg_scheduler_init(&scheduler, policy);
@@ -26,12 +33,10 @@ static uint32_t choose_at(uint64_t cycle) {
         return WG_NO_WARP;
     }
     const uint32_t warp = wg_scheduler_choose(&scheduler, candidates);
-    delay = wg_withdraw(&readiness, warp, cycle);
+    wg_scheduler_plan(&scheduler, false);
+    delay = wg_take_delay(&readiness, warp, cycle - ready_at[warp]);
+    wg_withdraw(&readiness, warp);
     return warp;
-}
-
-static uint64_t next_cycle(void) {
-    return wg_readiness_next_cycle(&readiness, wg_seats_ready_before(&readiness, UINT64_MAX));
 }
 
 /* Warps 2, 0 and 1 are born in that order. Each is ready again at once, but for a pause of the
@@ -41,13 +46,13 @@ static const char *issue_order(WgPolicy policy, bool yields) {
     start(policy);
     for (uint32_t i = 0; i < 3; i++) {
         wg_scheduler_admit(&scheduler, (i + 2) % 3);
-        wg_offer(&readiness, (i + 2) % 3, WG_PIPE_FP32, 0);
+        offer((i + 2) % 3, WG_PIPE_FP32, 0);
     }
     for (uint32_t cycle = 0; cycle < 6; cycle++) {
         const uint32_t warp = choose_at(cycle);
         order[cycle] = (char)('0' + warp);
-        scheduler.last_yielded = yields;
-        wg_offer(&readiness, warp, WG_PIPE_FP32, cycle + (cycle == 1 ? 3 : 1));
+        wg_scheduler_plan(&scheduler, yields);
+        offer(warp, WG_PIPE_FP32, cycle + (cycle == 1 ? 3 : 1));
     }
     return order;
 }
@@ -61,9 +66,9 @@ START_TEST(each_policy_picks_its_warp) {
 
 START_TEST(a_warp_issues_in_its_cycle_and_not_before) {
     start(WG_POLICY_HARDWARE);
-    ck_assert_uint_eq(next_cycle(), UINT64_MAX);
-    wg_offer(&readiness, 5, WG_PIPE_INT32, 100);
-    ck_assert_uint_eq(next_cycle(), 100);
+    ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), UINT64_MAX);
+    offer(5, WG_PIPE_INT32, 100);
+    ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), 100);
     ck_assert_uint_eq(choose_at(99), WG_NO_WARP);
     ck_assert_uint_eq(choose_at(100), 5);
     ck_assert_uint_eq(choose_at(101), WG_NO_WARP);
@@ -72,10 +77,10 @@ START_TEST(a_warp_issues_in_its_cycle_and_not_before) {
 START_TEST(a_busy_pipe_holds_only_its_own_warps_and_is_blamed) {
     start(WG_POLICY_HARDWARE);
     wg_hold(&readiness, WG_PIPE_SFU, 0, 10);
-    wg_offer(&readiness, 0, WG_PIPE_SFU, 4);
-    wg_offer(&readiness, 1, WG_PIPE_FP32, 4);
+    offer(0, WG_PIPE_SFU, 4);
+    offer(1, WG_PIPE_FP32, 4);
     ck_assert_uint_eq(choose_at(4), 1);
-    ck_assert_uint_eq(next_cycle(), 10);
+    ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), 10);
     ck_assert_uint_eq(choose_at(9), WG_NO_WARP);
     wg_hold(&readiness, WG_DISPATCHER, 9, 12);
     ck_assert_uint_eq(choose_at(11), WG_NO_WARP);
@@ -89,25 +94,25 @@ START_TEST(a_wait_is_blamed_in_full_however_many_windows_it_spans) {
     start(WG_POLICY_HARDWARE);
     ck_assert_uint_eq(choose_at(late), WG_NO_WARP);
     wg_hold(&readiness, WG_PIPE_SFU, late, late + 100000);
-    wg_offer(&readiness, 0, WG_PIPE_SFU, late + 10);
-    wg_offer(&readiness, 1, WG_PIPE_FP32, late + 200);
-    wg_offer(&readiness, 2, WG_PIPE_FP32, late + 700);
-    wg_offer(&readiness, 3, WG_PIPE_FP32, 2 * late);
+    offer(0, WG_PIPE_SFU, late + 10);
+    offer(1, WG_PIPE_FP32, late + 200);
+    offer(2, WG_PIPE_FP32, late + 700);
+    offer(3, WG_PIPE_FP32, 2 * late);
     ck_assert_uint_eq(choose_at(late + 200), 1);
     ck_assert_uint_eq(choose_at(late + 700), 2);
-    ck_assert_uint_eq(next_cycle(), late + 100000);
+    ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), late + 100000);
     ck_assert_uint_eq(choose_at(late + 100000), 0);
     ck_assert_uint_eq(delay.pipe_busy, 100000 - 10);
-    ck_assert_uint_eq(next_cycle(), 2 * late);
+    ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), 2 * late);
 }
 
 START_TEST(a_new_warp_does_not_take_the_turn_of_the_last_to_issue) {
     start(WG_POLICY_HARDWARE);
-    wg_offer(&readiness, 7, WG_PIPE_FP32, 0);
+    offer(7, WG_PIPE_FP32, 0);
     ck_assert_uint_eq(choose_at(0), 7);
     wg_scheduler_admit(&scheduler, 3);
-    wg_offer(&readiness, 3, WG_PIPE_FP32, 1);
-    wg_offer(&readiness, 7, WG_PIPE_FP32, 1);
+    offer(3, WG_PIPE_FP32, 1);
+    offer(7, WG_PIPE_FP32, 1);
     ck_assert_uint_eq(choose_at(1), 7);
 }
 
@@ -118,10 +123,12 @@ static uint64_t cycles_to_read(const char *settings, WgInstruction instruction, 
     WgCounters counters = {0};
     wg_register_file_init(&file, h100_with(settings), rows);
     instruction.read_count = 3;
+    wg_note_banks(&instruction);
     uint64_t now = 0;
     for (uint32_t i = 0; i < 100; i++) {
         now =
-            wg_register_file_read(&file, &file.rows[i % warps * 32], &instruction, now, &counters);
+            wg_register_file_read(&file, &file.rows[i % warps * 32], &instruction, now, &counters) +
+            now + 1;
     }
     ck_assert_uint_eq(counters.counts[WG_COUNTER_REGISTER_CONFLICT_CYCLES], now - 100);
     return now;
