@@ -34,7 +34,8 @@ OCCUPANCY_TEST := $(BUILD)/obj/tests/api/test_occupancy
 $(OCCUPANCY_TEST).o $(OCCUPANCY_TEST).tidy: BASE_FLAGS += $(addprefix -isystem ,$(dir $(OCCUPANCY_HEADER)))
 
 # Left to itself the compiler moves neighbouring counters, and GCC even single ones, into vectors,
-# whose loads then wait for the scalar stores before them.
+# whose loads then wait for the scalar stores before them. Its own way to clear a struct is slow too.
+GCC_TUNING := -mno-stv -mstringop-strategy=libcall
 SCALAR_FLAGS := -fno-tree-slp-vectorize \
-    $(shell $(CC) -mno-stv -E -x c /dev/null >/dev/null 2>&1 && echo -mno-stv)
-$(call objects,$(wildcard sim/chip/*.c sim/memory/*.c)): BASE_FLAGS += $(SCALAR_FLAGS)
+    $(shell $(CC) $(GCC_TUNING) -E -x c /dev/null >/dev/null 2>&1 && echo $(GCC_TUNING))
+$(call objects,$(wildcard sim/chip/*.c sim/memory/*.c) sim/isa/flow.c): BASE_FLAGS += $(SCALAR_FLAGS)

@@ -1,5 +1,6 @@
 #include "gpu/toolchain/scratch.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,16 @@ WgStatus wg_scratch_write(const char *folder, const char *name, const void *data
                           WgError *error) {
     char path[WG_PATH_SIZE];
     WG_TRY(path_of(folder, name, path, error));
-    return wg_write_file(path, data, size, error);
+    FILE *file =
+        fopen(path, "wbe"); /* it need not outlast a crash, so nothing waits for the disk */
+    const bool is_written = file != NULL && fwrite(data, 1, size, file) == size;
+    if (file == NULL || fclose(file) != 0 || !is_written) {
+        const int cause = errno;
+        (void)remove(path);
+        return WG_FAIL(error, WG_UNAVAILABLE, "cannot write %s: %s; make room for it", path,
+                       strerror(cause));
+    }
+    return WG_OK;
 }
 
 WgStatus wg_scratch_read(const char *folder, const char *name, WgBytes *bytes, WgError *error) {

@@ -2,7 +2,7 @@
  *
  * An event is a function and a few hundred bytes for it. It happens before any warp issues in its
  * cycle, and events of one cycle happen in the order of their scheduling. A block does not end
- * while it has events. The agenda lies within its SM, so snapshots cover it.
+ * while it has events. The agenda lies in its SM's annex, which snapshots cover.
  *
  * A functional run has no cycles. There events happen in the order of their scheduling, as late as
  * they can: between two rounds, once no warp of the SM can run or some rounds have passed. So a
@@ -44,8 +44,8 @@ typedef struct {
     uint64_t round;
     uint32_t scheduled, orders;
     uint32_t ever_used, first_free;
-    WgAppointment heap[WG_AGENDA_EVENTS];
-    WgEvent events[WG_AGENDA_EVENTS];
+    WgAppointment *heap;
+    WgEvent *events;
 } WgAgenda;
 
 /* An event for the block at `place`. The caller fills its payload, and then either schedules it or

@@ -13,31 +13,28 @@ static uint32_t gap_start(const WgPieces *pieces, uint32_t index) {
     return index == 0 ? 0 : pieces->taken[index - 1].end;
 }
 
-static uint32_t gap_size(const WgPieces *pieces, uint32_t index) {
-    return (index == pieces->count ? pieces->capacity : pieces->taken[index].start) -
-           gap_start(pieces, index);
-}
-
 /* Past the last gap if none is large enough. */
 static uint32_t first_gap(const WgPieces *pieces, uint32_t size) {
-    uint32_t index = 0;
-    while (index <= pieces->count && gap_size(pieces, index) < size) {
-        index++;
+    uint32_t index = 0, start = 0;
+    for (; index < pieces->count; start = pieces->taken[index++].end) {
+        if (pieces->taken[index].start - start >= size) {
+            return index;
+        }
     }
-    return index;
+    return index + (pieces->capacity - start < size);
 }
 
 static uint32_t pieces_that_fit(const WgPieces *pieces, uint32_t size) {
-    uint32_t fitting = 0;
-    for (uint32_t index = 0; index <= pieces->count; index++) {
-        const uint32_t gap = gap_size(pieces, index);
+    uint32_t fitting = 0, start = 0;
+    for (uint32_t index = 0; index < pieces->count; start = pieces->taken[index++].end) {
+        const uint32_t gap = pieces->taken[index].start - start;
         fitting += gap >= size ? gap / size : 0;
     }
-    return fitting;
+    return fitting + (pieces->capacity - start) / size;
 }
 
-static uint32_t take_piece(WgPieces *pieces, uint32_t size) {
-    const uint32_t index = first_gap(pieces, size), start = gap_start(pieces, index);
+static uint32_t take_piece(WgPieces *pieces, uint32_t index, uint32_t size) {
+    const uint32_t start = gap_start(pieces, index);
     memmove(&pieces->taken[index + 1], &pieces->taken[index],
             (pieces->count++ - index) * sizeof pieces->taken[0]);
     pieces->taken[index].start = start;
@@ -94,28 +91,31 @@ uint32_t wg_allocator_room(const WgAllocator *allocator, const WgDemand *demand)
     return within(room, pieces_that_fit(&allocator->storage, storage_of(demand)), 1);
 }
 
-static uint32_t next_subcore_with_room(WgAllocator *allocator, uint32_t rows) {
+static uint32_t next_subcore_with_room(WgAllocator *allocator, uint32_t rows, uint32_t *gap) {
     for (;;) {
         const uint32_t subcore = allocator->next_subcore;
         const WgPieces *file = &allocator->rows[subcore];
         allocator->next_subcore = (subcore + 1) % WG_SUBCORES;
-        if (free_slots_of(allocator, subcore) != 0 && first_gap(file, rows) <= file->count) {
+        *gap = first_gap(file, rows);
+        if (free_slots_of(allocator, subcore) != 0 && *gap <= file->count) {
             return subcore;
         }
     }
 }
 
 WgAllotment wg_allocator_take(WgAllocator *allocator, const WgDemand *demand) {
+    uint32_t gap = first_gap(&allocator->storage, storage_of(demand));
     WgAllotment allotment = {.place = (uint32_t)__builtin_ctz(allocator->free_places),
-                             .shared_offset = take_piece(&allocator->storage, storage_of(demand))};
+                             .shared_offset =
+                                 take_piece(&allocator->storage, gap, storage_of(demand))};
     allocator->free_places &= ~(1U << allotment.place);
     allocator->free_barriers -= demand->barriers;
     allocator->free_shared_bytes -= demand->shared_bytes;
     for (uint32_t warp = 0; warp < demand->warps; warp++) {
-        const uint32_t subcore = next_subcore_with_room(allocator, rows_of(demand));
+        const uint32_t subcore = next_subcore_with_room(allocator, rows_of(demand), &gap);
         allotment.slots[warp] = (uint8_t)__builtin_ctzll(free_slots_of(allocator, subcore));
         allotment.first_rows[warp] =
-            (uint16_t)take_piece(&allocator->rows[subcore], rows_of(demand));
+            (uint16_t)take_piece(&allocator->rows[subcore], gap, rows_of(demand));
         allocator->free_slots &= ~(UINT64_C(1) << allotment.slots[warp]);
     }
     if (demand->warps % WG_SUBCORES == 0) {

@@ -27,6 +27,10 @@ static WgStatus create_clusters(WgChip *chip, WgError *error) {
     return WG_OK;
 }
 
+static size_t sm_bytes(const WgMachine *machine) {
+    return wg_pages_whole(machine->topology.sm_count * sizeof(WgSm));
+}
+
 WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap *global,
                         WgError *error) {
     chip->machine = machine;
@@ -38,17 +42,21 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     wg_network_init(&chip->network, machine);
     WG_TRY(wg_l2_create(&chip->l2, machine, error));
     const uint32_t count = machine->topology.sm_count;
-    const size_t room = wg_sm_room_bytes(machine), shared = wg_sm_shared_bytes(machine);
-    chip->sms = wg_host_map(count * sizeof *chip->sms);
+    const size_t room = wg_sm_room_bytes(machine), annex = wg_sm_annex_bytes(machine);
+    chip->sms = wg_pages_map(sm_bytes(machine));
     chip->rooms = wg_pages_map(count * room);
-    chip->shared_memory = wg_host_map(count * shared);
-    if (chip->sms == NULL || chip->rooms == NULL || chip->shared_memory == NULL) {
+    chip->annexes = wg_host_map(count * annex);
+    chip->bench_bytes = wg_crew_hands(chip->crew) * wg_sm_warp_bytes(machine);
+    chip->benches = wg_host_map(chip->bench_bytes);
+    if (chip->sms == NULL || chip->benches == NULL || chip->rooms == NULL ||
+        chip->annexes == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
+    wg_pages_expect_use(chip->sms, sm_bytes(machine));
     chip->sm_count = count;
     for (uint32_t id = 0; id < count; id++) {
         WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global, chip->rooms + id * room,
-                            chip->shared_memory + id * shared, error));
+                            (WgSmAnnex *)(chip->annexes + id * annex), error));
         WG_TRY(wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1, error));
     }
     return create_clusters(chip, error);
@@ -86,10 +94,11 @@ void wg_chip_free(WgChip *chip) {
     }
     if (chip->machine != NULL) {
         const uint32_t count = chip->machine->topology.sm_count;
-        wg_host_unmap(chip->sms, count * sizeof *chip->sms);
+        wg_host_unmap(chip->sms, sm_bytes(chip->machine));
         wg_host_unmap(chip->rooms, count * wg_sm_room_bytes(chip->machine));
-        wg_host_unmap(chip->shared_memory, count * wg_sm_shared_bytes(chip->machine));
+        wg_host_unmap(chip->annexes, count * wg_sm_annex_bytes(chip->machine));
     }
+    wg_host_unmap(chip->benches, chip->bench_bytes);
     wg_crossbar_free(&chip->crossbar);
     wg_l2_free(&chip->l2);
     free(chip->clusters);

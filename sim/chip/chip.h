@@ -12,7 +12,9 @@ typedef struct {
     const WgSpaceMap *global;
     uint32_t sm_count;
     WgSm *sms;
-    uint8_t *rooms, *shared_memory; /* of all SMs */
+    uint8_t *rooms, *annexes; /* of all SMs */
+    uint8_t *benches;         /* one for each of the crew's hands */
+    size_t bench_bytes;
     WgCrossbar crossbar;
     WgL2 l2;
     WgSmNetwork network;
@@ -26,7 +28,7 @@ typedef struct {
     uint32_t clock_mhz;
 } WgChip;
 
-/* `chip` must be zeroed and stay where it is, and be freed whatever the status. */
+/* `chip` must be zeroed but for its crew, stay where it is, and be freed whatever the status. */
 WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap *global,
                         WgError *error);
 void wg_chip_free(WgChip *chip);

@@ -96,10 +96,18 @@ static void signal_barrier(const WgDelivery *delivery, const WgMail *mail) {
     }
 }
 
+static void move_bytes(const WgMail *mail) {
+    if (mail->kind == WG_MAIL_STRETCH) {
+        memcpy(mail->stretch.host, mail->stretch.bytes, mail->highest + 1 - mail->lowest);
+    } else {
+        wg_access_perform(&mail->access, mail->host);
+    }
+}
+
 static void deliver(const WgDelivery *delivery, WgMail *mail) {
     uint64_t complete = 0;
     if (mail->kind == WG_MAIL_GLOBAL) {
-        wg_access_perform(&mail->access, mail->host);
+        move_bytes(mail);
     } else if (mail->kind == WG_MAIL_REMOTE) {
         complete = access_remote(delivery, mail);
     } else if (mail->kind == WG_MAIL_BULK) {
@@ -120,8 +128,8 @@ static void deliver(const WgDelivery *delivery, WgMail *mail) {
 void wg_deliver_mail(WgChip *chip, WgCluster *clusters, uint64_t epoch_start, uint64_t epoch_end) {
     for (WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
         WG_FOR_MAIL_IN(mail, &sm->mailbox) {
-            if (mail->kind == WG_MAIL_STRETCH) {
-                memcpy(mail->stretch.host, mail->stretch.bytes, mail->highest + 1 - mail->lowest);
+            if (wg_mail_only_moves_bytes(mail)) {
+                move_bytes(mail);
                 continue;
             }
             const WgResidentBlock *block = &sm->blocks[sm->warps[mail->slot].block];

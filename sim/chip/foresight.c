@@ -159,11 +159,7 @@ static bool try_mbarrier(WgForesight *sight) {
 
 /* A clock moves on by itself, and a barrier's vote is up to other warps. */
 static bool is_foreseeable(const WgInstruction *in) {
-    const bool reads_special = in->opcode == WG_OP_S2R || in->opcode == WG_OP_S2UR ||
-                               in->opcode == WG_OP_CS2R || in->opcode == WG_OP_CS2UR;
-    const uint32_t special = in->sources[0].value;
-    return in->opcode != WG_OP_B2R &&
-           !(reads_special && special >= WG_SPECIAL_CLOCK && special <= WG_SPECIAL_TIMER_HIGH);
+    return in->opcode != WG_OP_B2R && !wg_reads_clock(in);
 }
 
 static bool try_effect(WgForesight *sight) {

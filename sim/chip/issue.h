@@ -114,7 +114,7 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
         if (in->effect == WG_EFFECT_ACCESS) {
             wg_sm_pad(sm, warp, in, run->cycle);
         }
-    } else if (in->only_computes && !is_watched) {
+    } else if (in->needs == WG_NEEDS_LANES && !is_watched) {
         in->handler(run);
         wg_hold_for_pipe(sm, warp, in, run->cycle);
     } else if (WG_HAS_SHORTCUT(in)) {
@@ -173,6 +173,7 @@ WG_INLINE void prefetch_warps(const WgSm *sm, uint64_t until) {
         const WgResidentWarp *warp = warp_in_seat(sm, seat);
         const uint32_t line = wg_fetch_line(warp->tenant->code_hash, warp->state.pc) + 1;
         wg_prefetch_operands(warp, &warp->code[warp->state.pc]);
+        wg_prefetch(warp->state.pc == 0 ? (const void *)&warp->place : warp->tenant, 1);
         wg_prefetch(&sm->fetch.near[wg_fetch_place(sm->machine, line)], 1);
     }
 }

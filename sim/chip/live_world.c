@@ -26,15 +26,17 @@ static WgStatus cover(WgLive *live, const Region *regions, size_t count, WgError
     return WG_OK;
 }
 
+_Static_assert(sizeof(WgSm) - offsetof(WgSm, mailbox) - sizeof(WgMailbox) < _Alignof(WgSm),
+               "nothing follows the mailbox");
+
 static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
     WgChip *chip = live->chip;
     WgSm *sm = &chip->sms[id];
     const Region regions[] = {
         /* Mailboxes are empty between epochs, and their storage may have moved since. */
         {sm, offsetof(WgSm, mailbox)},
-        {&sm->mailbox + 1, sizeof *sm - offsetof(WgSm, mailbox) - sizeof sm->mailbox},
         {sm->warps, wg_sm_warp_bytes(sm->machine)},
-        {sm->shared_memory, sm->allocator.storage.capacity},
+        {sm->annex, wg_sm_annex_bytes(sm->machine)},
         ARRAY(sm->l1.queue, sm->l1.capacity),
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache.tags),

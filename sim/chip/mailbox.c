@@ -3,7 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 8 * sizeof(WgMail) };
+static bool grow(WgMailbox *box) {
+    if (box->capacity == 0) {
+        box->bytes = box->first_bytes;
+        box->capacity = sizeof box->first_bytes;
+        return true;
+    }
+    const bool is_first = box->bytes == box->first_bytes;
+    uint8_t *grown = realloc(is_first ? NULL : box->bytes, 2 * box->capacity);
+    if (grown != NULL) {
+        box->bytes = is_first ? memcpy(grown, box->first_bytes, box->used) : grown;
+        box->capacity *= 2;
+    }
+    return grown != NULL;
+}
 
 /* Of the latest mail. */
 static void cut_short(WgMailbox *box, WgMail *mail, size_t size) {
@@ -13,14 +26,8 @@ static void cut_short(WgMailbox *box, WgMail *mail, size_t size) {
 
 WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t pc,
                        uint64_t cycle) {
-    if (box->used + sizeof(WgMail) > box->capacity) {
-        const size_t capacity = WG_MAX(2 * box->capacity, FIRST_CAPACITY);
-        uint8_t *grown = realloc(box->bytes, capacity);
-        if (grown == NULL) {
-            return NULL;
-        }
-        box->bytes = grown;
-        box->capacity = capacity;
+    if (box->used + sizeof(WgMail) > box->capacity && !grow(box)) {
+        return NULL;
     }
     WgMail *mail = (WgMail *)(box->bytes + box->used);
     const bool is_bare = kind == WG_MAIL_FENCE || kind >= WG_MAIL_LET_GO;
@@ -200,6 +207,8 @@ void wg_mailbox_clear(WgMailbox *box) {
 }
 
 void wg_mailbox_free(WgMailbox *box) {
-    free(box->bytes);
-    *box = (WgMailbox){0};
+    free(box->bytes != box->first_bytes ? box->bytes : NULL);
+    box->bytes = NULL;
+    box->capacity = 0;
+    wg_mailbox_clear(box);
 }

@@ -43,11 +43,12 @@ typedef struct {
 } WgMail;
 
 typedef struct {
-    uint8_t *bytes;
+    uint8_t *bytes; /* `first_bytes`, until they are too few */
     size_t used, capacity;
     uint32_t count;
     bool has_other_than_global;
     uint64_t lowest, highest; /* of all global writes in it */
+    _Alignas(WgMail) uint8_t first_bytes[16 << 10];
 } WgMailbox;
 
 /* Loops over the mail, in the order posted. */
@@ -58,6 +59,11 @@ typedef struct {
 static inline WgMail *wg_mail_after(const WgMailbox *box, const WgMail *mail) {
     const size_t next = (size_t)((const uint8_t *)mail - box->bytes) + mail->size;
     return next < box->used ? (WgMail *)(box->bytes + next) : NULL;
+}
+
+/* Then its delivery needs nothing of the warp that sent it, but any result's registers. */
+static inline bool wg_mail_only_moves_bytes(const WgMail *mail) {
+    return mail->kind <= WG_MAIL_STRETCH && mail->ticket == WG_NO_TICKET;
 }
 
 /* Appends mail whose access is left unset. NULL if out of memory. */

@@ -114,7 +114,9 @@ static uint64_t next_event(const WgChip *chip, uint64_t next_block_end) {
 
 static void open_epoch(WgRun *run, uint64_t next_block_end) {
     WgChip *chip = run->chip;
-    wg_run_start_warps(run);
+    if (run->is_timed) {
+        wg_run_start_warps(run);
+    }
     run->epoch_cycles = run->is_timed ? LONGEST_EPOCH : WG_UNTIMED_ROUND;
     for (const WgDispatch *at = run->grids; at != NULL && run->is_timed; at = at->next) {
         run->epoch_cycles = WG_MIN(run->epoch_cycles, epoch_for(chip->machine, at->grid));
@@ -160,11 +162,12 @@ static void pause_within_epoch(WgRun *run, WgDispatch *dispatch) {
     }
 }
 
-static WgStatus check_limit(const WgRun *run, WgError *error) {
+static WgStatus check_limit(WgRun *run, WgError *error) {
     const WgChip *chip = run->chip;
     for (const WgDispatch *at = run->grids; at != NULL; at = at->next) {
         if (at->origin < chip->cycle && chip->cycle - at->origin >= run->max_cycles &&
             run->next_event != UINT64_MAX) {
+            wg_run_start_warps(run);
             wg_fail_stuck_waits(chip->sms, chip->sm_count, true);
             WG_TRY(wg_first_fault(chip->sms, chip->sm_count, error));
             return wg_fail_cycle_limit(chip->sms, chip->sm_count, at->grid, run->max_cycles, error);

@@ -15,6 +15,7 @@
 #ifndef WG_VECTOR_BYTES
 
 #define WG_HAS_SHORTCUT(in) false
+#define try_shortcut(sm, warp, run, memo) false
 #define take_shortcut(sm, warp, run, memo) ((void)0)
 
 #else
@@ -23,6 +24,28 @@
 
 /* The farthest that a global access may reach from its first lane. */
 enum { LONGEST_REACH = 1 << 29, MOST_COUNTED_LINES = 8 };
+
+/* An access's lanes and the bytes of each, which the usual ones have as constants. */
+typedef struct {
+    uint32_t lanes, size;
+} Form;
+
+/* Opens the body of a shortcut, which is compiled apart for a whole warp's single words. */
+#define SHORTCUT(name)                                                                             \
+    WG_WIDE_INLINE bool name##_as(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,          \
+                                  WgBankMemo *memo, Form form);                                    \
+    WG_WIDE __attribute__((noinline)) static bool name##_any(                                      \
+        WgSm *sm, WgResidentWarp *warp, const WgExecution *run, WgBankMemo *memo) {                \
+        return name##_as(sm, warp, run, memo, (Form){run->lanes, run->instruction->system.bytes}); \
+    }                                                                                              \
+    WG_WIDE __attribute__((noinline)) static bool name(WgSm *sm, WgResidentWarp *warp,             \
+                                                       const WgExecution *run, WgBankMemo *memo) { \
+        return run->lanes == WG_ALL_LANES && run->instruction->system.bytes == 4                   \
+                   ? name##_as(sm, warp, run, memo, (Form){WG_ALL_LANES, 4})                       \
+                   : name##_any(sm, warp, run, memo);                                              \
+    }                                                                                              \
+    WG_WIDE_INLINE bool name##_as(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,          \
+                                  WgBankMemo *memo, Form form)
 
 /* Where an access's lanes lie. Each is aligned and within bounds. */
 typedef struct {
@@ -44,11 +67,14 @@ WG_WIDE_INLINE WgVectorRow moved_by(WgVectorRow row, uint32_t distance) {
     return row;
 }
 
-/* Whether any lane lies beyond `last`, or is misaligned when counted from `start`. */
-WG_WIDE_INLINE bool strays(const Spread *spread, uint32_t start, uint32_t last) {
-    return ((wg_row_above(spread->offsets, wg_row_of(last)) |
-             wg_row_share_bits(moved_by(spread->offsets, start), wg_row_of(spread->size - 1))) &
-            spread->lanes) != 0;
+/* Whether any lane lies beyond `last`, or is misaligned: a turn puts those bits on top. */
+WG_WIDE_INLINE bool strays(const Spread *spread, uint32_t last) {
+    const uint32_t shift = wg_first_lane(spread->size);
+    WgVectorRow turned = spread->offsets;
+    WG_EACH_VECTOR(WG_ROW_VECTORS) {
+        turned.of[v] = turned.of[v] >> shift | turned.of[v] << (32 - shift);
+    }
+    return (wg_row_above(turned, wg_row_of(last >> shift)) & spread->lanes) != 0;
 }
 
 /* Whether each lane's bytes lie where a row of neighbours would put them. */
@@ -97,29 +123,28 @@ WG_WIDE_INLINE WgBankCost bank_cost(const WgSm *sm, const Spread *spread, WgBank
     const WgVectorRow pattern = moved_by(spread->offsets, 0 - first);
     if (memo->bytes[place] != spread->size || memo->lanes[place] != lanes ||
         (lanes & ~wg_row_equal(pattern, wg_row_load(memo->patterns[place]))) != 0) {
-        uint64_t addresses[WG_LANES];
-        WG_EACH_LANE {
-            addresses[lane] = spread->listed[lane];
-        }
         wg_row_store(memo->patterns[place], pattern, WG_ALL_LANES);
-        memo->lanes[place] = lanes;
-        memo->bytes[place] = (uint8_t)spread->size;
-        memo->costs[place] =
-            wg_bank_cost(addresses, lanes, spread->size, sm->machine->shared_banks);
+        wg_bank_memo_fill(memo, place, spread->listed, lanes, spread->size,
+                          sm->machine->shared_banks);
     }
     return memo->costs[place];
 }
 
+/* What an address adds to each lane's register, less where the block's shared memory starts. */
+WG_INLINE uint32_t common_offset(const WgResidentBlock *block, const WgResidentWarp *warp,
+                                 const WgAddressOperand *address) {
+    const uint32_t common = (uint32_t)address->offset - block->shared_start;
+    return address->uniform_base.kind == WG_UNIFORM
+               ? common + warp->state.uniforms[address->uniform_base.index]
+               : common;
+}
+
 WG_WIDE_INLINE bool find_shared(const WgSm *sm, const WgResidentWarp *warp, const WgExecution *run,
-                                bool loads, WgRow listed, Spread *spread) {
+                                Form form, bool loads, WgRow listed, Spread *spread) {
     const WgAddressOperand *address = &run->instruction->address;
-    const WgGrid *grid = wg_grid_of(sm, warp);
-    const uint32_t size = run->instruction->system.bytes, needed = loads ? 1 : size;
-    uint32_t common = (uint32_t)address->offset - grid->shared_first -
-                      (sm->blocks[warp->block].rank << WG_SHARED_RANK_SHIFT);
-    if (address->uniform_base.kind == WG_UNIFORM) {
-        common += warp->state.uniforms[address->uniform_base.index];
-    }
+    const WgResidentBlock *block = &sm->blocks[warp->block];
+    const uint32_t size = form.size, needed = loads ? 1 : size;
+    const uint32_t common = common_offset(block, warp, address);
     WgVectorRow offsets = address->lane_base.kind == WG_REGISTER
                               ? wg_row_load(warp->state.registers[address->lane_base.index])
                               : wg_row_of(0);
@@ -127,9 +152,8 @@ WG_WIDE_INLINE bool find_shared(const WgSm *sm, const WgResidentWarp *warp, cons
         offsets.of[v] = (offsets.of[v] << address->shift) + common;
     }
     wg_row_store(listed, offsets, WG_ALL_LANES);
-    *spread =
-        (Spread){offsets, listed, sm->blocks[warp->block].shared, UINT32_MAX, run->lanes, size};
-    return needed <= grid->shared_span && !strays(spread, 0, grid->shared_span - needed);
+    *spread = (Spread){offsets, listed, block->shared, UINT32_MAX, form.lanes, size};
+    return needed <= block->shared_span && !strays(spread, block->shared_span - needed);
 }
 
 WG_WIDE_INLINE void book_shared(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
@@ -140,16 +164,52 @@ WG_WIDE_INLINE void book_shared(WgSm *sm, WgResidentWarp *warp, const WgExecutio
     }
 }
 
-WG_WIDE static bool load_shared(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
-                                WgBankMemo *memo) {
+SHORTCUT(load_any_shared) {
     _Alignas(WG_VECTOR_BYTES) WgRow listed;
     Spread spread;
-    if (!find_shared(sm, warp, run, true, listed, &spread)) {
+    if (!find_shared(sm, warp, run, form, true, listed, &spread)) {
         return false;
     }
     load_lanes(&spread, &warp->state.registers[run->instruction->destination.index]);
     book_shared(sm, warp, run, &spread, memo);
     return true;
+}
+
+WG_WIDE __attribute__((noinline)) static bool book_one_pass(WgSm *sm, WgResidentWarp *warp,
+                                                            const WgExecution *run) {
+    wg_sm_book_shared(sm, warp, run->instruction, (WgBankCost){.passes = 1}, run->cycle);
+    return true;
+}
+
+/* The commonest of all, in the fewest steps: a whole warp's words, within one turn of the banks. */
+WG_WIDE static bool load_shared(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
+                                WgBankMemo *memo) {
+    const WgInstruction *in = run->instruction;
+    const WgAddressOperand *address = &in->address;
+    if (run->lanes != WG_ALL_LANES || in->system.bytes != 4 ||
+        address->lane_base.kind != WG_REGISTER) {
+        return load_any_shared(sm, warp, run, memo);
+    }
+    const WgResidentBlock *block = &sm->blocks[warp->block];
+    const uint32_t *bases = warp->state.registers[address->lane_base.index];
+    const uint32_t first = (bases[0] << address->shift) + common_offset(block, warp, address);
+    const uint32_t last = WG_MIN(sizeof(WgRow) - 1, block->shared_span - 1 - first);
+    WgVectorRow words = moved_by(wg_row_load(bases), 0 - bases[0]);
+    WG_EACH_VECTOR(WG_ROW_VECTORS) {
+        words.of[v] <<= address->shift;
+        words.of[v] = words.of[v] >> 2 | words.of[v] << 30;
+    }
+    if (first >= block->shared_span || first % 4 != 0 || sm->machine->shared_banks < WG_LANES ||
+        wg_row_above(words, wg_row_of(last / 4)) != 0) {
+        return load_any_shared(sm, warp, run, memo);
+    }
+    const WgVectorRow row = wg_row_load((const uint32_t *)(block->shared + first));
+    WG_EACH_VECTOR(WG_ROW_VECTORS) {
+        words.of[v] = wg_row_look_up(row, words.of[v]);
+    }
+    wg_row_store(warp->state.registers[in->destination.index], words, WG_ALL_LANES);
+    wg_counters_of(warp)->counts[WG_COUNTER_SHARED_REQUESTS]++;
+    return memo == NULL || book_one_pass(sm, warp, run);
 }
 
 /* Lane by lane, so that the last of several on one address wins. */
@@ -165,11 +225,10 @@ WG_WIDE_INLINE void store_lanes(const WgExecution *run, const Spread *spread, ui
     }
 }
 
-WG_WIDE static bool store_shared(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
-                                 WgBankMemo *memo) {
+SHORTCUT(store_shared) {
     _Alignas(WG_VECTOR_BYTES) WgRow listed, scratch;
     Spread spread;
-    if (!find_shared(sm, warp, run, false, listed, &spread)) {
+    if (!find_shared(sm, warp, run, form, false, listed, &spread)) {
         return false;
     }
     if (spread.size == 4 && (spread.lanes & 1) != 0 && is_in_order(&spread)) {
@@ -185,9 +244,9 @@ WG_WIDE static bool store_shared(WgSm *sm, WgResidentWarp *warp, const WgExecuti
 /* Offsets count from `start`, within the first lane's allocation. Lanes must agree on the upper
  * word of their register pair, so that the lower ones' differences are the addresses'. */
 WG_WIDE_INLINE bool find_global(const WgSm *sm, const WgResidentWarp *warp, const WgExecution *run,
-                                WgRow listed, Spread *spread, WgAddress *start) {
+                                Form form, WgRow listed, Spread *spread, WgAddress *start) {
     const WgAddressOperand *address = &run->instruction->address;
-    const uint32_t size = run->instruction->system.bytes, first = wg_first_lane(run->lanes);
+    const uint32_t size = form.size, first = wg_first_lane(form.lanes);
     const uint32_t *lows = warp->state.registers[address->lane_base.index];
     const uint32_t *highs = warp->state.registers[address->lane_base.index + 1];
     WgAddress anchor = ((uint64_t)highs[first] << 32 | lows[first]) + (uint64_t)address->offset;
@@ -196,12 +255,13 @@ WG_WIDE_INLINE bool find_global(const WgSm *sm, const WgResidentWarp *warp, cons
         anchor += (uint64_t)uniform[1] << 32 | uniform[0];
     }
     const WgAllocation *allocation = wg_space_nearest(sm->global, anchor);
-    if (!wg_allocation_holds(allocation, anchor, size) ||
-        (run->lanes & ~wg_row_equal(wg_row_load(highs), wg_row_of(highs[first]))) != 0) {
+    if ((anchor & (size - 1)) != 0 || !wg_allocation_holds(allocation, anchor, size) ||
+        (form.lanes & ~wg_row_equal(wg_row_load(highs), wg_row_of(highs[first]))) != 0) {
         return false;
     }
     const uint64_t within = anchor - allocation->base;
-    const uint32_t before = (uint32_t)WG_MIN(WG_MIN(within, lows[first]), LONGEST_REACH);
+    const uint32_t before =
+        (uint32_t)WG_MIN(WG_MIN(within, lows[first]), LONGEST_REACH) & (0U - size);
     const uint32_t after =
         (uint32_t)WG_MIN(WG_MIN(allocation->size - size - within, ~lows[first]), LONGEST_REACH);
     const WgVectorRow offsets = moved_by(wg_row_load(lows), before - lows[first]);
@@ -209,8 +269,8 @@ WG_WIDE_INLINE bool find_global(const WgSm *sm, const WgResidentWarp *warp, cons
     *start = anchor - before;
     *spread =
         (Spread){offsets,    listed, allocation->bytes + (within - before), before + after + size,
-                 run->lanes, size};
-    return !strays(spread, (uint32_t)*start, before + after);
+                 form.lanes, size};
+    return !strays(spread, before + after);
 }
 
 WG_WIDE_INLINE void coalesce(const Spread *spread, WgAddress start, WgFootprint *footprint) {
@@ -278,32 +338,32 @@ WG_WIDE_INLINE void book_global(WgSm *sm, WgResidentWarp *warp, const WgExecutio
     }
 }
 
-WG_WIDE static bool load_global(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
-                                WgBankMemo *memo) {
+SHORTCUT(load_global) {
     _Alignas(WG_VECTOR_BYTES) WgRow listed;
     Spread spread;
     WgAddress start;
     WgFootprint footprint;
-    if (!find_global(sm, warp, run, listed, &spread, &start) ||
+    if (!find_global(sm, warp, run, form, listed, &spread, &start) ||
         may_meet_mail(&sm->mailbox, &spread, start)) {
         return false;
     }
     coalesce(&spread, start, &footprint);
     prefetch_tags(sm, &footprint, memo);
+    /* The next warp, or this one's next turn of a loop, mostly reads on from here. */
+    wg_prefetch(spread.bytes + listed[last_lane(spread.lanes)] + spread.size, sizeof(WgRow));
     load_lanes(&spread, &warp->state.registers[run->instruction->destination.index]);
     book_global(sm, warp, run, WG_LOAD, &spread, &footprint, memo);
     return true;
 }
 
 /* Only whole sectors of neighbouring lanes, which go by mail as one stretch. */
-WG_WIDE static bool store_global(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
-                                 WgBankMemo *memo) {
+SHORTCUT(store_global) {
     _Alignas(WG_VECTOR_BYTES) WgRow listed, scratch;
     Spread spread;
     WgAddress start;
     WgFootprint footprint;
-    const uint32_t lanes = run->lanes;
-    if ((lanes & (lanes + 1)) != 0 || !find_global(sm, warp, run, listed, &spread, &start) ||
+    const uint32_t lanes = form.lanes;
+    if ((lanes & (lanes + 1)) != 0 || !find_global(sm, warp, run, form, listed, &spread, &start) ||
         !is_in_order(&spread)) {
         return false;
     }
@@ -329,14 +389,20 @@ WG_WIDE static bool store_global(WgSm *sm, WgResidentWarp *warp, const WgExecuti
     return true;
 }
 
-/* Does all that the instruction's handler and its effect would. A functional run has no memo. */
-WG_INLINE void take_shortcut(WgSm *sm, WgResidentWarp *warp, WgExecution *run, WgBankMemo *memo) {
+/* Does all that the instruction's handler and its effect would, or else nothing. A functional run
+ * has no memo. */
+WG_INLINE bool try_shortcut(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
+                            WgBankMemo *memo) {
     static bool (*const shortcuts[])(WgSm *, WgResidentWarp *, const WgExecution *,
                                      WgBankMemo *) = {[WG_SHORTCUT_SHARED_LOAD] = load_shared,
                                                       [WG_SHORTCUT_SHARED_STORE] = store_shared,
                                                       [WG_SHORTCUT_GLOBAL_LOAD] = load_global,
                                                       [WG_SHORTCUT_GLOBAL_STORE] = store_global};
-    if (!shortcuts[run->instruction->shortcut](sm, warp, run, memo)) {
+    return shortcuts[run->instruction->shortcut](sm, warp, run, memo);
+}
+
+WG_INLINE void take_shortcut(WgSm *sm, WgResidentWarp *warp, WgExecution *run, WgBankMemo *memo) {
+    if (!try_shortcut(sm, warp, run, memo)) {
         run->instruction->handler(run);
         wg_apply_effect(sm, warp, run);
     }

@@ -9,6 +9,10 @@ static size_t rows_of_subcore(const WgMachine *machine) {
     return machine->registers_rows + WG_WIDEST_OPERAND;
 }
 
+static WgRow *rows_in_room(const WgSm *sm, uint32_t subcore) {
+    return (WgRow *)(sm->warps + WG_MAX_SM_WARPS) + subcore * rows_of_subcore(sm->machine);
+}
+
 size_t wg_sm_warp_bytes(const WgMachine *machine) {
     return WG_MAX_SM_WARPS * sizeof(WgResidentWarp) +
            WG_SUBCORES * rows_of_subcore(machine) * sizeof(WgRow);
@@ -33,12 +37,13 @@ static uint32_t shared_storage(const WgMachine *machine) {
 }
 
 /* The host's vectors may read a row beyond the storage. */
-size_t wg_sm_shared_bytes(const WgMachine *machine) {
-    return wg_round_up(shared_storage(machine) + sizeof(WgRow), WG_HOST_LINE_BYTES);
+size_t wg_sm_annex_bytes(const WgMachine *machine) {
+    return sizeof(WgSmAnnex) +
+           wg_round_up(shared_storage(machine) + sizeof(WgRow), WG_HOST_LINE_BYTES);
 }
 
 WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      uint8_t *room, uint8_t *shared_memory, WgError *error) {
+                      uint8_t *room, WgSmAnnex *annex, WgError *error) {
     const uint32_t intervals[WG_PIPE_COUNT] = {
         [WG_PIPE_INT32] = machine->pipes_int32, [WG_PIPE_IMAD] = machine->pipes_imad,
         [WG_PIPE_FP32] = machine->pipes_fp32,   [WG_PIPE_FP64] = machine->pipes_fp64,
@@ -52,15 +57,17 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     sm->machine = sm->lsu.machine = machine;
     sm->global = global;
     sm->warps = (WgResidentWarp *)room;
-    WgRow *rows = (WgRow *)(sm->warps + WG_MAX_SM_WARPS);
     sm->next_issue = sm->agenda.next_cycle = UINT64_MAX;
     sm->constant_port.cycles_per_unit = machine->constant_interval;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-        wg_register_file_init(&sm->subcores[i].registers, machine,
-                              rows + i * rows_of_subcore(machine));
+        wg_register_file_init(&sm->subcores[i].registers, machine, rows_in_room(sm, i));
     }
     wg_allocator_init(&sm->allocator, machine, shared_storage(machine));
-    sm->shared_memory = shared_memory;
+    sm->annex = annex;
+    sm->shared_memory = annex->shared_memory;
+    sm->agenda.heap = annex->appointments;
+    sm->agenda.events = annex->events;
+    sm->tma.queue = annex->copies;
     WG_TRY(wg_l1_create(&sm->l1, machine, error));
     uint8_t *tags = room + wg_sm_warp_bytes(machine);
     wg_cache_free(&sm->l1.tags); /* they move in beside the registers, to share their pages */
@@ -134,7 +141,7 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     warp->started_at = warp->issued_until = cycle;
     warp->place = (WgWarpPlace){grid->block, block->index, first_thread, sm->id, slot, block->rank};
     warp->boards = (WgScoreboards){.charged_until = cycle};
-    WgRow *const own = &subcore->registers.rows[block->allotment.first_rows[number]];
+    WgRow *const own = rows_in_room(sm, slot % WG_SUBCORES) + block->allotment.first_rows[number];
     WgRow *const pooled = wg_pooled_rows(sm, slot);
     wg_warp_start(&warp->state, pooled != NULL ? pooled : own,
                   WG_ALL_LANES >> (WG_LANES - threads));
@@ -180,23 +187,26 @@ uint32_t wg_sm_start_block(WgSm *sm, WgTenant *tenant, WgDim3 index, uint32_t cl
     tenant->used_stacks |= 1U << stack;
     sm->next_warp_start = WG_MAX(sm->next_warp_start, cycle);
     sm->resident_blocks |= 1U << allotment.place;
-    sm->blocks[allotment.place] =
-        (WgResidentBlock){.tenant = tenant,
-                          .stack = stack,
-                          .index = index,
-                          .cluster = cluster,
-                          .rank = rank,
-                          .allotment = allotment,
-                          .shared = sm->shared_memory + allotment.shared_offset,
-                          .unfinished_warps = warps,
-                          .started_at = sm->next_warp_start,
-                          .barriers = {.live_warps = warps}};
+    sm->blocks[allotment.place] = (WgResidentBlock){
+        .tenant = tenant,
+        .stack = stack,
+        .index = index,
+        .cluster = cluster,
+        .rank = rank,
+        .allotment = allotment,
+        .shared = sm->shared_memory + allotment.shared_offset,
+        .shared_start = (rank << WG_SHARED_RANK_SHIFT) + tenant->grid->shared_first,
+        .shared_span = tenant->grid->shared_span,
+        .unfinished_warps = warps,
+        .started_at = sm->next_warp_start,
+        .barriers = {.live_warps = warps}};
     if (tenant->grid->observed != NULL) {
         sm->blocks[allotment.place].observed =
             sm->observer->ops->start_block(tenant->grid->observed, index, rank);
     }
     sm->next_warp_start += (uint64_t)warps * sm->machine->sm_warp_start_interval;
     sm->starting[sm->starting_count++] = (uint8_t)allotment.place;
+    sm->next_issue = sm->is_timed ? sm->next_issue : 0;
     return allotment.place;
 }
 

@@ -51,6 +51,7 @@ typedef struct {
     uint64_t code_hash;
     WgPackedWork work; /* that its counters lack, while the SM runs */
     bool has_begun;
+    bool outlasts_rounds;     /* one of its warps here has, in a functional run */
     uint32_t used_stacks;     /* a set, with a member for each of its blocks here */
     uint64_t dependent_slots; /* of warps that have waited for its prerequisites */
     uint64_t counted_active_until;
@@ -84,7 +85,8 @@ typedef struct {
     uint32_t cluster, rank; /* the cluster's number among the resident ones */
     WgAllotment allotment;
     uint8_t *shared;
-    uint32_t unfinished_warps, events; /* it ends when both are 0 */
+    uint32_t shared_start, shared_span; /* the addresses of that, with its rank */
+    uint32_t unfinished_warps, events;  /* it ends when both are 0 */
     uint64_t started_at, ended_at;
     uint32_t cluster_phases; /* that it has heard complete */
     uint64_t cluster_released_at;
@@ -111,17 +113,22 @@ typedef struct WgWatch WgWatch;
 typedef struct {
     /* Runs the cycles before `until`, which is no later than the end of the epoch. */
     void (*run)(WgSm *sm, uint64_t until, uint64_t epoch_end);
-    /* Runs each warp that can run for up to `instructions`, ignoring time. */
-    void (*run_untimed)(WgSm *sm, uint32_t instructions);
+    /* Runs each warp that can run for up to `instructions`, ignoring time. They are cold if the
+     * host's cache is unlikely to hold them. */
+    void (*run_untimed)(WgSm *sm, uint32_t instructions, bool is_cold);
 } WgSmLoops;
 
 extern const WgSmLoops wg_sm_portable, wg_sm_avx2, wg_sm_avx512;
 
-/* What every grid uses lies together in the middle, so that it takes few of the host's pages. */
-struct WgSm {
-    WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
-    WgTma tma;
+/* What is large, and of which most kernels touch little. */
+typedef struct {
+    WgAppointment appointments[WG_AGENDA_EVENTS];
+    WgEvent events[WG_AGENDA_EVENTS];
+    WgTmaCopy copies[WG_TMA_RING];
+    _Alignas(WG_HOST_LINE_BYTES) uint8_t shared_memory[];
+} WgSmAnnex;
 
+struct WgSm {
     uint32_t id;
     const WgMachine *machine;
     const WgSpaceMap *global;
@@ -147,13 +154,15 @@ struct WgSm {
     WgConstantCache constant_cache;
     WgLink constant_port;
     uint8_t *shared_memory;
-    WgMailbox mailbox;
     uint64_t carve_out; /* the bytes that L1 leaves to shared memory */
     WgFault fault;
-    WgMbarrierWaits waits;
     WgAgenda agenda;
-
+    WgSmAnnex *annex;
+    WgResidentBlock blocks[WG_MAX_SM_BLOCKS];
+    WgMbarrierWaits waits;
+    WgTma tma;
     WgFetch fetch;
+    WgMailbox mailbox;
 };
 
 /* The room that an SM's warps and their registers take. */
@@ -162,11 +171,11 @@ size_t wg_sm_warp_bytes(const WgMachine *machine);
 /* The same with the tags of its caches. */
 size_t wg_sm_room_bytes(const WgMachine *machine);
 
-size_t wg_sm_shared_bytes(const WgMachine *machine);
+size_t wg_sm_annex_bytes(const WgMachine *machine);
 
 /* `sm` must be zeroed, and be freed whatever the status. It borrows that much zeroed memory. */
 WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      uint8_t *room, uint8_t *shared_memory, WgError *error);
+                      uint8_t *room, WgSmAnnex *annex, WgError *error);
 void wg_sm_free(WgSm *sm);
 
 /* How many more of the tenant's blocks fit. */

@@ -1,6 +1,7 @@
 #include "sim/chip/stages.h"
 
 #include "sim/chip/delivery.h"
+#include "sim/chip/workbench.h"
 
 typedef struct {
     const WgRun *run;
@@ -47,7 +48,8 @@ static void run_sm(const void *context, uint32_t id, uint32_t hand) {
     if (stage->run->is_timed) {
         stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run));
     } else {
-        stage->chip->loops->run_untimed(sm, WG_UNTIMED_ROUND);
+        wg_run_round(sm, stage->chip->loops,
+                     stage->chip->benches + hand * wg_sm_warp_bytes(sm->machine), WG_UNTIMED_ROUND);
     }
     for (uint32_t i = 0; i < count; i++) {
         wg_work_unpack(&tenants[i]->work, &tenants[i]->account.counters);

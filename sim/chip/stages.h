@@ -17,7 +17,8 @@ void wg_run_exchange(WgRun *run);
 /* Tells each SM when those are answered. */
 void wg_run_answer(WgRun *run);
 
-/* Sets up the warps of the blocks that have been placed. */
+/* Sets up the warps of the blocks that have been placed. A functional run leaves that to each SM's
+ * next round, which then finds them in the host's cache. */
 void wg_run_start_warps(WgRun *run);
 
 #endif

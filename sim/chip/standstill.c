@@ -81,7 +81,8 @@ static bool prove_sm(Proof *proof, const WgChip *chip, WgSm *sm) {
     WG_FOR_BITS_IN(place, sm->resident_blocks) {
         events += sm->blocks[place].events;
     }
-    if (sm->ended_blocks != 0 || events > (uint32_t)__builtin_popcountll(sm->waits.suspended)) {
+    if (sm->ended_blocks != 0 || sm->starting_count != 0 ||
+        events > (uint32_t)__builtin_popcountll(sm->waits.suspended)) {
         return false;
     }
     WG_FOR_BITS_IN(place, sm->resident_blocks) {

@@ -20,7 +20,7 @@ typedef struct {
 } Cut;
 
 static WgTmaCopy *queued(WgTma *tma, uint32_t index) {
-    return &tma->queue[(tma->head + index) % WG_COUNT(tma->queue)];
+    return &tma->queue[(tma->head + index) % WG_TMA_RING];
 }
 
 static uint32_t bytes_of(const WgTmaPiece *piece) {
@@ -227,7 +227,7 @@ static void finish_first(WgSm *sm, uint64_t now) {
         const uint32_t held = queued(tma, sm->machine->tma_queue)->slot;
         wg_warp_answer(sm, wg_ticket(held, WG_FENCE_SCOREBOARD), now + 1);
     }
-    tma->head = (tma->head + 1) % WG_COUNT(tma->queue);
+    tma->head = (tma->head + 1) % WG_TMA_RING;
     tma->length--;
     tma->position = 0;
     sm->blocks[place].events--;

@@ -17,6 +17,7 @@
 #include "sim/memory/box.h"
 
 enum { WG_TMA_MAX_QUEUE = 16, WG_TMA_CACHED_MAPS = 16, WG_TMA_PARCEL_BYTES = 1024 };
+enum { WG_TMA_RING = WG_TMA_MAX_QUEUE + WG_MAX_SM_WARPS };
 
 typedef struct {
     WgBox box;
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef struct {
     /* A ring. Each copy past the machine's tma.queue holds its warp. */
-    WgTmaCopy queue[WG_TMA_MAX_QUEUE + WG_MAX_SM_WARPS];
+    WgTmaCopy *queue;
     uint32_t head, length;
     uint32_t position; /* within the first copy */
     uint32_t pieces_in_flight;

@@ -133,10 +133,23 @@ static void list_rows(WgInstruction *in) {
     }
 }
 
+static WgNeeds needs_of(const WgInstruction *in) {
+    if (in->shortcut != WG_SHORTCUT_NONE) {
+        return WG_NEEDS_SHORTCUT;
+    }
+    if (in->opcode < WG_OP_S2R && in->effect == WG_EFFECT_NONE) {
+        return WG_NEEDS_LANES;
+    }
+    if (wg_is_plain_branch(in)) {
+        return WG_NEEDS_TARGET;
+    }
+    return in->effect <= WG_EFFECT_SHUFFLE && !wg_reads_clock(in) ? WG_NEEDS_LAUNCH : WG_NEEDS_ALL;
+}
+
 /* What each issue would otherwise work out again. */
 static void prepare_for_issue(WgInstruction *in) {
     const bool is_queued = in->pipe == WG_PIPE_MEMORY || in->pipe == WG_PIPE_SFU;
-    in->only_computes = in->opcode < WG_OP_S2R && in->effect == WG_EFFECT_NONE;
+    in->needs = (uint8_t)needs_of(in);
     /* A warp that yields sits out the next cycle, even if no other is ready. */
     in->fixed_stall = (uint8_t)WG_MAX(in->control.stall, in->control.yield ? 2 : 1);
     in->throttle = in->pipe == WG_PIPE_GLOBAL ? WG_STALL_LG_THROTTLE
@@ -333,8 +346,28 @@ static uint32_t pooled_registers(const WgKernelListing *kernel) {
     return (uint32_t)WG_MIN(most, WG_MAX_THREAD_REGISTERS);
 }
 
+static void sum_up(WgInstruction *instructions, size_t count) {
+    for (WgInstruction *in = instructions; in + 1 < instructions + count; in++) {
+        in[1].common_before = in->common_before + in->work.common;
+        in[1].rare_before = in->rare_before + in->work.rare;
+        in[1].clock_before = in->clock_before + wg_untimed_cycles(in);
+    }
+}
+
+static bool is_synchronous(const WgLinkedCode *code) {
+    const uint32_t simple = ((1U << (WG_EFFECT_MATRIX_ACCESS + 1)) - 1) | 1U << WG_EFFECT_FLOW |
+                            1U << WG_EFFECT_SLEEP | 1U << WG_EFFECT_BARRIER |
+                            1U << WG_EFFECT_FENCE | 1U << WG_EFFECT_INVALIDATE_L1;
+    uint32_t effects = 0;
+    for (size_t pc = 0; pc < code->joined.line_count; pc++) {
+        effects |= 1U << code->instructions[pc].effect;
+    }
+    return (effects & ~simple) == 0;
+}
+
 WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors, WgError *error) {
-    code->instructions = calloc(code->joined.line_count, sizeof *code->instructions);
+    /* The one past the end holds only sums. */
+    code->instructions = calloc(code->joined.line_count + 1, sizeof *code->instructions);
     if (code->instructions == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
@@ -355,5 +388,7 @@ WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors
     for (size_t i = 0; i < code->segment_count; i++) {
         WG_TRY(close_segment(code, &code->segments[i], error));
     }
+    sum_up(code->instructions, code->joined.line_count + 1);
+    code->is_synchronous = is_synchronous(code);
     return WG_OK;
 }

@@ -295,7 +295,7 @@ WG_INLINE void cast_vote(WgExecution *run, const WgInstruction *in) {
         vote->threads = vote->agreeing = 0;
     }
     vote->id = wg_read_first(run, 0) % WG_BLOCK_BARRIERS;
-    vote->expected_threads = wg_read_first(run, 1) >> (is_packed ? 16 : 0) & 0xfff;
+    vote->expected_threads = wg_read_first(run, 1) >> (is_packed ? 16 : 0) & WG_BARRIER_COUNT_MASK;
     vote->needs_all = in->modifiers.function == WG_FUNCTION_AND;
     vote->threads += wg_count_lanes(run->lanes);
     if (in->condition_count > 0) {
@@ -319,9 +319,7 @@ WG_HANDLER(barrier) {
     /* A guard splits no warp: compiled code keeps its uniform registers across one. */
     WgWarp *warp = run->warp;
     if (warp->active == warp->live) {
-        warp->waits_as_one = true;
-        warp->at_barrier = warp->active;
-        warp->active = 0;
+        wg_warp_wait_as_one(warp);
     } else {
         park(warp, warp->active, warp->pc, &warp->at_barrier);
         carry_on(run);

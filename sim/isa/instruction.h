@@ -117,6 +117,15 @@ typedef enum {
     WG_EFFECT_REGISTER_POOL,
 } WgEffect;
 
+/* What running an instruction takes, from the least. */
+typedef enum {
+    WG_NEEDS_LANES,    /* it computes from registers into registers */
+    WG_NEEDS_SHORTCUT, /* or else all */
+    WG_NEEDS_LAUNCH,   /* it also reads the warp's place or a constant, and may trap */
+    WG_NEEDS_TARGET,   /* a plain branch, which needs no more if the active lanes agree */
+    WG_NEEDS_ALL,
+} WgNeeds;
+
 /* A plain load or store of whole words, which the chip may perform without its handler. */
 typedef enum {
     WG_SHORTCUT_NONE,
@@ -153,12 +162,12 @@ typedef void (*WgHandler)(WgExecution *execution);
 struct WgInstruction {
     WgHandler handler;
     WgPackedWork work;
-    uint8_t opcode;     /* a WgOpcode */
-    uint8_t pipe;       /* a WgPipe */
-    uint8_t effect;     /* a WgEffect */
-    uint8_t shortcut;   /* a WgShortcut */
-    bool only_computes; /* from registers into registers: its handler needs only the lanes */
-    bool is_slow;       /* it takes two turns of its pipe and of the dispatcher */
+    uint8_t opcode;   /* a WgOpcode */
+    uint8_t pipe;     /* a WgPipe */
+    uint8_t effect;   /* a WgEffect */
+    uint8_t shortcut; /* a WgShortcut */
+    uint8_t needs;    /* a WgNeeds */
+    bool is_slow;     /* it takes two turns of its pipe and of the dispatcher */
     WgControl control;
     uint16_t rows[WG_HINTED_ROWS]; /* the offsets of registers that it uses, to fetch ahead */
     WgPredicate guard;
@@ -181,10 +190,18 @@ struct WgInstruction {
     WgSystemModifiers system;
     WgMatrixForm matrix;
 
+    /* Sums over the instructions before it, whose differences are those of any straight run. */
+    uint64_t common_before, rare_before, clock_before;
+
     WgAddress code_address;         /* that a computed jump adds its register to */
     WgAddressOperand other_address; /* where a copy goes */
     WgHandler
         with_constant; /* the opcode's own handler, where `handler` first fetches a constant */
 };
+
+/* What it adds to its warp's clock in a functional run. */
+WG_INLINE uint32_t wg_untimed_cycles(const WgInstruction *in) {
+    return in->control.stall + 1U;
+}
 
 #endif

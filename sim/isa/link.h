@@ -36,6 +36,7 @@ typedef struct {
     WgSegment *segments;
     WgInstruction *instructions; /* one for each line, once decoded */
     uint32_t pooled_registers;   /* the most that setmaxnreg gives a warp; 0 without it */
+    bool is_synchronous;         /* it has no asynchronous work, call out or cluster barrier */
 } WgLinkedCode;
 
 static inline uint32_t wg_most_registers(const WgLinkedCode *code) {

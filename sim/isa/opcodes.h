@@ -124,6 +124,19 @@ typedef struct {
 
 extern const WgOpcodeInfo wg_opcodes[WG_OPCODE_COUNT];
 
+static inline bool wg_reads_clock(const WgInstruction *in) {
+    const bool reads_special = in->opcode == WG_OP_S2R || in->opcode == WG_OP_S2UR ||
+                               in->opcode == WG_OP_CS2R || in->opcode == WG_OP_CS2UR;
+    const uint32_t special = in->sources[0].value;
+    return reads_special && special >= WG_SPECIAL_CLOCK && special <= WG_SPECIAL_TIMER_HIGH;
+}
+
+/* Its guard alone decides which lanes take it. */
+static inline bool wg_is_plain_branch(const WgInstruction *in) {
+    return in->opcode == WG_OP_BRA && in->modifiers.flags == 0 && in->system.flags == 0 &&
+           in->condition_count == 0;
+}
+
 /* The widest vectors that this host has. */
 WgVectors wg_host_vectors(void);
 

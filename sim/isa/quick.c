@@ -151,10 +151,14 @@ static WgHandler system_handler(const WgQuickHandlers *quick, const WgInstructio
                    ? quick->read_parameter
                    : NULL;
     }
-    return in->opcode == WG_OP_BRA && in->modifiers.flags == 0 && in->system.flags == 0 &&
-                   in->condition_count == 0
-               ? quick->branch
-               : NULL;
+    if (in->opcode == WG_OP_BAR) {
+        return in->sources[0].kind == WG_IMMEDIATE && in->sources[1].kind == WG_IMMEDIATE &&
+                       !has_signs(in) && in->condition_count == 0 && !wg_flag(in, WG_FLAG_ARRIVE) &&
+                       in->modifiers.function != WG_FUNCTION_AND
+                   ? quick->barrier
+                   : NULL;
+    }
+    return wg_is_plain_branch(in) ? quick->branch : NULL;
 }
 
 static WgShortcut shortcut_of(const WgInstruction *in) {

@@ -18,8 +18,8 @@
     X(equal) X(less) X(less_unsigned) X(greater) X(greater_unsigned) X(compare) \
     X(float_add) X(float_multiply) X(float_fma) X(float_fma_with_signs) X(float_compare)
 
-/* These have no sources. */
-#define WG_QUICK_SYSTEM_FORMS(X) X(read_parameter) X(branch)
+/* These have one shape. */
+#define WG_QUICK_SYSTEM_FORMS(X) X(read_parameter) X(branch) X(barrier)
 // clang-format on
 
 /* A shape is the set of the first three sources that are registers. */

@@ -422,5 +422,18 @@ static void branch(WgExecution *run) {
     run->warp->pc = run->instruction->target;
 }
 
+WG_WIDE static void barrier(WgExecution *run) {
+    WgWarp *warp = run->warp;
+    const WgOperand *sources = run->instruction->sources;
+    if (warp->active != warp->live) {
+        run_opcodes_own(run);
+        return;
+    }
+    warp->vote = (WgBarrierVote){.id = sources[0].value % WG_BLOCK_BARRIERS,
+                                 .expected_threads = sources[1].value & WG_BARRIER_COUNT_MASK,
+                                 .threads = (uint32_t)__builtin_popcount(run->lanes)};
+    wg_warp_wait_as_one(warp);
+}
+
 #endif
 #endif

@@ -77,6 +77,16 @@ WG_WIDE_INLINE WgVector wg_vector_permute(WgVector values, WgVector indices) {
     return (WgVector)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)indices);
 }
 
+WG_WIDE_INLINE WgVector wg_row_look_up(WgVectorRow row, WgVector lanes) {
+    __m256 halves[2];
+    WG_EACH_VECTOR(2) {
+        halves[v] = _mm256_blendv_ps((__m256)wg_vector_permute(row.of[2 * v], lanes),
+                                     (__m256)wg_vector_permute(row.of[2 * v + 1], lanes),
+                                     (__m256)(lanes << 28));
+    }
+    return (WgVector)_mm256_blendv_ps(halves[0], halves[1], (__m256)(lanes << 27));
+}
+
 /* Other lanes read nothing. Offsets lie below 2^31. */
 WG_WIDE_INLINE WgVector wg_vector_gather(const uint8_t *bytes, WgVector offsets, uint32_t lanes) {
     return (WgVector)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int32_t *)bytes,

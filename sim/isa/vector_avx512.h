@@ -71,6 +71,11 @@ WG_WIDE_INLINE WgVector wg_vector_permute(WgVector values, WgVector indices) {
     return (WgVector)_mm512_permutexvar_epi32((__m512i)indices, (__m512i)values);
 }
 
+WG_WIDE_INLINE WgVector wg_row_look_up(WgVectorRow row, WgVector lanes) {
+    return (WgVector)_mm512_permutex2var_epi32((__m512i)row.of[0], (__m512i)lanes,
+                                               (__m512i)row.of[1]);
+}
+
 /* Other lanes read nothing. Offsets lie below 2^31. */
 WG_WIDE_INLINE WgVector wg_vector_gather(const uint8_t *bytes, WgVector offsets, uint32_t lanes) {
     return (WgVector)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), (__mmask16)lanes,

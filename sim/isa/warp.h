@@ -13,6 +13,8 @@
 /* One register: a value for each lane. */
 typedef uint32_t WgRow[WG_LANES];
 
+enum { WG_BARRIER_COUNT_MASK = 0xfff }; /* of the operand that counts its threads */
+
 /* A warp's part in its latest block barrier. Once it has passed, the counts are the block's. */
 typedef struct {
     uint32_t id, expected_threads; /* 0 for all */
@@ -61,6 +63,13 @@ static inline WgWarpState wg_warp_state(const WgWarp *warp) {
         return WG_WARP_EXITED;
     }
     return warp->at_barrier == warp->live ? WG_WARP_AT_BARRIER : WG_WARP_STUCK;
+}
+
+/* All its live lanes, which are active, reach a block barrier. */
+static inline void wg_warp_wait_as_one(WgWarp *warp) {
+    warp->waits_as_one = true;
+    warp->at_barrier = warp->active;
+    warp->active = 0;
 }
 
 /* Where a parked lane goes on. */

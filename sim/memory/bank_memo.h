@@ -27,4 +27,8 @@ static inline uint32_t wg_bank_memo_place(uint32_t span, uint32_t lanes, uint32_
     return ((span + bytes) * 0x9e3779b1U + lanes * 0x85ebca6bU) >> (32 - WG_MEMO_BITS);
 }
 
+/* Fills in all of a place but its pattern. */
+void wg_bank_memo_fill(WgBankMemo *memo, uint32_t place, const uint32_t offsets[WG_LANES],
+                       uint32_t lanes, uint32_t bytes, uint32_t banks);
+
 #endif

@@ -31,10 +31,8 @@ void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
                        .is_lodged = true};
 }
 
-/* A large cache gets whole large pages. */
 static size_t mapped_bytes(uint32_t sets) {
-    const size_t bytes = bytes_for(sets);
-    return bytes < WG_LARGE_PAGE_BYTES ? bytes : wg_round_up(bytes, WG_LARGE_PAGE_BYTES);
+    return wg_pages_whole(bytes_for(sets));
 }
 
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {

@@ -2,8 +2,6 @@
 
 #include "sim/memory/pages.h"
 
-#include "sim/api/base.h"
-
 #include <sys/mman.h>
 #include <unistd.h>
 

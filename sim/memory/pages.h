@@ -3,9 +3,15 @@
 #ifndef WG_MEMORY_PAGES_H
 #define WG_MEMORY_PAGES_H
 
+#include "sim/api/base.h"
 #include "sim/api/host.h"
 
 enum { WG_LARGE_PAGE_BYTES = 2 << 20 };
+
+/* A size of more than one large page, rounded up to whole ones. */
+static inline size_t wg_pages_whole(size_t size) {
+    return size < WG_LARGE_PAGE_BYTES ? size : wg_round_up(size, WG_LARGE_PAGE_BYTES);
+}
 
 /* As wg_host_map, but what can fill a large page starts one. Give it back with wg_host_unmap. */
 void *wg_pages_map(size_t size);

@@ -1,0 +1,14 @@
+/* Where a functional run's short blocks live and end.
+ *
+ * A chip's warps and registers take far more than the host's cache, and many blocks end within
+ * their first round. So an SM whose blocks are all new runs that round in a room that belongs to
+ * the host's thread, and only the warps that outlast it move to the SM's own. */
+#ifndef WG_CHIP_WORKBENCH_H
+#define WG_CHIP_WORKBENCH_H
+
+#include "sim/chip/sm.h"
+
+/* Runs a round of an SM. `bench` has wg_sm_warp_bytes, which mean nothing between calls. */
+void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instructions);
+
+#endif
