@@ -4,7 +4,7 @@ WHOLE_PROGRAMS := tests/cudart/% tests/cli/% tests/card/% tests/language/% tests
 KERNEL_SOURCES = $(sort $(filter-out $(WHOLE_PROGRAMS),$(shell find workloads gpu tests -name '*.cu')))
 FOR_EACH_KERNEL_SOURCE = printf '%s\n' $(KERNEL_SOURCES) | xargs -r -n 1 -P "$$(nproc)"
 
-$(LISTING_TOOL): $(call objects,.make/listings.c $(wildcard gpu/toolchain/*.c) $(addprefix sim/api/,base.c file.c status.c))
+$(LISTING_TOOL): $(call objects,.make/listings.c $(filter-out %/handover_record.c,$(wildcard gpu/toolchain/*.c)) $(addprefix sim/api/,base.c file.c status.c))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libelf) -o $@
 
