@@ -119,7 +119,8 @@ WgStatus wg_gpu_device_start_timing(WgGpuDevice *gpu, WgError *error) {
         WG_TRY(wg_gpu_enter_context(gpu, (WgContextId)context, error));
         WG_TRY(wg_timer_prime(gpu->timer, error));
     }
-    return WG_OK;
+    /* Even under CUPTI, since a module may yet turn the timer to events. */
+    return wg_stopwatch_set(&gpu->timer->stopwatch, gpu->card->context, error);
 }
 
 WgStatus wg_gpu_device_end_pass(WgGpuDevice *gpu, WgStatus status, WgError *error) {

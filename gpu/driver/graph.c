@@ -78,22 +78,25 @@ typedef struct {
     WgGpuObject *object;
     WgCuHandle graph;
     bool is_for_launch;
-    size_t next_kernel; /* of that launch */
+    size_t next_kernel, operations; /* of that launch, and how many of those it has so far */
     uint64_t flags;
 } Builder;
 
-static WgStatus add_timed_kernel(Builder *builder, WgGpuKernel kernel, const WgWork *work,
-                                 Node *node, WgError *error) {
+/* Under the event timer, puts a node of the launch between its lap's events. */
+static WgStatus time_node(Builder *builder, WgWorkKind kind, Node *node, WgError *error) {
     const WgCard *card = builder->gpu->card;
-    WG_TRY(wg_launch_add_node(card, kernel, work, builder->graph, &node->exit, error));
-    node->entry = node->exit;
-    const WgCuHandle *events = NULL;
-    if (builder->is_for_launch) {
-        WG_TRY(wg_timer_events(builder->gpu->timer, builder->next_kernel++, &events, error));
+    const bool is_timed = kind == WG_WORK_KERNEL || kind == WG_WORK_COPY || kind == WG_WORK_FILL;
+    WgLap *lap = NULL;
+    if (builder->is_for_launch && is_timed) {
+        WG_TRY(wg_gpu_find_lap(builder->gpu, builder->operations, builder->object->context, &lap,
+                               error));
     }
-    if (events == NULL) {
+    builder->operations += is_timed || kind == WG_WORK_HOST_CALL;
+    node->exit = node->entry;
+    if (lap == NULL) {
         return WG_OK;
     }
+    const WgCuHandle *events = lap->events;
     WgCuHandle graph = builder->graph;
     WgCuHandle middle = node->exit;
     WG_TRY(WG_CUDA(card->cuda, cuGraphAddEventRecordNode(&node->entry, graph, NULL, 0, events[0]),
@@ -110,9 +113,11 @@ static WgStatus add_kernel(Builder *builder, WgWork work, Node *node, WgError *e
     work.launch = &launch;
     builder->flags |= work.has_priority ? WG_CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0;
     if (builder->is_for_launch && builder->gpu->probe != NULL) {
-        WG_TRY(wg_probe_divert(builder->gpu->probe, builder->next_kernel, &kernel, &launch, error));
+        WG_TRY(
+            wg_probe_divert(builder->gpu->probe, builder->next_kernel++, &kernel, &launch, error));
     }
-    return add_timed_kernel(builder, kernel, &work, node, error);
+    return wg_launch_add_node(builder->gpu->card, kernel, &work, builder->graph, &node->entry,
+                              error);
 }
 
 static WgStatus add_other(const Builder *builder, const WgWork *work, WgCuHandle *node,
@@ -161,8 +166,8 @@ static WgStatus add_all(Builder *builder, WgGpuGraph *graph, WgError *error) {
             WG_TRY(add_kernel(builder, graph->works[i], node, error));
         } else {
             WG_TRY(add_other(builder, &graph->works[i], &node->entry, error));
-            node->exit = node->entry;
         }
+        WG_TRY(time_node(builder, graph->works[i].kind, node, error));
     }
     for (uint32_t i = 0; i < graph->shape.edge_count; i++) {
         const Node *from = &graph->nodes[graph->edges[i].from];
@@ -258,7 +263,7 @@ WgStatus wg_gpu_launch_graph(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuC
         }
     }
     if (gpu->probe != NULL || wg_timer_uses_events(gpu->timer)) {
-        WG_TRY(build(&(Builder){gpu, object, NULL, true, call->first_kernel, 0}, graph, error));
+        WG_TRY(build(&(Builder){gpu, object, NULL, true, call->first_kernel, 0, 0}, graph, error));
     }
     call->graph = &graph->shape;
     call->start_seconds = wg_wall_seconds();

@@ -75,7 +75,7 @@ WgStatus wg_journal_add(WgJournal *journal, const WgOperation *operation, const 
     return WG_OK;
 }
 
-/* CUPTI maps the card's clock onto the host's only to within some microseconds, so the traced times
+/* The card's clock maps onto the host's only to within some microseconds, so the card's times
  * move together if any would come before its call. */
 static void keep_causes_first(WgRecord *life) {
     double lead_ns = 0;
@@ -89,6 +89,7 @@ static void keep_causes_first(WgRecord *life) {
 }
 
 void wg_journal_settle(WgJournal *journal) {
+    journal->is_timed = true;
     keep_causes_first(&journal->life);
     for (const WgHostCall *call = journal->host_calls; call != NULL; call = call->next) {
         for (size_t i = 0; i < WG_MIN(call->operation_count, call->run_count); i++) {
@@ -99,10 +100,10 @@ void wg_journal_settle(WgJournal *journal) {
     }
 }
 
-void wg_journal_hand_over(WgJournal *journal, bool is_traced, WgRecord *record) {
+void wg_journal_hand_over(WgJournal *journal, WgRecord *record) {
     WgRecord *life = &journal->life;
     life->operation_count =
-        is_traced ? WG_MIN(life->operation_count, (size_t)WG_MAX_RECORDED_OPERATIONS) : 0;
+        journal->is_timed ? WG_MIN(life->operation_count, (size_t)WG_MAX_RECORDED_OPERATIONS) : 0;
     while (life->dependency_count > 0 &&
            life->dependencies[life->dependency_count - 1].after >= life->operation_count) {
         life->dependency_count--;
@@ -121,4 +122,5 @@ void wg_journal_clear(WgJournal *journal) {
     }
     wg_ordering_free(&journal->ordering);
     wg_record_free(&journal->life);
+    journal->is_timed = false;
 }

@@ -1,6 +1,6 @@
 /* The timeline of one pass of a program on the card: what it asked for, and when.
  *
- * The trace adds when the card did it. Host calls are not traced, so they note their own times. */
+ * The timer adds when the card did it. Host calls are not traced, so they note their own times. */
 #ifndef WG_DRIVER_JOURNAL_H
 #define WG_DRIVER_JOURNAL_H
 
@@ -13,6 +13,7 @@ typedef struct {
     WgOrdering ordering;
     WgHostCall *host_calls;
     double origin_seconds; /* where the clock starts */
+    bool is_timed;         /* whether every operation has been given its times */
 } WgJournal;
 
 void wg_journal_open(WgJournal *journal, double origin_seconds);
@@ -26,12 +27,12 @@ WgStatus wg_journal_watch(WgJournal *journal, WgWork *work, WgError *error);
 WgStatus wg_journal_add(WgJournal *journal, const WgOperation *operation, const WgWork *work,
                         WgError *error);
 
-/* Completes the times, once the trace has given its own. */
+/* Completes the times, once the timer has given its own. */
 void wg_journal_settle(WgJournal *journal);
 
-/* Moves both into `record`, in place of what that had. Operations that were not traced have
- * no times, and are left out. */
-void wg_journal_hand_over(WgJournal *journal, bool is_traced, WgRecord *record);
+/* Moves both into `record`, in place of what that had. Without their times, the operations are
+ * left out. */
+void wg_journal_hand_over(WgJournal *journal, WgRecord *record);
 
 /* No work may be running. It can be used again at once. */
 void wg_journal_clear(WgJournal *journal);

@@ -62,7 +62,8 @@ WgStatus wg_gpu_load_module(WgDevice *device, const WgModuleImage *image, WgModu
         WG_TRY(load(gpu, used, error));
     }
     if (gpu->finished_passes == 0 && gpu->record->kernel_count == 0) {
-        WG_TRY(wg_timer_suit(gpu->timer, &gpu->modules[gpu->pass.loads].code.cubin, error));
+        WG_TRY(wg_timer_suit(gpu->timer, &gpu->modules[gpu->pass.loads].code.cubin, &gpu->journal,
+                             error));
     }
     *module = (WgModuleId)gpu->pass.loads++;
     return WG_OK;

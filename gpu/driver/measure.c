@@ -3,6 +3,7 @@
 #include "gpu/driver/device.h"
 #include "gpu/driver/placement.h"
 #include "gpu/driver/timelines.h"
+#include "gpu/driver/tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static WgStatus repeat(WgGpuDevice *gpu, WgProgram program, uint32_t fewest, uin
         for (size_t i = 0; i < record->kernel_count; i++) {
             history[i * most + done] = durations_ns[i];
         }
-        wg_journal_hand_over(&gpu->journal, !wg_timer_uses_events(gpu->timer), &timelines[done]);
+        wg_journal_hand_over(&gpu->journal, &timelines[done]);
     }
     for (size_t i = 0; i < record->kernel_count; i++) {
         wg_timer_summarise(&record->kernels[i], &history[i * most], done, record->clock_mhz);
@@ -94,7 +95,7 @@ static WgStatus run_probed(WgGpuDevice *gpu, WgProbe *probe, WgProgram program,
             WG_TRY(wg_probe_read(probe, durations_ns, error));
         }
     }
-    return WG_OK;
+    return wg_record_adopt_trees(gpu->record, &probe->trees, gpu->record->kernel_count, error);
 }
 
 /* The timings stand without a placement, so a failure here becomes each kernel's note. */
@@ -125,7 +126,7 @@ static WgStatus time_and_place(WgGpuDevice *gpu, const WgCupti *cupti, const WgG
     gpu->timer = &timer;
     WgStatus status = WG_OK;
     for (size_t i = 0; i < gpu->module_count && status == WG_OK; i++) {
-        status = wg_timer_suit(&timer, &gpu->modules[i].code.cubin, error);
+        status = wg_timer_suit(&timer, &gpu->modules[i].code.cubin, &gpu->journal, error);
     }
     if (status == WG_OK) {
         status = time_kernels(gpu, program, options, durations_ns, error);
@@ -147,7 +148,7 @@ WgStatus wg_measure(const WgCuda *cuda, const WgCupti *cupti, const WgGpuOptions
     WgStatus status = wg_gpu_device_survey(&gpu, &card, !options->functional, error);
     if (status == WG_OK) {
         status = wg_gpu_device_pass(&gpu, program, error);
-        wg_journal_hand_over(&gpu.journal, false, record);
+        wg_journal_hand_over(&gpu.journal, record);
     }
     if (status == WG_OK && !options->functional) {
         status = time_and_place(&gpu, cupti, options, program, error);

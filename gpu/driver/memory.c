@@ -47,11 +47,16 @@ WgStatus wg_gpu_map_host(WgDevice *device, void *host, uint64_t bytes, WgAddress
     return wg_gpu_hold(gpu, (WgHeld){WG_HELD_MAPPED, *address, host, .bytes = bytes}, start, error);
 }
 
-/* A call of the default stream that began at `start_seconds` has just returned. */
-static WgStatus note_transfer(WgGpuDevice *gpu, const char *name, const WgWork *work,
-                              double start_seconds, WgError *error) {
-    WG_TRY(wg_gpu_note_call(gpu, "copy_engine", name, start_seconds, error));
-    return wg_gpu_note_work(gpu, &(WgGpuCall){.work = work, .start_seconds = start_seconds}, error);
+static WgStatus begin_transfer(WgGpuDevice *gpu, WgGpuCall *call, WgError *error) {
+    return wg_gpu_begin_call(gpu, &(WgGpuObject){.context = gpu->pass.context}, call, error);
+}
+
+/* A call of the default stream has just returned. */
+static WgStatus end_transfer(WgGpuDevice *gpu, const char *name, const WgGpuCall *call,
+                             WgError *error) {
+    WG_TRY(wg_gpu_note_call(gpu, "copy_engine", name, call->start_seconds, error));
+    WG_TRY(wg_gpu_end_call(gpu, &(WgGpuObject){0}, call, error));
+    return wg_gpu_note_work(gpu, call, error);
 }
 
 /* Waiting first keeps the kernels' time and faults apart from a copy to the host's. */
@@ -60,11 +65,11 @@ WgStatus wg_gpu_copy_box(WgDevice *device, const WgBoxCopy *copy, WgError *error
     const bool to_host = copy->to.kind == WG_AT_HOST;
     WG_TRY(to_host ? wg_gpu_await(device, (WgHandle){WG_OF_STREAM, 0}, NULL, error)
                    : wg_gpu_enter(gpu, error));
-    const double start = wg_wall_seconds();
+    WgGpuCall call = {.work = &(WgWork){.kind = WG_WORK_COPY, .copy = copy}};
+    WG_TRY(begin_transfer(gpu, &call, error));
     WG_TRY(wg_transfer_copy_now(gpu->card->cuda, copy, error));
     const char *from = copy->from.kind == WG_AT_HOST ? "to_device" : "on_device";
-    return note_transfer(gpu, to_host ? "to_host" : from,
-                         &(WgWork){.kind = WG_WORK_COPY, .copy = copy}, start, error);
+    return end_transfer(gpu, to_host ? "to_host" : from, &call, error);
 }
 
 WgStatus wg_gpu_copy_to_device(WgDevice *device, WgAddress to, const void *from, uint64_t bytes,
@@ -89,7 +94,8 @@ WgStatus wg_gpu_fill(WgDevice *device, WgAddress to, uint8_t value, uint64_t byt
     WgGpuDevice *gpu = (WgGpuDevice *)device;
     const WgWork work = {.kind = WG_WORK_FILL, .fill = {to, value, 1, bytes, 1, bytes}};
     WG_TRY(wg_gpu_enter(gpu, error));
-    const double start = wg_wall_seconds();
+    WgGpuCall call = {.work = &work};
+    WG_TRY(begin_transfer(gpu, &call, error));
     WG_TRY(WG_CUDA(gpu->card->cuda, cuMemsetD8(to, value, bytes), error));
-    return note_transfer(gpu, "fill", &work, start, error);
+    return end_transfer(gpu, "fill", &call, error);
 }

@@ -73,7 +73,18 @@ typedef struct {
     const WgGraph *graph; /* that the work launches */
     size_t first_kernel;
     double start_seconds; /* when the driver was called */
+    WgLap *lap;           /* under the event timer, during the call */
 } WgGpuCall;
+
+/* Of the operation that comes `later` after the journal's next; NULL unless events do the timing.
+ */
+WgStatus wg_gpu_find_lap(WgGpuDevice *gpu, size_t later, WgContextId context, WgLap **lap,
+                         WgError *error);
+/* Around the driver's call for a kernel, a copy or a fill. */
+WgStatus wg_gpu_begin_call(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuCall *call,
+                           WgError *error);
+WgStatus wg_gpu_end_call(const WgGpuDevice *gpu, const WgGpuObject *stream, const WgGpuCall *call,
+                         WgError *error);
 
 WgStatus wg_gpu_enqueue(WgDevice *device, WgStreamId stream, const WgWork *work, WgError *error);
 WgStatus wg_gpu_launch(WgDevice *device, const WgLaunch *launch, WgError *error);

@@ -2,6 +2,7 @@
 
 #include "gpu/driver/launch.h"
 #include "gpu/driver/placement.h"
+#include "gpu/driver/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +49,15 @@ WgStatus wg_probe_reserve(WgProbe *probe, size_t index, WgError *error) {
                             first + (size_t)kernel->placed_blocks * kernel->warps_per_block, error);
 }
 
-static WgStatus make_twin(const WgCard *card, const WgGpuModule *untouched, WgGpuModule *twin,
+static WgStatus make_twin(const WgCard *card, const WgGpuModule *untouched, WgTwin *twin,
                           WgError *error) {
-    WG_TRY(wg_probe_ptx(untouched->ptx.data, &untouched->cubin, &twin->ptx, error));
-    WG_TRY(wg_module_assemble(twin, card, error));
-    return wg_module_load(twin, card, error);
+    twin->follows_trees = wg_ptx_launches_kernels(untouched->ptx.data);
+    twin->row_offset = wg_tree_argument_offset(&untouched->cubin);
+    twin->untouched = untouched->cubin;
+    WG_TRY((twin->follows_trees ? wg_tree_ptx : wg_probe_ptx)(
+        untouched->ptx.data, &untouched->cubin, &twin->code.ptx, error));
+    WG_TRY(wg_module_assemble(&twin->code, card, error));
+    return wg_module_load(&twin->code, card, error);
 }
 
 static const char *find_obstacle(const WgGpuModule *module, WgContextId context) {
@@ -60,10 +65,12 @@ static const char *find_obstacle(const WgGpuModule *module, WgContextId context)
         return "its code came without PTX, which the probe is added to; compile it with -arch, "
                "which keeps the PTX";
     }
-    if (strstr(module->ptx.data, "__cudaCDP2") != NULL) {
-        return "its module launches kernels, which would not be given the probe's arguments";
+    if (context != 0) {
+        return "the probe's samples are out of a second context's reach";
     }
-    return context != 0 ? "the probe's samples are out of a second context's reach" : NULL;
+    return wg_ptx_launches_kernels(module->ptx.data)
+               ? wg_tree_obstacle(module->ptx.data, &module->cubin)
+               : NULL;
 }
 
 WgStatus wg_probe_add_module(WgProbe *probe, const WgGpuModule *untouched, WgContextId context,
@@ -78,7 +85,7 @@ WgStatus wg_probe_add_module(WgProbe *probe, const WgGpuModule *untouched, WgCon
     const char *obstacle = find_obstacle(untouched, context);
     if (obstacle != NULL) {
         wg_copy_text(twin->absence, sizeof twin->absence, obstacle);
-    } else if (make_twin(probe->card, untouched, &twin->code, &failure) != WG_OK) {
+    } else if (make_twin(probe->card, untouched, twin, &failure) != WG_OK) {
         wg_error_prefix(&failure, "the probe could not be added");
         wg_copy_text(twin->absence, sizeof twin->absence, failure.message);
     }
@@ -109,6 +116,21 @@ static WgStatus match_occupancy(const WgCard *card, WgGpuKernel twin, WgLaunch *
     return WG_OK;
 }
 
+static WgStatus divert_to_tree(const WgProbe *probe, size_t index, WgGpuKernel *kernel,
+                               WgLaunch *launch, WgError *error) {
+    const WgTwin *twin = &probe->twins[launch->module];
+    const bool has_row = index < WG_FIRST_CHILD_ROW - WG_FIRST_HOST_ROW;
+    uint32_t blocks_per_sm = 0;
+    wg_placement_drop(&probe->record->kernels[index],
+                      "its module launches kernels, so the probe followed grids and not blocks");
+    WG_TRY(wg_module_kernel(&twin->code, launch->kernel, kernel, error));
+    memset(launch->arguments + launch->argument_bytes, 0,
+           twin->row_offset - launch->argument_bytes);
+    launch->argument_bytes = twin->row_offset;
+    wg_push_u32(launch, has_row ? WG_FIRST_HOST_ROW + (uint32_t)index : WG_SPARE_ROW);
+    return wg_launch_prepare(probe->card, *kernel, launch, &blocks_per_sm, error);
+}
+
 WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel, WgLaunch *launch,
                          WgError *error) {
     WgKernelRecord *entry = &probe->record->kernels[index];
@@ -116,6 +138,9 @@ WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel
     if (twin == NULL) {
         wg_placement_drop(entry, probe->twins[launch->module].absence);
         return WG_OK;
+    }
+    if (probe->twins[launch->module].follows_trees) {
+        return divert_to_tree(probe, index, kernel, launch, error);
     }
     const bool has_probe = wg_probe_fits(kernel->about);
     bool matched = false;
@@ -134,7 +159,31 @@ WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel
     return WG_OK;
 }
 
-WgStatus wg_probe_read(const WgProbe *probe, const double *durations_ns, WgError *error) {
+static WgStatus read_trees(WgProbe *probe, const WgTwin *twin, WgError *error) {
+    const WgCuda *cuda = probe->card->cuda;
+    WgAddress log = 0;
+    size_t bytes = 0;
+    WG_TRY(WG_CUDA(cuda, cuModuleGetGlobal(&log, &bytes, twin->code.handle, WG_TREE_LOG), error));
+    WgTreeRow *rows = calloc(WG_TREE_ROWS, sizeof *rows);
+    if (rows == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    WgStatus status =
+        WG_CUDA(cuda, cuMemcpyDtoH(rows, log, WG_MIN(bytes, WG_TREE_ROWS * sizeof *rows)), error);
+    if (status == WG_OK) {
+        status = wg_trees_add_log(&probe->trees, rows, &twin->untouched, error);
+    }
+    free(rows);
+    return status;
+}
+
+WgStatus wg_probe_read(WgProbe *probe, const double *durations_ns, WgError *error) {
+    wg_record_free(&probe->trees);
+    for (size_t i = 0; i < probe->twin_count; i++) {
+        if (probe->twins[i].follows_trees && wg_probe_twin(probe, i) != NULL) {
+            WG_TRY(read_trees(probe, &probe->twins[i], error));
+        }
+    }
     const size_t bytes = bytes_for(probe->first_sample[probe->record->kernel_count]);
     WgProbeSample *samples = malloc(bytes);
     if (samples == NULL) {
@@ -162,6 +211,7 @@ WgStatus wg_probe_close(WgProbe *probe, WgStatus status, WgError *error) {
     for (size_t i = 0; i < probe->twin_count; i++) {
         status = wg_module_free(&probe->twins[i].code, probe->card, status, error);
     }
+    wg_record_free(&probe->trees);
     free(probe->twins);
     free(probe->first_sample);
     *probe = (WgProbe){0};

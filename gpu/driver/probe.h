@@ -1,7 +1,8 @@
 /* The placement probe on the card: probed modules, their sample buffer, and their launches.
  *
  * In a probed pass a twin replaces its module for every launch and every variable. A launch that
- * cannot be placed still runs the twin, with no room for samples. */
+ * cannot be placed still runs the twin, with no room for samples. The twin of a module whose
+ * kernels launch kernels has the tree probe instead. */
 #ifndef WG_DRIVER_PROBE_H
 #define WG_DRIVER_PROBE_H
 
@@ -12,6 +13,9 @@
 typedef struct {
     WgGpuModule code;
     char absence[WG_TEXT_SIZE]; /* why the module has no twin; else empty */
+    bool follows_trees;
+    uint32_t row_offset; /* among the arguments, if it does */
+    WgCubin untouched;   /* then a view of its module's, which outlives it */
 } WgTwin;
 
 typedef struct {
@@ -22,6 +26,7 @@ typedef struct {
     size_t *first_sample; /* of each reserved kernel, then the total */
     size_t capacity;      /* in samples */
     WgAddress samples;
+    WgRecord trees; /* of the pass that was last read, for wg_record_adopt_trees */
 } WgProbe;
 
 /* Reserves the placement of the record's kernels. If it has none yet, there is room for as many
@@ -46,8 +51,8 @@ WgStatus wg_probe_clear(const WgProbe *probe, WgError *error);
 WgStatus wg_probe_divert(const WgProbe *probe, size_t index, WgGpuKernel *kernel, WgLaunch *launch,
                          WgError *error);
 
-/* Writes the last pass's placement and durations into the record. */
-WgStatus wg_probe_read(const WgProbe *probe, const double *durations_ns, WgError *error);
+/* Writes the last pass's placement and durations into the record, and keeps its trees. */
+WgStatus wg_probe_read(WgProbe *probe, const double *durations_ns, WgError *error);
 
 /* Returns `status` if that is a failure already. */
 WgStatus wg_probe_close(WgProbe *probe, WgStatus status, WgError *error);

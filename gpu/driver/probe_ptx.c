@@ -1,9 +1,7 @@
 #include "gpu/driver/probe_ptx.h"
 
+#include "gpu/driver/ptx_editor.h"
 #include "sim/api/device.h"
-
-#include <ctype.h>
-#include <string.h>
 
 /* Registers come in eights, and up to 32 never limit a card's occupancy. */
 enum { REGISTER_GRANULE = 8, FREE_REGISTERS = 32, MAX_REGISTERS = 255 };
@@ -57,124 +55,16 @@ static const char epilogue[] = "$wg_probe_exit:\n"
                                "\t}\n"
                                "\tret;\n";
 
-/* Copies PTX to `out` token by token, with edits. */
-typedef struct {
-    FILE *out;
-    const char *copied;        /* all before this has been written or dropped */
-    const char *token, *after; /* the current token; empty at the end */
-} Editor;
-
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$';
-}
-
-static const char *skip_blanks_and_comments(const char *at) {
-    for (;;) {
-        at += strspn(at, " \t\r\n");
-        if (strncmp(at, "//", 2) == 0) {
-            at += strcspn(at, "\n");
-        } else if (strncmp(at, "/*", 2) == 0) {
-            const char *close = strstr(at + 2, "*/");
-            at = close != NULL ? close + 2 : at + strlen(at);
-        } else {
-            return at;
+static void edit_kernel(WgPtxEditor *editor, const WgCubinKernel *kernel) {
+    const uint32_t allotted = (uint32_t)wg_round_up(kernel->registers, REGISTER_GRANULE);
+    wg_ptx_add_parameters(editor, parameters);
+    if (wg_ptx_find_body(editor, WG_MIN(WG_MAX(allotted, FREE_REGISTERS), MAX_REGISTERS))) {
+        wg_ptx_insert_at(editor, editor->after, prologue);
+        for (uint32_t depth = 1; wg_ptx_advance_in_body(editor, &depth);) {
+            wg_ptx_divert_exit(editor);
         }
+        wg_ptx_insert_at(editor, editor->token, epilogue);
     }
-}
-
-/* A token is a string, a word with its dotted parts, or one other character. */
-static bool advance(Editor *editor) {
-    const char *at = editor->token = skip_blanks_and_comments(editor->after);
-    if (*at == '"') {
-        at += 1 + strcspn(at + 1, "\"");
-        at += *at == '"';
-    } else if (is_word_character(*at) || *at == '.' || *at == '%') {
-        do {
-            at++;
-        } while (is_word_character(*at) || *at == '.');
-    } else {
-        at += *at != '\0';
-    }
-    editor->after = at;
-    return at != editor->token;
-}
-
-static bool is(const Editor *editor, const char *text) {
-    const size_t length = (size_t)(editor->after - editor->token);
-    return length == strlen(text) && strncmp(editor->token, text, length) == 0;
-}
-
-static void insert_at(Editor *editor, const char *position, const char *text) {
-    fwrite(editor->copied, 1, (size_t)(position - editor->copied), editor->out);
-    fputs(text, editor->out);
-    editor->copied = position;
-}
-
-static void replace_token(Editor *editor, const char *text) {
-    insert_at(editor, editor->token, text);
-    editor->copied = editor->after;
-}
-
-/* From the token after a kernel's name to the one after its parameter list, which is optional. */
-static void edit_parameters(Editor *editor) {
-    if (!is(editor, "(")) {
-        insert_at(editor, editor->token, "(");
-        fprintf(editor->out, "%s)\n", parameters);
-        return;
-    }
-    bool has_others = false;
-    while (advance(editor) && !is(editor, ")")) {
-        has_others = true;
-    }
-    insert_at(editor, editor->token, has_others ? ", " : "");
-    fputs(parameters, editor->out);
-    advance(editor);
-}
-
-/* Stops at the body's opening brace, or returns false at the end of a mere declaration. */
-static bool edit_directives(Editor *editor, uint32_t registers) {
-    while (!is(editor, "{")) {
-        if (is(editor, ".maxnreg")) {
-            replace_token(editor, "");
-            advance(editor);
-            replace_token(editor, "");
-        } else if (is(editor, ".pragma")) {
-            while (advance(editor) && !is(editor, ";")) {
-            }
-        } else if (is(editor, ";")) {
-            return false;
-        }
-        if (!advance(editor)) {
-            return false;
-        }
-    }
-    const uint32_t allotted = (uint32_t)wg_round_up(registers, REGISTER_GRANULE);
-    insert_at(editor, editor->token, "");
-    fprintf(editor->out, ".maxnreg %u\n", WG_MIN(WG_MAX(allotted, FREE_REGISTERS), MAX_REGISTERS));
-    return true;
-}
-
-static void edit_body(Editor *editor) {
-    insert_at(editor, editor->after, prologue);
-    for (uint32_t depth = 1; depth > 0 && advance(editor);) {
-        if (is(editor, "{")) {
-            depth++;
-        } else if (is(editor, "}")) {
-            depth--;
-        } else if (is(editor, "ret") || is(editor, "ret.uni") || is(editor, "exit")) {
-            replace_token(editor, "bra $wg_probe_exit");
-        }
-    }
-    insert_at(editor, editor->token, epilogue);
-}
-
-static const WgCubinKernel *named_kernel(const Editor *editor, const WgCubin *cubin) {
-    for (size_t i = 0; i < cubin->kernel_count; i++) {
-        if (is(editor, cubin->kernels[i].name)) {
-            return &cubin->kernels[i];
-        }
-    }
-    return NULL;
 }
 
 bool wg_probe_fits(const WgCubinKernel *kernel) {
@@ -182,16 +72,12 @@ bool wg_probe_fits(const WgCubinKernel *kernel) {
 }
 
 WgStatus wg_probe_ptx(const char *ptx, const WgCubin *untouched, WgBytes *probed, WgError *error) {
-    Editor editor = {.copied = ptx, .token = ptx, .after = ptx};
+    WgPtxEditor editor = {.copied = ptx, .token = ptx, .after = ptx};
     WG_TRY(wg_bytes_open(probed, &editor.out, error));
-    while (advance(&editor)) {
-        const bool starts_kernel = is(&editor, ".entry") && advance(&editor);
-        const WgCubinKernel *kernel = starts_kernel ? named_kernel(&editor, untouched) : NULL;
-        if (kernel != NULL && wg_probe_fits(kernel) && advance(&editor)) {
-            edit_parameters(&editor);
-            if (edit_directives(&editor, kernel->registers)) {
-                edit_body(&editor);
-            }
+    while (wg_ptx_advance(&editor)) {
+        const WgCubinKernel *kernel = wg_ptx_entry(&editor, untouched);
+        if (kernel != NULL && wg_probe_fits(kernel)) {
+            edit_kernel(&editor, kernel);
         }
     }
     fputs(editor.copied, editor.out);

@@ -4,6 +4,7 @@
 #include "gpu/driver/placement.h"
 #include "gpu/driver/timelines.h"
 #include "gpu/driver/timer.h"
+#include "gpu/driver/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t *counts;     /* of each kernel's durations */
     WgRecord *timelines;  /* `most` places, for the runs that did as the first did */
     uint32_t timeline_count;
-    size_t operation_count; /* of the first run */
+    size_t operation_count, kernel_count; /* of the first run */
 } History;
 
 /* After one launch that differs, a like one may be another step of the program. */
@@ -96,20 +97,20 @@ static void move_placement(WgKernelRecord *to, WgKernelRecord *from) {
 
 static WgStatus place_kernels(const History *history, WgError *error) {
     WgRecord run = {0};
-    const WgStatus status =
-        history->process.run(history->process.context, WG_PASS_PROBED, &run, error);
+    WgStatus status = history->process.run(history->process.context, WG_PASS_PROBED, &run, error);
     wg_placement_drop_all(history->record, UNSTEADY ", and the probed run did not repeat this one");
     const size_t count = status == WG_OK ? count_repeated(history->record, &run) : 0;
     for (size_t i = 0; i < count; i++) {
         move_placement(&history->record->kernels[i], &run.kernels[i]);
     }
+    status = status == WG_OK ? wg_record_adopt_trees(history->record, &run, count, error) : status;
     wg_record_free(&run);
     return status;
 }
 
 static void note_fewer_runs(const History *history) {
     const WgRecord *record = history->record;
-    for (size_t i = 0; i < record->kernel_count; i++) {
+    for (size_t i = 0; i < history->kernel_count; i++) {
         WgKernelRecord *kernel = &record->kernels[i];
         if (history->counts[i] < record->repeats) {
             snprintf(kernel->placement_note, sizeof kernel->placement_note,
@@ -154,7 +155,8 @@ WgStatus wg_gpu_repeat(const WgGpuOptions *options, WgProcess process, WgRecord 
                        calloc(record->kernel_count, sizeof(uint32_t)),
                        calloc(most, sizeof(WgRecord)),
                        0,
-                       record->operation_count};
+                       record->operation_count,
+                       record->kernel_count};
     const bool has_room =
         history.durations_ns != NULL && history.counts != NULL && history.timelines != NULL;
     if (has_room) {

@@ -2,6 +2,7 @@
 
 #include "gpu/driver/device.h"
 #include "gpu/driver/placement.h"
+#include "gpu/driver/tree.h"
 
 #include <stdlib.h>
 
@@ -57,8 +58,12 @@ static WgStatus close_pass(WgDevice *device, WgStatus status, WgError *error) {
     if (status != WG_OK) {
         wg_placement_drop_all(pass->gpu.record, "the run failed");
     }
-    const bool is_traced = status == WG_OK && pass->timer.cupti != NULL;
-    wg_journal_hand_over(&pass->gpu.journal, is_traced, pass->gpu.record);
+    WgRecord *record = pass->gpu.record;
+    pass->gpu.journal.is_timed &= status == WG_OK;
+    wg_journal_hand_over(&pass->gpu.journal, record);
+    if (status == WG_OK) {
+        status = wg_record_adopt_trees(record, &pass->probe.trees, record->kernel_count, error);
+    }
     return release(pass, status, error);
 }
 

@@ -10,17 +10,7 @@
 void wg_timer_start(WgTimer *timer, const WgCuda *cuda, const WgCupti *cupti) {
     WgError ignored;
     const bool traces = cupti != NULL && wg_cupti_start(cupti, &ignored) == WG_OK;
-    *timer = (WgTimer){.cuda = cuda, .cupti = traces ? cupti : NULL};
-}
-
-WgStatus wg_timer_suit(WgTimer *timer, const WgCubin *code, WgError *error) {
-    for (size_t i = 0; timer != NULL && timer->cupti != NULL && i < code->kernel_count; i++) {
-        if (wg_is_runtimes_kernel(code->kernels[i].name)) {
-            WG_TRY(wg_cupti_stop(timer->cupti, WG_OK, error));
-            timer->cupti = NULL;
-        }
-    }
-    return WG_OK;
+    *timer = (WgTimer){.cuda = cuda, .cupti = traces ? cupti : NULL, .stopwatch.cuda = cuda};
 }
 
 const char *wg_timer_name(const WgTimer *timer) {
@@ -29,23 +19,6 @@ const char *wg_timer_name(const WgTimer *timer) {
 
 bool wg_timer_uses_events(const WgTimer *timer) {
     return timer != NULL && timer->cupti == NULL;
-}
-
-WgStatus wg_timer_events(WgTimer *timer, size_t kernel, const WgCuHandle **events, WgError *error) {
-    *events = NULL;
-    if (!wg_timer_uses_events(timer)) {
-        return WG_OK;
-    }
-    for (; timer->event_count < 2 * kernel + 2; timer->event_count++) {
-        void *all = wg_grow((void *)timer->events, timer->event_count, sizeof(WgCuHandle));
-        if (all == NULL) {
-            return WG_OUT_OF_MEMORY(error);
-        }
-        timer->events = (WgCuHandle *)all;
-        WG_TRY(WG_CUDA(timer->cuda, cuEventCreate(&timer->events[timer->event_count], 0), error));
-    }
-    *events = &timer->events[2 * kernel];
-    return WG_OK;
 }
 
 WgStatus wg_timer_forget(WgTimer *timer, WgError *error) {
@@ -79,23 +52,30 @@ static WgStatus read_trace(const WgTimer *timer, WgJournal *journal, WgError *er
     return status;
 }
 
-WgStatus wg_timer_collect(const WgTimer *timer, WgJournal *journal, double *durations_ns,
-                          WgError *error) {
-    if (timer->cupti != NULL) {
-        WG_TRY(read_trace(timer, journal, error));
-    }
-    for (size_t i = 0; i < journal->life.operation_count; i++) {
-        const WgOperation *operation = &journal->life.operations[i];
-        if (operation->kernel == WG_NONE) {
+WgStatus wg_timer_suit(WgTimer *timer, const WgCubin *code, WgJournal *journal, WgError *error) {
+    for (size_t i = 0; timer != NULL && timer->cupti != NULL && i < code->kernel_count; i++) {
+        if (!wg_is_runtimes_kernel(code->kernels[i].name)) {
             continue;
         }
-        durations_ns[operation->kernel] = round(operation->end_ns - operation->start_ns);
-        if (timer->cupti == NULL) {
-            const WgCuHandle *pair = &timer->events[2 * (size_t)operation->kernel];
-            float milliseconds = 0;
-            WG_TRY(
-                WG_CUDA(timer->cuda, cuEventElapsedTime(&milliseconds, pair[0], pair[1]), error));
-            durations_ns[operation->kernel] = (double)milliseconds * 1e6;
+        if (journal->life.operation_count > 0) {
+            WG_TRY(WG_CUDA(timer->cuda, cuCtxSynchronize(), error));
+            WG_TRY(read_trace(timer, journal, error));
+        }
+        timer->stopwatch.first_operation = journal->life.operation_count;
+        WG_TRY(wg_cupti_stop(timer->cupti, WG_OK, error));
+        timer->cupti = NULL;
+    }
+    return WG_OK;
+}
+
+WgStatus wg_timer_collect(const WgTimer *timer, WgJournal *journal, double *durations_ns,
+                          WgError *error) {
+    WG_TRY(timer->cupti != NULL ? read_trace(timer, journal, error)
+                                : wg_stopwatch_read(&timer->stopwatch, journal, error));
+    for (size_t i = 0; i < journal->life.operation_count; i++) {
+        const WgOperation *operation = &journal->life.operations[i];
+        if (operation->kernel != WG_NONE) {
+            durations_ns[operation->kernel] = round(operation->end_ns - operation->start_ns);
         }
     }
     return WG_OK;
@@ -115,13 +95,10 @@ WgStatus wg_timer_stop(WgTimer *timer, WgStatus status, WgError *error) {
     if (timer->cupti != NULL) {
         status = wg_cupti_stop(timer->cupti, status, error);
     }
-    for (size_t i = 0; i < timer->event_count; i++) {
-        status = WG_CUDA_AFTER(status, timer->cuda, cuEventDestroy(timer->events[i]), error);
-    }
+    status = wg_stopwatch_free(&timer->stopwatch, status, error);
     if (timer->primer != NULL) {
         status = WG_CUDA_AFTER(status, timer->cuda, cuMemFreeHost(timer->primer), error);
     }
-    free((void *)timer->events);
     *timer = (WgTimer){0};
     return status;
 }

@@ -1,19 +1,17 @@
-/* Times one pass of a program: all of its operations with CUPTI, or else its kernels alone, with
- * events around each. */
+/* Times the operations of one pass of a program: with CUPTI, or else with events around each. */
 #ifndef WG_DRIVER_TIMER_H
 #define WG_DRIVER_TIMER_H
 
 #include "gpu/driver/cuda.h"
 #include "gpu/driver/cupti.h"
-#include "gpu/driver/journal.h"
+#include "gpu/driver/stopwatch.h"
 #include "gpu/toolchain/cubin.h"
 
 typedef struct {
     const WgCuda *cuda;
     const WgCupti *cupti; /* NULL when events do the timing */
-    size_t event_count;
-    WgCuHandle *events; /* two for each kernel, made when it is first launched */
-    void *primer;       /* a pinned byte */
+    WgStopwatch stopwatch;
+    void *primer; /* a pinned byte */
     size_t primings;
 } WgTimer;
 
@@ -22,15 +20,12 @@ void wg_timer_start(WgTimer *timer, const WgCuda *cuda, const WgCupti *cupti);
 
 /* Before any kernel: turns to events if the code launches kernels. CUPTI would time only a parent's
  * own blocks, and hold the host for over 100 us at each. `timer` may be NULL. */
-WgStatus wg_timer_suit(WgTimer *timer, const WgCubin *code, WgError *error);
+WgStatus wg_timer_suit(WgTimer *timer, const WgCubin *code, WgJournal *journal, WgError *error);
 
 /* "cupti" or "events". */
 const char *wg_timer_name(const WgTimer *timer);
 
 bool wg_timer_uses_events(const WgTimer *timer);
-
-/* The events to record before and after a kernel. NULL with CUPTI, or for a NULL timer. */
-WgStatus wg_timer_events(WgTimer *timer, size_t kernel, const WgCuHandle **events, WgError *error);
 
 /* Drops the finished work, which is not the program's. */
 WgStatus wg_timer_forget(WgTimer *timer, WgError *error);
@@ -39,7 +34,7 @@ WgStatus wg_timer_forget(WgTimer *timer, WgError *error);
  * gives it one before the program starts. */
 WgStatus wg_timer_prime(WgTimer *timer, WgError *error);
 
-/* One duration for each kernel of the pass that has just finished, and with CUPTI its timeline. */
+/* One duration for each kernel of the pass that has just finished, and its timeline. */
 WgStatus wg_timer_collect(const WgTimer *timer, WgJournal *journal, double *durations_ns,
                           WgError *error);
 

@@ -62,15 +62,46 @@ WgStatus wg_gpu_note_work(WgGpuDevice *gpu, const WgGpuCall *call, WgError *erro
     return wg_ordering_add_work(&gpu->journal.ordering, &ordered, error);
 }
 
-static WgStatus submit_prepared(WgGpuDevice *gpu, WgGpuKernel kernel, const WgWork *work,
-                                WgCuHandle stream, WgGpuCall *call, WgError *error) {
-    const WgCuda *cuda = gpu->card->cuda;
-    const WgCuHandle *events = NULL;
-    WG_TRY(wg_timer_events(gpu->timer, call->first_kernel, &events, error));
-    WG_TRY(events != NULL ? WG_CUDA(cuda, cuEventRecord(events[0], stream), error) : WG_OK);
+WgStatus wg_gpu_find_lap(WgGpuDevice *gpu, size_t later, WgContextId context, WgLap **lap,
+                         WgError *error) {
+    *lap = NULL;
+    return wg_timer_uses_events(gpu->timer)
+               ? wg_stopwatch_lap(&gpu->timer->stopwatch, gpu->journal.life.operation_count + later,
+                                  wg_gpu_context(gpu, context), lap, error)
+               : WG_OK;
+}
+
+WgStatus wg_gpu_begin_call(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuCall *call,
+                           WgError *error) {
+    WG_TRY(wg_gpu_find_lap(gpu, 0, stream->context, &call->lap, error));
+    WG_TRY(call->lap != NULL ? wg_lap_begin(gpu->card->cuda, call->lap, stream->handle, error)
+                             : WG_OK);
     call->start_seconds = wg_wall_seconds();
-    WG_TRY(wg_launch_submit(gpu->card, kernel, work, stream, error));
-    return events != NULL ? WG_CUDA(cuda, cuEventRecord(events[1], stream), error) : WG_OK;
+    return WG_OK;
+}
+
+WgStatus wg_gpu_end_call(const WgGpuDevice *gpu, const WgGpuObject *stream, const WgGpuCall *call,
+                         WgError *error) {
+    return call->lap != NULL ? wg_lap_end(gpu->card->cuda, call->lap, stream->handle,
+                                          call->work->kind == WG_WORK_KERNEL, error)
+                             : WG_OK;
+}
+
+static WgStatus submit_prepared(WgGpuDevice *gpu, WgGpuKernel kernel, const WgWork *work,
+                                const WgGpuObject *stream, WgGpuCall *call, WgError *error) {
+    WG_TRY(wg_gpu_begin_call(gpu, stream, call, error));
+    WG_TRY(wg_launch_submit(gpu->card, kernel, work, stream->handle, error));
+    return wg_gpu_end_call(gpu, stream, call, error);
+}
+
+static WgStatus submit_transfer(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuCall *call,
+                                WgError *error) {
+    const WgCuda *cuda = gpu->card->cuda;
+    const WgWork *work = call->work;
+    WG_TRY(wg_gpu_begin_call(gpu, stream, call, error));
+    WG_TRY(work->kind == WG_WORK_COPY ? wg_transfer_copy(cuda, work->copy, stream->handle, error)
+                                      : wg_transfer_fill(cuda, &work->fill, stream->handle, error));
+    return wg_gpu_end_call(gpu, stream, call, error);
 }
 
 static WgStatus submit_kernel(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuCall *call,
@@ -80,13 +111,13 @@ static WgStatus submit_kernel(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpu
     WG_TRY(wg_gpu_ready_kernel(gpu, launch, stream->context, &ready, error));
     WG_TRY(wg_gpu_count_kernel(gpu, &ready, launch, error));
     if (gpu->probe == NULL) {
-        return submit_prepared(gpu, ready.kernel, call->work, stream->handle, call, error);
+        return submit_prepared(gpu, ready.kernel, call->work, stream, call, error);
     }
     WgLaunch probed = *launch;
     WgWork work = *call->work;
     work.launch = &probed;
     WG_TRY(wg_probe_divert(gpu->probe, call->first_kernel, &ready.kernel, &probed, error));
-    return submit_prepared(gpu, ready.kernel, &work, stream->handle, call, error);
+    return submit_prepared(gpu, ready.kernel, &work, stream, call, error);
 }
 
 /* The driver fixes whether an event keeps time when it makes one. So the event is made anew, unless
@@ -117,9 +148,8 @@ static WgStatus submit(WgGpuDevice *gpu, const WgGpuObject *stream, WgGpuCall *c
     case WG_WORK_KERNEL:
         return submit_kernel(gpu, stream, call, error);
     case WG_WORK_COPY:
-        return wg_transfer_copy(cuda, work->copy, stream->handle, error);
     case WG_WORK_FILL:
-        return wg_transfer_fill(cuda, &work->fill, stream->handle, error);
+        return submit_transfer(gpu, stream, call, error);
     case WG_WORK_HOST_CALL:
         return WG_CUDA(cuda, cuLaunchHostFunc(stream->handle, work->host_call, work->host_context),
                        error);
@@ -160,7 +190,7 @@ WgStatus wg_gpu_enqueue(WgDevice *device, WgStreamId stream, const WgWork *work,
     WG_TRY(wg_gpu_enter_context(gpu, object->context, error));
     WG_TRY(wg_journal_watch(&gpu->journal, &watched, error));
     const uint64_t reserved_warps = gpu->record->reserved_warps;
-    WgGpuCall call = {stream, &watched, NULL, gpu->pass.launches, wg_wall_seconds()};
+    WgGpuCall call = {stream, &watched, NULL, gpu->pass.launches, wg_wall_seconds(), NULL};
     const WgStatus status = submit(gpu, object, &call, error);
     if (status != WG_OK) {
         wg_gpu_uncount_kernels(gpu, call.first_kernel, reserved_warps);

@@ -3,6 +3,7 @@
 #include "gpu/toolchain/compile.h"
 #include "gpu/toolchain/fatbin.h"
 #include "gpu/toolchain/listing.h"
+#include "gpu/toolchain/listing_data.h"
 #include "gpu/toolchain/target.h"
 
 #include <gelf.h>
@@ -18,7 +19,17 @@ typedef struct {
     const void *const *objects; /* of linked code: the fatbins that went into it, then NULL */
 } Wrapper;
 
-/* Writes nothing once an object turns out to have no PTX. */
+static bool is_device_runtime(const WgBytes *image) {
+    WgError ignored;
+    WgCubin cubin = {0};
+    const bool is_it = image->data != NULL && wg_cubin_read(image, &cubin, &ignored) == WG_OK &&
+                       cubin.kernel_count > 0 && wg_is_runtimes_kernel(cubin.kernels->name);
+    wg_cubin_free(&cubin);
+    return is_it;
+}
+
+/* Leaves out the device runtime, which is linked in again. Writes nothing once an object turns out
+ * to have no PTX. */
 static WgStatus print_units(const void *const *objects, const char *architecture, FILE *out,
                             bool *is_whole, WgError *error) {
     WgStatus status = WG_OK;
@@ -26,8 +37,9 @@ static WgStatus print_units(const void *const *objects, const char *architecture
         WgBytes cubin;
         WgBytes ptx;
         status = wg_fatbin_unpack(*objects, architecture, &cubin, &ptx, error);
-        *is_whole = status == WG_OK && ptx.data != NULL;
-        if (*is_whole) {
+        const bool is_own = status != WG_OK || !is_device_runtime(&cubin);
+        *is_whole = status == WG_OK && (ptx.data != NULL || !is_own);
+        if (*is_whole && is_own) {
             fprintf(out, WG_PTX_UNIT "%s\n", ptx.data);
         }
         wg_bytes_free(&cubin);

@@ -41,14 +41,17 @@ typedef enum { WG_DEPENDENCY_KINDS(WG_DEPENDENCY_ID) WG_DEPENDENCY_KIND_COUNT } 
 extern const char *const wg_operation_names[], *const wg_dependency_names[];
 
 /* Operations are in the order in which they were asked for, and a graph's in the order of its
- * nodes. So the nth without a parent is the same one on both devices. */
+ * nodes. So the nth without a parent is the same one on both devices. A card lists those
+ * with a parent last. */
 typedef struct {
     WgOperationKind kind;
     uint32_t gpu, context, stream;
-    uint32_t urgency;     /* its stream's priority, negated */
-    uint32_t kernel;      /* its place among the record's kernels, or WG_NONE */
-    uint32_t graph, node; /* 0 and 0 outside a graph */
-    uint32_t parent;      /* the operation whose kernel launched it, or WG_NONE */
+    uint32_t urgency; /* its stream's priority, negated */
+    uint32_t kernel;  /* its place among the record's kernels, or WG_NONE */
+    uint32_t graph;   /* 0 outside a graph */
+    uint32_t
+        node; /* in that; for a kernel's child, the low bits of the launching thread's number */
+    uint32_t parent; /* the operation whose kernel launched it, or WG_NONE */
     uint64_t bytes;
     uint32_t is_pageable;
     double issued_ns; /* when the call that asked for it began */

@@ -60,6 +60,8 @@ static void assert_ran_the_listing(const WgJob *job, const WgKernelRecord *kerne
 
 #define FOR_HOPPER "cluster_sync cluster_histogram async_barrier gemm_cp_async gemm_mma gemm_wgmma"
 
+enum { NESTED_ROOTS = 2, NESTED_CHILDREN = 109 };
+
 START_TEST(a_workload_is_right_timed_and_placed) {
     WgError error;
     WgJob job;
@@ -74,7 +76,8 @@ START_TEST(a_workload_is_right_timed_and_placed) {
         ck_assert_str_eq(record.timer, is_nested ? "events" : "cupti");
         ck_assert_uint_gt(record.kernel_count, 0);
     }
-    for (size_t i = 0; i < record.kernel_count; i++) {
+    ck_assert(!is_nested || record.kernel_count == NESTED_ROOTS + NESTED_CHILDREN);
+    for (size_t i = 0; i < (is_nested ? NESTED_ROOTS : record.kernel_count); i++) {
         assert_timed(&record.kernels[i]);
         if (!is_nested) {
             assert_placed(&record, &record.kernels[i]);

@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static const WgModuleImage image = {.file_name = "k.cu",
                                     .source = "extern \"C\" __global__ void k(int *p) { *p = 1; }",
@@ -14,6 +15,7 @@ typedef struct {
     WgLaunch launch;
     uint32_t launches, passes;
     uint32_t changing_pass, wrong_pass; /* counted from 1; 0 for none */
+    bool dawdles;                       /* so that the card waits for the host */
 } Script;
 
 static Script plain_script(void) {
@@ -32,6 +34,7 @@ static WgStatus follow_script(WgDevice *device, void *context, WgError *error) {
     WG_TRY(wg_upload(device, &word, sizeof word, &address, error));
     wg_push_address(&launch, address);
     launch.grid.y += script->passes == script->changing_pass;
+    nanosleep(&(struct timespec){.tv_nsec = script->dawdles ? 30000000 : 0}, NULL);
     for (uint32_t i = 0; i < script->launches; i++) {
         WG_TRY(wg_launch(device, &launch, error));
     }
@@ -58,6 +61,7 @@ static WgStatus measure(Script *script, WgGpuOptions options, WgError *error) {
 START_TEST(durations_summarise_the_repeats_alone) {
     WgError error;
     Script script = plain_script();
+    fake_card.is_busy = true;
     ASSERT_OK(measure(&script, (WgGpuOptions){.repeats = 5, .event_timer = _i != 0}, &error));
     ck_assert_str_eq(record.timer, _i != 0 ? "events" : "cupti");
     ck_assert_uint_eq(record.repeats, 5);
@@ -71,6 +75,25 @@ START_TEST(durations_summarise_the_repeats_alone) {
         ck_assert_double_eq_tol(kernel->probed_duration_ns, (15 + i) * FAKE_STEP_NS, 0.01);
         ck_assert_uint_eq(kernel->cycles, 2 * (9 + i) * FAKE_STEP_NS);
     }
+}
+
+/* The fake's clock stands still during a call, so the host's time comes off the kernel's here. */
+START_TEST(events_give_a_timeline_and_leave_out_the_call_to_an_idle_stream) {
+    WgError error;
+    Script script = plain_script();
+    script.launches = 100;
+    script.dawdles = true;
+    fake_card.is_busy = _i == 0;
+    const WgGpuOptions options = {.repeats = 1, .event_timer = true, .no_placement = true};
+    ASSERT_OK(measure(&script, options, &error));
+    ck_assert_uint_eq(record.operation_count, 1 + 100 + 1);
+    double call_ns = 0;
+    for (uint32_t i = 1; i <= 100; i++) {
+        const WgOperation *kernel = &record.operations[i];
+        ck_assert_double_eq_tol(kernel->end_ns - kernel[-1].end_ns, (200 + i) * FAKE_STEP_NS, 0.1);
+        call_ns += kernel->start_ns - kernel[-1].end_ns;
+    }
+    ck_assert(_i == 0 ? call_ns < 10 : call_ns > 100);
 }
 
 START_TEST(a_record_has_the_card_its_gpcs_and_the_placement) {
@@ -219,6 +242,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_card_that_is_too_old_is_refused);
     tcase_add_test(tests, a_missing_toolkit_or_gpu_is_unavailable);
     if (has_toolkit()) {
+        tcase_add_loop_test(tests, events_give_a_timeline_and_leave_out_the_call_to_an_idle_stream,
+                            0, 2);
         tcase_add_loop_test(tests, durations_summarise_the_repeats_alone, 0, 2);
         tcase_add_test(tests, a_record_has_the_card_its_gpcs_and_the_placement);
         tcase_add_test(tests, a_functional_run_launches_each_kernel_once);

@@ -1,5 +1,6 @@
 /* The probe's PTX, as ptxas takes it, and what is made of its samples. */
 #include "gpu/driver/placement.h"
+#include "gpu/driver/tree_ptx.h"
 #include "gpu/toolchain/compile.h"
 #include "tests/gpu/toolkit.h"
 #include "tests/support/suite.h"
@@ -43,8 +44,8 @@ START_TEST(a_probed_workload_keeps_its_resources) {
     ASSERT_OK(wg_job_init(&job, wg_workloads[_i]->name, &error));
     ASSERT_OK(wg_job_image(&job, &image, name, sizeof name, &error));
     ASSERT_OK(wg_compile_ptx(image.file_name, image.source, "sm_90a", &ptx, &error));
-    /* The backend probes no module whose kernels launch others. */
-    if (strstr(ptx.data, "__cudaCDP2") == NULL) {
+    /* A module whose kernels launch others gets the tree probe instead. */
+    if (!wg_ptx_launches_kernels(ptx.data)) {
         WgBytes probed = probe_and_assemble(ptx.data, "sm_90a");
         wg_bytes_free(&probed);
     }

@@ -158,10 +158,11 @@ START_TEST(each_launch_of_a_graph_is_timed_and_placed) {
         ck_assert_double_eq_tol(record.kernels[i].duration_ns, (13 + i) * FAKE_STEP_NS, 0.01);
         ck_assert_uint_eq(record.kernels[i].placed_blocks, 3);
     }
-    ck_assert_uint_eq(record.operation_count, _i == 0 ? 14 : 0);
+    ck_assert_uint_eq(record.operation_count, 14);
+    ck_assert_double_eq_tol(record.operations[11].end_ns - record.operations[11].start_ns,
+                            18 * FAKE_STEP_NS, 0.01);
     if (_i == 0) {
         assert_operation(5, WG_OPERATION_FILL, 0, 3);
-        assert_operation(11, WG_OPERATION_KERNEL, 0, 18 * FAKE_STEP_NS);
         assert_operation(13, WG_OPERATION_COPY_TO_HOST, 0, 1);
         ck_assert(record.operations[13].graph == 1 && record.operations[13].node == 5);
     }

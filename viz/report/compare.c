@@ -32,10 +32,13 @@ static bool is_child(const WgRecord *record, size_t kernel, size_t *unseen) {
 
 bool wg_next_launch_pair(const WgRecord *first, const WgRecord *second, WgLaunchPair *pair) {
     const WgRecord *records[] = {first, second};
+    /* A card's children come in another order from run to run, so timelines pair them. */
+    const bool skips_children = first->kernel_count != second->kernel_count ||
+                                first->source == WG_SOURCE_GPU || second->source == WG_SOURCE_GPU;
     for (size_t side = 0; side < WG_COUNT(records); side++) {
         do {
             pair->kernels[side] = pair->unseen_kernels[side]++;
-        } while (first->kernel_count != second->kernel_count &&
+        } while (skips_children &&
                  is_child(records[side], pair->kernels[side], &pair->unseen_operations[side]));
     }
     return pair->kernels[0] < first->kernel_count && pair->kernels[1] < second->kernel_count;

@@ -169,6 +169,8 @@ static json_t *timeline_object(const WgRecord *record, const WgRecord *reference
         {"pairs", whole_if(both.note == NULL, both.pairs)},
         {"reversed", whole_if(both.note == NULL, both.reversed)},
         {"overlap_on_one_side", whole_if(both.note == NULL, both.overlap_on_one_side)},
+        {"paired_children", whole_if(both.note == NULL, both.trees.paired)},
+        {"broken_waits", whole_if(both.note == NULL, both.trees.broken_waits)},
         {"operations", operations},
     };
     return with_members(json_object(), members, WG_COUNT(members));

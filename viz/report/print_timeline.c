@@ -44,6 +44,9 @@ static void print_chart(FILE *stream, const WgRecord *record, const WgStretch *s
     Chart chart = {0};
     for (size_t i = stretch->first; i < stretch->end; i++) {
         const WgOperation *it = &record->operations[i];
+        if (!wg_stretch_counts(stretch, record->operations, i)) {
+            continue;
+        }
         char *row = row_for(&chart, it->parent != WG_NONE ? WG_NONE : it->stream);
         const double scale = CHART_COLUMNS / width_ns;
         const long first =
@@ -93,6 +96,21 @@ void wg_print_timeline(FILE *stream, const WgRecord *record) {
     }
 }
 
+static void print_trees(FILE *stream, const WgTreeComparison *trees, const char *const labels[2]) {
+    const uint32_t most = WG_MAX(trees->grids[0], trees->grids[1]);
+    if (trees->grids[0] == 0 || trees->grids[1] == 0) {
+        if (most > 0) {
+            wg_print_row(stream, "trees", "not compared: one side has no nested launches");
+        }
+        return;
+    }
+    wg_print_row(stream, "trees", "%s of %s have the same parent, thread and shape on both sides",
+                 wg_format_count(trees->paired).text, wg_format_plural(most, "grid").text);
+    wg_print_row(stream, "", "beside an earlier sibling: %u (%s) and %u (%s); %u of %s broken",
+                 trees->overlaps[0], labels[0], trees->overlaps[1], labels[1], trees->broken_waits,
+                 wg_format_plural(trees->waits, "wait").text);
+}
+
 void wg_print_timelines(FILE *stream, const WgRecord *const records[2], const char *const labels[2],
                         bool is_error) {
     const WgTimelineComparison both = wg_compare_timelines(records[0], records[1]);
@@ -115,4 +133,5 @@ void wg_print_timelines(FILE *stream, const WgRecord *const records[2], const ch
                  "of %s, %s ran in the other order, and %s overlap on one side only",
                  wg_format_plural(both.pairs, "pair").text, wg_format_count(both.reversed).text,
                  wg_format_count(both.overlap_on_one_side).text);
+    print_trees(stream, &both.trees, labels);
 }

@@ -33,6 +33,9 @@ static void add_up_times(WgStretch *stretch, const WgOperation *operations, Chan
     stretch->start_ns = INFINITY;
     for (const WgOperation *it = &operations[stretch->first]; it < &operations[stretch->end];
          it++) {
+        if (!wg_stretch_counts(stretch, operations, (size_t)(it - operations))) {
+            continue;
+        }
         const int32_t kernel = it->kind == WG_OPERATION_KERNEL;
         const int32_t copy = !kernel && it->kind != WG_OPERATION_HOST_CALL;
         changes[count++] = (Change){it->start_ns, kernel, copy, 1};
@@ -61,7 +64,7 @@ static void count_kin(WgStretch *stretch, const WgOperation *operations, uint32_
         stretch->depth = WG_MAX(stretch->depth, scratch[i]);
     }
     size_t count = 0;
-    for (size_t i = stretch->first; i < stretch->end; i++) {
+    for (size_t i = stretch->first; i < stretch->host_end; i++) {
         if (operations[i].parent == WG_NONE) {
             scratch[count++] = operations[i].stream;
         }
@@ -80,6 +83,12 @@ WgStretch wg_stretch(const WgRecord *record) {
     }
     while (stretch.first < stretch.end && is_errand(&operations[stretch.end - 1])) {
         stretch.end--;
+    }
+    stretch.host_end = stretch.end;
+    while (stretch.first < stretch.host_end &&
+           (is_errand(&operations[stretch.host_end - 1]) ||
+            operations[stretch.host_end - 1].parent != WG_NONE)) {
+        stretch.host_end--;
     }
     Change *changes = stretch.first < stretch.end ? calloc(2 * stretch.end, sizeof *changes) : NULL;
     uint32_t *scratch = changes != NULL ? calloc(stretch.end, sizeof *scratch) : NULL;
@@ -113,15 +122,10 @@ static size_t next_of_host(const WgRecord *record, size_t index) {
 }
 
 uint32_t wg_paired_operation(const WgRecord *record, size_t index, const WgRecord *other) {
-    size_t ours = next_of_host(record, 0), theirs = next_of_host(other, 0);
-    while (ours < index && theirs < other->operation_count) {
-        ours = next_of_host(record, ours + 1);
-        theirs = next_of_host(other, theirs + 1);
-    }
-    return ours == index && theirs < other->operation_count &&
-                   record->operations[ours].kind == other->operations[theirs].kind
-               ? (uint32_t)theirs
-               : WG_NONE;
+    uint32_t *partners = index < record->operation_count ? wg_pair_operations(record, other) : NULL;
+    const uint32_t partner = partners != NULL ? partners[index] : WG_NONE;
+    free(partners);
+    return partner;
 }
 
 /* Negative for two that lie apart. */
@@ -160,17 +164,18 @@ WgTimelineComparison wg_compare_timelines(const WgRecord *first, const WgRecord 
     size_t count = 0;
     size_t ours = next_of_host(first, sides[0].first),
            theirs = next_of_host(second, sides[1].first);
-    for (; ours < sides[0].end && theirs < sides[1].end &&
+    for (; ours < sides[0].host_end && theirs < sides[1].host_end &&
            first->operations[ours].kind == second->operations[theirs].kind;
          ours = next_of_host(first, ours + 1), theirs = next_of_host(second, theirs + 1)) {
         if (count < WG_COUNT(twins)) {
             twins[count++] = (Twins){&first->operations[ours], &second->operations[theirs]};
         }
     }
-    if (ours < sides[0].end || theirs < sides[1].end) {
+    if (ours < sides[0].host_end || theirs < sides[1].host_end) {
         comparison.note = "the two sides ran different operations";
         return comparison;
     }
+    comparison.trees = wg_compare_trees(first, second);
     comparison.error = sides[0].length_ns / sides[1].length_ns - 1;
     for (size_t later = 1; later < count; later++) {
         for (size_t earlier = 0; earlier < later; earlier++) {
