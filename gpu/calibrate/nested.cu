@@ -24,27 +24,18 @@ extern "C" __global__ void fan(unsigned long long *times, uint32_t count) {
     times[FIRST_CALL] = first;
 }
 
-// With more blocks than one, it is a tree.
-extern "C" __global__ void chain(unsigned long long *times, uint32_t levels) {
+// One thread in each of a grid's first `width` blocks launches a child. As in a real tree, and
+// unlike in a row of calls, each call comes from a block that has only just started.
+extern "C" __global__ void descend(unsigned long long *times, uint32_t levels, uint32_t width,
+                                   uint32_t is_tail) {
     const unsigned long long start = now();
-    if (levels > 0) {
-        chain<<<gridDim.x, 1, 0, cudaStreamFireAndForget>>>(times, levels - 1);
-    }
-    atomicCAS(&times[FIRST_CALL], 0, start);
-    atomicMax(&times[LAST_START], start);
-}
-
-// One thread of each grid launches the next. As in a real tree, and unlike in a row of calls, each
-// call comes from a block that has only just started.
-extern "C" __global__ void descend(unsigned long long *times, uint32_t levels, uint32_t is_tail) {
-    const unsigned long long start = now();
-    if (blockIdx.x != 0 || threadIdx.x != 0) {
+    if (blockIdx.x >= width || threadIdx.x != 0) {
         return;
     }
     if (levels > 0) {
         descend<<<gridDim.x, blockDim.x, 0,
                   is_tail ? cudaStreamTailLaunch : cudaStreamFireAndForget>>>(times, levels - 1,
-                                                                              is_tail);
+                                                                              width, is_tail);
     }
     atomicCAS(&times[FIRST_CALL], 0, start);
     atomicMax(&times[LAST_START], start);

@@ -53,12 +53,14 @@
     REAL(graph, start, "ns", 0, 1e9, "From the end of a stream's earlier work to when a graph's first nodes could start") \
     REAL(graph, gap, "ns", 0, 1e9, "From a node's end to the start of a kernel that depends on it") \
     \
+    REAL(nested, set_up, "ns", 0, 1e9, "Added to the host's first launch from a module whose kernels launch kernels") \
     REAL(nested, call, "ns", 0, 1e9, "A thread's time in a launch from a kernel") \
+    REAL(nested, prepare, "ns", 0, 1e9, "Added while more launches of its kernel are pending than ever before") \
     REAL(nested, interval, "ns", 0, 1e9, "The least time between two such launches, over the whole chip") \
     REAL(nested, start, "ns", 0, 1e9, "From the end of that call to the child's start") \
     REAL(nested, tail, "ns", 0, 1e9, "From a grid's last exit to the start of its tail launch") \
     REAL(nested, report, "ns", 0, 1e9, "From a child's end to its parent's, if that has only been waiting") \
-    REAL(nested, backlog, "ns", 0, 1e9, "The longest that such a report waits for those of other parents") \
+    REAL(nested, backlog, "ns", 0, 1e9, "Added to that while 32 or more such reports are under way") \
     WHOLE(nested, pending, "B", 0, 1048576, "The driver's memory for each launch that may be pending") \
     WHOLE(nested, backing_store, "MB", 0, 1000000, "Reserved for each level at which a CDP1 parent waits") \
     \

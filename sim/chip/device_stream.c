@@ -154,6 +154,12 @@ static double pageable_wake_ns(const WgMachine *machine) {
     return WG_MAX(machine->host_wake, 1000 * machine->copy_latency - before_ns);
 }
 
+static double cost_of_launch(const WgMachine *machine, WgModule *module) {
+    const double set_up_ns = module->awaits_runtime ? machine->nested_set_up : 0;
+    module->awaits_runtime = false;
+    return machine->launch_pushbuffer + set_up_ns;
+}
+
 static WgStatus submit_work(WgModelDevice *device, WgStream *stream, const WgWork *work,
                             const WgWorkOrigin *origin, WgError *error) {
     WgTasks *tasks = &device->tasks;
@@ -166,7 +172,8 @@ static WgStatus submit_work(WgModelDevice *device, WgStream *stream, const WgWor
     }
     WG_TRY(wg_work_task_add(device, work, origin, &facts, &id, error));
     if (work->kind == WG_WORK_KERNEL) {
-        WG_TRY(ring_doorbell(device, machine->launch_pushbuffer, &arrival_ns, error));
+        WgModule *module = &device->modules[work->launch->module];
+        WG_TRY(ring_doorbell(device, cost_of_launch(machine, module), &arrival_ns, error));
     } else {
         device->host.now_ns += cost_of_queueing(machine, work, &facts);
         arrival_ns = device->host.now_ns + machine->launch_doorbell;

@@ -53,6 +53,7 @@ WgStatus wg_module_place(WgModule *module, const char *listing, WgSpaceMap *spac
     }
     module->uses_heap = strstr(listing, ".wg.address malloc ") != NULL ||
                         strstr(listing, "(malloc)") != NULL || strstr(listing, "Malloc)") != NULL;
+    module->awaits_runtime = strstr(listing, "__cudaCDP2") != NULL;
     module->section_addresses = calloc(parsed->section_count + 1, sizeof(WgAddress));
     module->kernels = calloc(parsed->kernel_count + 1, sizeof(WgKernelCode));
     if (module->section_addresses == NULL || module->kernels == NULL) {

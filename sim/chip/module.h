@@ -19,6 +19,7 @@ typedef struct {
     WgAddress *section_addresses;
     WgKernelCode *kernels; /* one for each function of the listing */
     bool uses_heap;
+    bool awaits_runtime; /* it uses the device runtime, which its first launch sets up */
 } WgModule;
 
 /* The caller frees the module whatever the status. Its data lasts as long as the space. */

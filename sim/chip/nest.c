@@ -2,6 +2,7 @@
 
 #include "sim/chip/suspension.h"
 
+#include <math.h>
 #include <search.h>
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ static void close_nest(WgModelDevice *device) {
     wg_suspension_free(nest->suspension);
     free((void *)nest->families);
     free(nest->buffers);
+    free(nest->kernels);
     free(nest);
 }
 
@@ -67,15 +69,26 @@ static WgStatus report_brood(WgModelDevice *device, WgTaskId id, WgError *error)
     (void)error;
     const WgMachine *machine = device->model->machine;
     const WgFamily *family = family_of(device, id);
-    double *free_ns = &device->nest->reporter_free_ns;
     double ns = wg_task(&device->tasks, id)->ready_ns; /* 0 without children */
     if (ns > 0) {
-        ns = WG_MIN(WG_MAX(ns, *free_ns), ns + machine->nested_backlog) + machine->nested_report;
-        *free_ns = WG_MAX(*free_ns, ns);
+        ns = WG_MAX(ns + machine->nested_report, family->heard_ns);
         ns += family->depth == 0 ? machine->nested_report : 0;
     }
     wg_task_finish_at(&device->tasks, id, WG_MAX(ns, family->own_end_ns));
     return WG_OK;
+}
+
+static void report_to_parent(WgModelDevice *device, WgFamily *parent) {
+    const WgMachine *machine = device->model->machine;
+    double *ends_ns = device->nest->reports_end_ns, *earliest_ns = ends_ns;
+    uint32_t crowd = 1;
+    for (double *end_ns = ends_ns; end_ns < ends_ns + WG_MOST_CROWDED_REPORTS - 1; end_ns++) {
+        crowd += *end_ns > device->tasks.now_ns;
+        earliest_ns = *end_ns < *earliest_ns ? end_ns : earliest_ns;
+    }
+    const double share = (sqrt(crowd) - 1) / (sqrt(WG_MOST_CROWDED_REPORTS) - 1);
+    *earliest_ns = device->tasks.now_ns + machine->nested_report + share * machine->nested_backlog;
+    parent->heard_ns = WG_MAX(parent->heard_ns, *earliest_ns);
 }
 
 static WgStatus complete_family(WgModelDevice *device, WgTaskId id, WgError *error) {
@@ -84,7 +97,11 @@ static WgStatus complete_family(WgModelDevice *device, WgTaskId id, WgError *err
     const WgFamily *family = family_of(device, id);
     wg_task_drop_hold(&device->tasks, family->task, device->tasks.now_ns);
     if (family->depth > 0) {
+        if (family->parent != 0) {
+            report_to_parent(device, nest->families[family->parent - 1]);
+        }
         nest->pending--;
+        nest->kernels[family->descriptions].spare++;
         return WG_OK;
     }
     stretch_duration(device, wg_task(&device->tasks, family->task));

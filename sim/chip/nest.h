@@ -2,8 +2,8 @@
  *
  * A grid that has called the device runtime, or was launched by it, has a family: the work that it
  * gave, and its streams and events. Its task ends only once all of that has, tail launches last.
- * A parent hears of its last child's end nested.report later. The device makes one such report at a
- * time, but takes several together rather than let one wait past nested.backlog. */
+ * A parent hears of a child's end nested.report later, and later still while other such reports are
+ * under way: by the square root of their number, up to nested.backlog. */
 #ifndef WG_CHIP_NEST_H
 #define WG_CHIP_NEST_H
 
@@ -24,7 +24,7 @@ typedef enum {
     WG_NEST_BAD_HANDLE = 400,
 } WgNestCode;
 
-enum { WG_MAX_CDP1_DEPTH = 24 };
+enum { WG_MAX_CDP1_DEPTH = 24, WG_MOST_CROWDED_REPORTS = 32 };
 
 /* As CUDA has them until a program sets them. */
 static inline uint64_t wg_nest_limit(const WgModelDevice *device, WgReserve which) {
@@ -60,12 +60,22 @@ typedef struct {
     WgTaskId task;
 } WgChild;
 
+/* The device runtime prepares a description for each pending launch of a kernel, and keeps it for
+ * the next. */
+typedef struct {
+    const WgKernelListing *kernel;
+    uint32_t spare;
+} WgDescriptions;
+
 typedef struct {
     WgTaskId task;
     WgTaskId brood;     /* ends after the grid's own blocks and all its work but tail launches */
     WgTaskId successor; /* in its stream, or 0 */
     double own_end_ns;
-    uint32_t depth; /* 0 for the host's launch */
+    double heard_ns;       /* of the latest of its children to be reported */
+    uint32_t parent;       /* the family that it reports to; 0 for a tail launch and the host's */
+    uint32_t depth;        /* 0 for the host's launch */
+    uint32_t descriptions; /* of a child's kernel: their place in the nest */
     WgNote tail;
     void *notes; /* a search tree; these three last while the grid runs */
     size_t child_count;
@@ -73,14 +83,16 @@ typedef struct {
 } WgFamily;
 
 struct WgNest {
-    size_t family_count, buffer_count;
+    size_t family_count, buffer_count, kernel_count;
+    WgDescriptions *kernels;
     WgFamily **families;
     struct WgArgumentBuffer *buffers;
     uint64_t last_handle;
-    uint64_t pending; /* launches from the taking of their buffers to their ends */
-    double port_free_ns, reporter_free_ns; /* when the device can take the next, and report again */
-    uint32_t pool;                         /* the ledger's row for pending launches, or WG_NONE */
-    uint32_t open_trees;                   /* of the host's launches */
+    uint64_t pending;    /* launches from the taking of their buffers to their ends */
+    double port_free_ns; /* when the device can take the next */
+    double reports_end_ns[WG_MOST_CROWDED_REPORTS - 1]; /* of those that end last */
+    uint32_t pool;       /* the ledger's row for pending launches, or WG_NONE */
+    uint32_t open_trees; /* of the host's launches */
     struct WgSuspension *suspension;
 };
 

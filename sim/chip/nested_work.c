@@ -103,16 +103,20 @@ static WgStatus adopt(const WgNestCall *call, WgTaskId id, WgError *error) {
 }
 
 /* Puts a new task at the end of the stream, and charges the call. */
-static WgStatus submit(const WgNestCall *call, WgNote *stream, WgTaskId id, WgError *error) {
+static WgStatus submit(const WgNestCall *call, WgNote *stream, WgTaskId id, double extra_ns,
+                       WgError *error) {
     const WgMachine *machine = call->context->machine;
     WgTasks *tasks = &call->device->tasks;
     double *free_ns = &call->device->nest->port_free_ns;
-    const double taken_ns =
-        WG_MAX(*free_ns, wg_context_ns(call->context, call->service->cycle) + machine->nested_call);
+    const double called_ns = wg_context_ns(call->context, call->service->cycle);
+    const double taken_ns = WG_MAX(*free_ns, called_ns + machine->nested_call + extra_ns);
     *free_ns = taken_ns + machine->nested_interval;
     call->service->done_at = wg_context_cycle(call->context, taken_ns);
 
     const uint32_t operation = wg_task(tasks, id)->operation;
+    if (operation != WG_NONE) {
+        call->device->record->operations[operation].node = (uint32_t)call->thread;
+    }
     WG_TELL(tasks->observer, adopt, id, call->family->task);
     WG_TRY(note_order(call, stream, operation, error));
     WG_TRY(stream != &call->family->tail ? adopt(call, id, error) : WG_OK);
@@ -187,14 +191,39 @@ static bool has_valid_shape(const WgNestCall *call, const WgLaunch *launch,
            wg_grid_plan(&grid, call->context->machine, kernel, &planned, &ignored) == WG_OK;
 }
 
-static WgStatus add_child(const WgNestCall *call, const WgLaunch *launch, WgNote *stream,
-                          WgError *error) {
+/* Says in *is_new whether one had to be prepared. */
+static WgStatus take_description(struct WgNest *nest, const WgKernelListing *kernel,
+                                 WgFamily *child, bool *is_new, WgError *error) {
+    uint32_t at = 0;
+    while (at < nest->kernel_count && nest->kernels[at].kernel != kernel) {
+        at++;
+    }
+    if (at == nest->kernel_count) {
+        WgDescriptions *all = wg_grow(nest->kernels, nest->kernel_count, sizeof *all);
+        if (all == NULL) {
+            return WG_OUT_OF_MEMORY(error);
+        }
+        nest->kernels = all;
+        all[nest->kernel_count++].kernel = kernel;
+    }
+    child->descriptions = at;
+    *is_new = nest->kernels[at].spare == 0;
+    nest->kernels[at].spare -= !*is_new;
+    return WG_OK;
+}
+
+static WgStatus add_child(const WgNestCall *call, const WgKernelListing *kernel,
+                          const WgLaunch *launch, WgNote *stream, WgError *error) {
     WgModelDevice *device = call->device;
     WgTaskId id;
     WG_TRY(wg_kernel_task_add_child(device, call->family->task, launch, &id, error));
     WgKernelJob *job = wg_task(&device->tasks, id)->job;
     WG_TRY(wg_nest_found_family(device, id, call->family->depth + 1, &job->nest, error));
-    WG_TRY(submit(call, stream, id, error));
+    WgFamily *child = device->nest->families[job->nest - 1];
+    child->parent = stream != &call->family->tail ? call->kernel->nest : 0;
+    bool is_new = false;
+    WG_TRY(take_description(device->nest, kernel, child, &is_new, error));
+    WG_TRY(submit(call, stream, id, is_new ? call->context->machine->nested_prepare : 0, error));
     stream->family = job->nest;
     return WG_OK;
 }
@@ -219,7 +248,8 @@ static WgNestCode launch_child(const WgNestCall *call, const WgArgumentBuffer *b
     }
     memcpy(launch.arguments, bytes_of(call, buffer), launch.argument_bytes);
     return check_arguments(call, &launch) &&
-                   wg_nest_survives(call, add_child(call, &launch, stream, wg_nest_error(call)))
+                   wg_nest_survives(call,
+                                    add_child(call, kernel, &launch, stream, wg_nest_error(call)))
                ? WG_NEST_OK
                : WG_NEST_INVALID_VALUE;
 }
@@ -248,7 +278,7 @@ static WgStatus add_transfer(const WgNestCall *call, const WgWork *work, WgNote 
                                .bytes = facts.bytes,
                                .issued_ns = device->tasks.now_ns};
     WG_TRY(wg_journal_operation(device->record, wg_task(&device->tasks, id), about, error));
-    return submit(call, stream, id, error);
+    return submit(call, stream, id, 0, error);
 }
 
 WgNestCode wg_nested_transfer(const WgNestCall *call, const WgWork *work, uint64_t stream) {

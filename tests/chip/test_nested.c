@@ -79,6 +79,17 @@ START_TEST(tail_launches_run_one_at_a_time) {
     wg_record_free(&record);
 }
 
+START_TEST(a_kernels_launches_are_prepared_once) {
+    WgRecord plain = run_job("warm=1 depth=2", "nested.prepare=0");
+    WgRecord slow = run_job("warm=1 depth=2", "nested.prepare=50000");
+    /* The first tree has two levels of children. */
+    ck_assert_double_eq_tol(slow.kernels[0].duration_ns - plain.kernels[0].duration_ns, 2 * 50000,
+                            1000);
+    ck_assert_double_eq_tol(slow.kernels[1].duration_ns, plain.kernels[1].duration_ns, 1000);
+    wg_record_free(&plain);
+    wg_record_free(&slow);
+}
+
 static uint64_t held_by(const WgRecord *record, const char *holder) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < record->holding_count; i++) {
@@ -116,6 +127,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_child_lies_within_its_parents_operation, 0, WG_COUNT(manners));
     tcase_add_test(tests, tail_launches_run_one_at_a_time);
     tcase_add_loop_test(tests, only_levels_that_wait_get_backing_store, 0, 2);
+    tcase_add_test(tests, a_kernels_launches_are_prepared_once);
     tcase_add_test(tests, limits_stop_the_nesting);
     tcase_add_loop_test(tests, a_waiting_parent_leaves_its_room_to_others, 0, 2);
 }

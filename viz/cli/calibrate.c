@@ -42,7 +42,8 @@ static WgStatus calibrate(const Arguments *arguments, WgError *error) {
     WG_TRY(wg_calibrate(on_model ? wg_model_runner(&model) : wg_gpu_runner(&gpu), &options,
                         &measured, error));
     const char *path = arguments->text[OPTION_OUTPUT];
-    printf("Source: %s%s. %s\n", on_model ? "the model of " : "this machine's ", measured.chip_name,
+    printf("Source: %s%s. %s\n", on_model ? "the model of " : "this machine's GPU",
+           on_model ? measured.chip_name : "",
            path == NULL ? "Add -o FILE.ini to keep the figures." : "Use the file with --machine.");
     return path == NULL ? WG_OK : write_machine(&measured, path, error);
 }
