@@ -7,6 +7,7 @@
 #include "sim/chip/effects.h"
 #include "sim/chip/shortcuts.h"
 #include "sim/chip/survey.h"
+#include "sim/chip/warm_up.h"
 #include "sim/chip/watch.h"
 
 /* What lasts while an SM runs. */
@@ -155,29 +156,6 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint32_t first_seat, uint3
     }
 }
 
-WG_INLINE const WgResidentWarp *warp_in_seat(const WgSm *sm, uint32_t seat) {
-    return &sm->warps[seat % WG_SUBCORE_WARPS * WG_SUBCORES + seat / WG_SUBCORE_WARPS];
-}
-
-/* Since its last epoch, other SMs have pushed this one out of the host's cache. */
-WG_INLINE void prefetch_warps(const WgSm *sm, uint64_t until) {
-    wg_prefetch(&sm->readiness, sizeof sm->readiness);
-    for (uint32_t index = 0; index < WG_SUBCORES; index++) {
-        wg_prefetch(&sm->subcores[index], offsetof(WgSubcore, registers.machine));
-    }
-    const uint64_t due = wg_seats_ready_before(&sm->readiness, until);
-    WG_FOR_BITS_IN(seat, due) {
-        wg_prefetch_warp(warp_in_seat(sm, seat));
-    }
-    WG_FOR_BITS_IN(seat, due) {
-        const WgResidentWarp *warp = warp_in_seat(sm, seat);
-        const uint32_t line = wg_fetch_line(warp->tenant->code_hash, warp->state.pc) + 1;
-        wg_prefetch_operands(warp, &warp->code[warp->state.pc]);
-        wg_prefetch(warp->state.pc == 0 ? (const void *)&warp->place : warp->tenant, 1);
-        wg_prefetch(&sm->fetch.near[wg_fetch_place(sm->machine, line)], 1);
-    }
-}
-
 /* Issues from `first` on, until the window ends, an event is due, or `until` comes. Returns a cycle
  * before which nothing more can issue. */
 WG_WIDE_INLINE uint64_t run_window(WgSm *sm, Shift *shift, uint64_t first, uint64_t until,
@@ -206,7 +184,7 @@ WG_WIDE_INLINE uint64_t run_window(WgSm *sm, Shift *shift, uint64_t first, uint6
 WG_WIDE_INLINE void run_cycles(WgSm *sm, uint64_t until, uint64_t epoch_end, bool is_watched) {
     Shift shift;
     WgReadiness *readiness = &sm->readiness;
-    prefetch_warps(sm, until);
+    wg_warm_up(sm, until);
     shift.run.trap = WG_TRAP_NONE;
     shift.epoch_end = epoch_end;
     wg_bank_memo_clear(&shift.memo);

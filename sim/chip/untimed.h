@@ -7,6 +7,7 @@
 #include "sim/chip/effects.h"
 #include "sim/chip/observation.h"
 #include "sim/chip/shortcuts.h"
+#include "sim/chip/warm_up.h"
 
 enum { PREFETCHED_ROWS = 16 };
 

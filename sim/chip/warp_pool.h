@@ -13,11 +13,6 @@ static inline uint32_t wg_boards_awaited_by(const WgInstruction *instruction) {
     return instruction->control.wait_mask | 1U << WG_FENCE_SCOREBOARD;
 }
 
-WG_INLINE void wg_prefetch_warp(const WgResidentWarp *warp) {
-    wg_prefetch(warp->boards.clear_at, offsetof(WgResidentWarp, state.uniforms[16]) -
-                                           offsetof(WgResidentWarp, boards.clear_at));
-}
-
 /* A chip's registers are far more than the host's cache holds, and other warps issue meanwhile. */
 WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruction *next) {
 #pragma GCC unroll 4

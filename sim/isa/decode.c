@@ -13,6 +13,9 @@
 
 enum { MAX_WORDS = 16, CONTROL_SHIFT = 41 };
 
+/* About as many instructions as a warp issues in an epoch of a full SM. */
+enum { COMING_INSTRUCTIONS = 12 };
+
 static WgControl decode_control(uint64_t high_word) {
     const uint32_t bits = (uint32_t)(high_word >> CONTROL_SHIFT);
     return (WgControl){.stall = bits & 15,
@@ -346,6 +349,25 @@ static uint32_t pooled_registers(const WgKernelListing *kernel) {
     return (uint32_t)WG_MIN(most, WG_MAX_THREAD_REGISTERS);
 }
 
+static uint64_t low_rows(uint32_t first, uint32_t count) {
+    return first < 64 ? ((UINT64_C(1) << WG_MIN(count, WG_WIDEST_OPERAND)) - 1) << first : 0;
+}
+
+static void list_coming_rows(WgInstruction *instructions, size_t count) {
+    for (size_t pc = 0; pc < count; pc++) {
+        const WgInstruction *in = &instructions[pc];
+        uint64_t rows = in->destination.kind == WG_REGISTER
+                            ? low_rows(in->destination.index, wg_result_words(in))
+                            : 0;
+        for (uint32_t i = 0; i < WG_HINTED_ROWS; i++) {
+            rows |= low_rows(in->rows[i] / sizeof(WgRow), in->rows[i] != 0); /* 0 is also none */
+        }
+        for (size_t back = 0; back < COMING_INSTRUCTIONS && back <= pc; back++) {
+            instructions[pc - back].coming_rows |= rows;
+        }
+    }
+}
+
 static void sum_up(WgInstruction *instructions, size_t count) {
     for (WgInstruction *in = instructions; in + 1 < instructions + count; in++) {
         in[1].common_before = in->common_before + in->work.common;
@@ -388,6 +410,7 @@ WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors
     for (size_t i = 0; i < code->segment_count; i++) {
         WG_TRY(close_segment(code, &code->segments[i], error));
     }
+    list_coming_rows(code->instructions, code->joined.line_count);
     sum_up(code->instructions, code->joined.line_count + 1);
     code->is_synchronous = is_synchronous(code);
     return WG_OK;

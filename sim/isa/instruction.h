@@ -178,6 +178,7 @@ struct WgInstruction {
     uint8_t read_count;
     WgBankedRead reads[WG_MAX_BANKED_READS];
 
+    uint64_t coming_rows; /* the set of low registers that it and the next few use */
     WgModifiers modifiers;
     WgOperand destination;
     uint8_t predicate_results[2]; /* WG_PT where there is none */

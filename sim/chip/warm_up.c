@@ -1,0 +1,56 @@
+#include "sim/chip/warm_up.h"
+
+/* Of more than this, an epoch is unlikely to touch most. */
+enum { MOST_SHARED_BYTES = 4096 };
+
+static uint64_t slots_in(uint64_t seats) {
+    uint64_t slots = 0;
+    WG_FOR_BITS_IN(seat, seats) {
+        slots |= UINT64_C(1) << (seat % WG_SUBCORE_WARPS * WG_SUBCORES + seat / WG_SUBCORE_WARPS);
+    }
+    return slots;
+}
+
+static void prefetch_units(const WgSm *sm) {
+    wg_prefetch(&sm->readiness, sizeof sm->readiness);
+    for (uint32_t index = 0; index < WG_SUBCORES; index++) {
+        wg_prefetch(&sm->subcores[index], offsetof(WgSubcore, registers.machine));
+        wg_prefetch(sm->lsu.queues[index].left_at, 1);
+        wg_prefetch(&sm->lsu.queues[index].oldest, 1);
+    }
+}
+
+/* Returns the slots of its warps that wait at the usual barrier. */
+static uint64_t prefetch_block(const WgResidentBlock *block) {
+    wg_prefetch(&block->tenant->account, sizeof block->tenant->account);
+    if (block->shared_span <= MOST_SHARED_BYTES) {
+        wg_prefetch(block->shared, block->shared_span);
+    }
+    return block->barriers.barriers[0].waiting;
+}
+
+void wg_warm_up(const WgSm *sm, uint64_t until) {
+    prefetch_units(sm);
+    const uint64_t due = slots_in(wg_seats_ready_before(&sm->readiness, until));
+    WG_FOR_BITS_IN(slot, due) {
+        wg_prefetch_warp(&sm->warps[slot]);
+    }
+    uint32_t places = 0;
+    WG_FOR_BITS_IN(slot, due) {
+        const WgResidentWarp *warp = &sm->warps[slot];
+        const uint32_t line = wg_fetch_line(warp->tenant->code_hash, warp->state.pc) + 1;
+        places |= 1U << warp->block;
+        wg_prefetch_coming_rows(warp);
+        wg_prefetch(&sm->fetch.near[wg_fetch_place(sm->machine, line)], 1);
+        if (warp->state.pc == 0) {
+            wg_prefetch(&warp->place, sizeof warp->place);
+        }
+    }
+    uint64_t waiting = 0;
+    WG_FOR_BITS_IN(place, places) {
+        waiting |= prefetch_block(&sm->blocks[place]);
+    }
+    WG_FOR_BITS_IN(slot, waiting) {
+        wg_prefetch_warp(&sm->warps[slot]);
+    }
+}
