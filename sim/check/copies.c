@@ -2,6 +2,7 @@
  * starts, and those come before only what has waited for it. */
 #include "sim/check/instructions.h"
 #include "sim/check/order.h"
+#include "sim/check/plain_accesses.h"
 #include "sim/check/touch.h"
 #include "sim/isa/async.h"
 #include "sim/isa/matrix_decode.h"
@@ -45,18 +46,39 @@ static WgTouch write_by(WgCheckedWarp *warp, uint32_t lane, uint32_t pc, WgManne
     return touch;
 }
 
-static void start_copy(WgCheckedWarp *warp, const WgExecution *run) {
+static void read_for_copy(WgCheckedWarp *warp, const WgExecution *run) {
     const WgAccess *access = &run->access;
+    const uint32_t *read_bytes = access->data[WG_COPY_READ_BYTES];
+    WgPlainAccess plain = {WG_SPACE_GLOBAL, access->bytes, wg_stamp(warp, 0, wg_pc_of(run)),
+                           access->addresses, NULL};
+    plain.stamp.bytes = WG_WHOLE_WORD;
+    bool is_whole = true;
     WG_FOR_BITS_IN(lane, run->lanes) {
-        const uint32_t read_bytes = access->data[WG_COPY_READ_BYTES][lane];
+        is_whole &= read_bytes[lane] == access->bytes;
+    }
+    WG_FOR_BITS_IN(lane, is_whole ? wg_pass_plain_lanes(warp, &plain, run->lanes) : run->lanes) {
         WgTouch read = {
             .warp = warp, .stamp = wg_stamp(warp, lane, wg_pc_of(run)), .needs_value = true};
-        WgTouch write = write_by(warp, lane, wg_pc_of(run), WG_BY_COPY);
-        if (read_bytes != 0) {
-            wg_touch_global(&read, access->addresses[lane], read_bytes);
+        if (read_bytes[lane] != 0) {
+            wg_touch_global(&read, access->addresses[lane], read_bytes[lane]);
         }
-        wg_touch_shared(&write, warp->block,
-                        wg_offset_of(warp, access->data[WG_COPY_DESTINATION][lane]), access->bytes);
+    }
+}
+
+static void start_copy(WgCheckedWarp *warp, const WgExecution *run) {
+    const WgAccess *access = &run->access;
+    uint64_t targets[WG_LANES];
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        targets[lane] = access->data[WG_COPY_DESTINATION][lane];
+    }
+    WgPlainAccess plain = {WG_SPACE_SHARED, access->bytes,
+                           write_by(warp, 0, wg_pc_of(run), WG_BY_COPY).stamp, targets, NULL};
+    plain.stamp.bytes = WG_WHOLE_WORD;
+    read_for_copy(warp, run);
+    WG_FOR_BITS_IN(lane, wg_pass_plain_lanes(warp, &plain, run->lanes)) {
+        WgTouch write = write_by(warp, lane, wg_pc_of(run), WG_BY_COPY);
+        wg_touch_shared(&write, warp->block, wg_offset_of(warp, (uint32_t)targets[lane]),
+                        access->bytes);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "sim/check/barriers.h"
 #include "sim/check/order.h"
-#include "sim/check/plain_reads.h"
+#include "sim/check/plain_accesses.h"
 #include "sim/check/touch.h"
 #include "sim/check/work.h"
 #include "sim/isa/opcodes.h"
@@ -50,16 +50,32 @@ static WgTouch touch_for(WgCheckedWarp *warp, const WgExecution *run, WgSpace sp
     return touch;
 }
 
-static void access_memory(WgCheckedWarp *warp, const WgExecution *run) {
+static uint32_t pass_plain_lanes(WgCheckedWarp *warp, const WgExecution *run, uint32_t lanes) {
+    static const WgStamp load = {.bytes = WG_WHOLE_WORD};
+    static const WgStamp store = {.bytes = WG_WHOLE_WORD, .writes = true, .has_value = true};
+    const WgAccess *access = &run->access;
+    WgPlainAccess plain = {access->space, access->bytes, .addresses = access->addresses,
+                           .values = access->data};
+    if (access->kind == WG_LOAD && (run->instruction->system.flags & WG_SYSTEM_STRONG) == 0) {
+        wg_stamp_like(&plain.stamp, &load, warp, wg_pc_of(run));
+    } else if (access->kind == WG_LOAD) {
+        plain.stamp = touch_for(warp, run, access->space).stamp;
+        plain.stamp.bytes = WG_WHOLE_WORD;
+    } else if (access->kind == WG_STORE && run->instruction->effect == WG_EFFECT_ACCESS &&
+               !warp->has_just_fenced && (run->instruction->system.flags & WG_SYSTEM_STRONG) == 0) {
+        wg_stamp_like(&plain.stamp, &store, warp, wg_pc_of(run));
+    } else {
+        return lanes;
+    }
+    return wg_pass_plain_lanes(warp, &plain, lanes);
+}
+
+static void touch_lanes(WgCheckedWarp *warp, const WgExecution *run, uint32_t rest) {
     const WgAccess *access = &run->access;
     WgSpace space = WG_SPACE_GENERIC;
     WgTouch touch = {0};
     WgScope released = WG_SCOPE_NONE;
-    warp->latest_access = wg_pc_of(run);
-    uint32_t rest = access->lanes;
-    if (access->kind == WG_LOAD) {
-        rest = wg_pass_plain_reads(warp, access, touch_for(warp, run, access->space).stamp);
-    }
+    bool is_first = true;
     while (rest != 0) {
         const uint32_t lane = wg_first_lane(rest);
         const WgAddress address = access->addresses[lane];
@@ -84,10 +100,21 @@ static void access_memory(WgCheckedWarp *warp, const WgExecution *run) {
             wg_touch_local(&touch, (uint32_t)address, access->bytes);
         }
         released = WG_MAX(released, touch.released);
+        /* Often all that was missing was a table. */
+        rest = is_first && rest != 0 ? pass_plain_lanes(warp, run, rest) : rest;
+        is_first = false;
     }
     if (released != WG_SCOPE_NONE) {
         wg_release_flag(warp, released);
         warp->has_just_fenced = false;
+    }
+}
+
+static void access_memory(WgCheckedWarp *warp, const WgExecution *run) {
+    warp->latest_access = wg_pc_of(run);
+    const uint32_t rest = pass_plain_lanes(warp, run, run->access.lanes);
+    if (rest != 0) {
+        touch_lanes(warp, run, rest);
     }
 }
 

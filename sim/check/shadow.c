@@ -38,12 +38,26 @@ static void free_runs(WgShadow *shadow) {
 }
 
 static void free_stamps(WgShadow *shadow) {
-    free(shadow->writes);
+    if (shadow->pool != NULL) {
+        wg_table_pool_return(shadow->pool, shadow->writes);
+    } else {
+        free(shadow->writes);
+    }
     free(shadow->reads[0]);
     free(shadow->reads[1]);
     shadow->writes = NULL;
     shadow->reads[0] = shadow->reads[1] = NULL;
     free_runs(shadow);
+}
+
+bool wg_shadow_table_writes(WgShadow *shadow) {
+    _Static_assert(WG_PAGE_BYTES / WG_WORD_BYTES * sizeof(WgWrite) == WG_POOLED_TABLE_BYTES,
+                   "a page's writes fill a table");
+    if (shadow->writes == NULL) {
+        shadow->writes = shadow->pool != NULL ? wg_table_pool_take(shadow->pool)
+                                              : calloc(shadow->words, sizeof *shadow->writes);
+    }
+    return shadow->writes != NULL;
 }
 
 static bool enter_run(WgShadow *shadow, const WgReadRun *run) {
@@ -130,7 +144,8 @@ WgPage *wg_page_at(WgPages *pages, WgAddress address) {
     }
     WgPage **slot = slot_for(pages, number);
     if (*slot == NULL && (*slot = malloc(sizeof **slot)) != NULL) {
-        **slot = (WgPage){.number = number, .shadow.words = WG_PAGE_BYTES / WG_WORD_BYTES};
+        **slot = (WgPage){.number = number,
+                          .shadow = {.words = WG_PAGE_BYTES / WG_WORD_BYTES, .pool = &pages->pool}};
         pages->count++;
     }
     return pages->latest = *slot;
@@ -144,4 +159,5 @@ void wg_pages_free(WgPages *pages) {
         }
     }
     free((void *)pages->slots);
+    wg_table_pool_free(&pages->pool);
 }

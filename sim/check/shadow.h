@@ -2,6 +2,7 @@
 #ifndef WG_CHECK_SHADOW_H
 #define WG_CHECK_SHADOW_H
 
+#include "sim/check/table_pool.h"
 #include "sim/isa/observer.h"
 
 typedef uint32_t WgTick; /* counts from 1 */
@@ -56,6 +57,7 @@ typedef struct {
     uint8_t common_state; /* of every word, while there are no `states` */
     uint8_t *states;
     WgWrite *writes;   /* the latest */
+    WgTablePool *pool; /* that a page takes those from */
     WgStamp *reads[2]; /* the latest, and the latest by another warp */
 
     /* Most pages that are read are never written, so at first their reads are only listed. */
@@ -88,6 +90,7 @@ typedef struct {
 typedef struct {
     WgPage **slots, *latest;
     size_t capacity, count;
+    WgTablePool pool;
 } WgPages;
 
 static inline bool wg_is_pooled_for(const WgPage *page, WgWorkMark work) {
@@ -96,6 +99,9 @@ static inline bool wg_is_pooled_for(const WgPage *page, WgWorkMark work) {
 
 /* Gives a state to the bytes from `first` to before `end`. False if memory ran out. */
 bool wg_shadow_mark(WgShadow *shadow, uint32_t first, uint32_t end, uint8_t state);
+
+/* Makes the table of latest writes. False if memory ran out. */
+bool wg_shadow_table_writes(WgShadow *shadow);
 
 /* Makes the table of latest reads, and enters those that were listed. False if memory ran out. */
 bool wg_shadow_table_reads(WgShadow *shadow);

@@ -10,6 +10,8 @@
 #include "sim/check/check.h"
 #include "sim/check/shadow.h"
 
+#include <string.h>
+
 /* Chains of work, and a block's mbarriers, share entries beyond these, which can only hide a
  * mistake. */
 enum { WG_CHAINS = 32, WG_MBARRIER_ENTRIES = 32 };
@@ -198,6 +200,19 @@ static inline WgStamp wg_stamp(const WgCheckedWarp *warp, uint32_t lane, uint32_
     return (WgStamp){.thread = warp->serial * WG_LANES + lane,
                      .tick = warp->block->launch->checker->now,
                      .pc = pc & WG_STAMP_PC_MASK};
+}
+
+/* The same for lane 0, in the manner of a `pattern` that has no thread, tick or PC. It writes the
+ * stamp in the parts in which it is then read. */
+static inline void wg_stamp_like(WgStamp *stamp, const WgStamp *pattern, const WgCheckedWarp *warp,
+                                 uint32_t pc) {
+    WgStamp made = *pattern;
+    uint32_t fields;
+    made.pc = pc & WG_STAMP_PC_MASK;
+    memcpy(&fields, (const uint8_t *)&made + sizeof made - sizeof fields, sizeof fields);
+    const uint64_t rest = (uint64_t)fields << 32 | warp->block->launch->checker->now;
+    stamp->thread = warp->serial * WG_LANES;
+    memcpy((uint8_t *)stamp + offsetof(WgStamp, tick), &rest, sizeof rest);
 }
 
 /* For what the warp did when it last issued the stamp's instruction. */

@@ -198,10 +198,7 @@ static void touch_area(WgTouch *touch, const Area *area, uint32_t first, uint32_
         }
         return;
     }
-    if (shadow->writes == NULL) {
-        shadow->writes = calloc(shadow->words, sizeof *shadow->writes);
-    }
-    if (shadow->writes == NULL || !give_values(shadow, first, end)) {
+    if (!wg_shadow_table_writes(shadow) || !give_values(shadow, first, end)) {
         launch->checker->verdict.is_given_up = true;
         return;
     }

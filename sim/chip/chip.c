@@ -1,7 +1,7 @@
 #include "sim/chip/chip.h"
 
+#include "sim/api/large_pages.h"
 #include "sim/chip/warp_pool.h"
-#include "sim/memory/pages.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ static WgStatus create_clusters(WgChip *chip, WgError *error) {
 }
 
 static size_t sm_bytes(const WgMachine *machine) {
-    return wg_pages_whole(machine->topology.sm_count * sizeof(WgSm));
+    return wg_large_size(machine->topology.sm_count * sizeof(WgSm));
 }
 
 WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap *global,
@@ -43,8 +43,8 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     WG_TRY(wg_l2_create(&chip->l2, machine, error));
     const uint32_t count = machine->topology.sm_count;
     const size_t room = wg_sm_room_bytes(machine), annex = wg_sm_annex_bytes(machine);
-    chip->sms = wg_pages_map(sm_bytes(machine));
-    chip->rooms = wg_pages_map(count * room);
+    chip->sms = wg_large_map(sm_bytes(machine));
+    chip->rooms = wg_large_map(count * room);
     chip->annexes = wg_host_map(count * annex);
     chip->bench_bytes = wg_crew_hands(chip->crew) * wg_sm_warp_bytes(machine);
     chip->benches = wg_host_map(chip->bench_bytes);
@@ -52,7 +52,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
         chip->annexes == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    wg_pages_expect_use(chip->sms, sm_bytes(machine));
+    wg_large_expect_use(chip->sms, sm_bytes(machine));
     chip->sm_count = count;
     for (uint32_t id = 0; id < count; id++) {
         WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global, chip->rooms + id * room,
@@ -71,7 +71,7 @@ static void expect_use_of_l2(const WgChip *chip) {
 void wg_chip_expect_grid(const WgChip *chip, const WgGrid *grid) {
     if (wg_most_resident(grid, chip->sm_count) * grid->demand.warps >=
         MANY_WARPS_PER_SM * chip->sm_count) {
-        wg_pages_expect_use(chip->rooms, chip->sm_count * wg_sm_room_bytes(chip->machine));
+        wg_large_expect_use(chip->rooms, chip->sm_count * wg_sm_room_bytes(chip->machine));
         expect_use_of_l2(chip);
     }
 }

@@ -1,8 +1,8 @@
 #include "sim/chip/copy_task.h"
 
+#include "sim/api/large_pages.h"
 #include "sim/chip/device_memory.h"
 #include "sim/chip/observation.h"
-#include "sim/memory/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,7 +90,7 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     wg_observe_transfer(device->tasks.observer, id, rows, WG_STORE);
     if (transfer->receiver != NULL &&
         rows->width_bytes * rows->height * rows->depth > transfer->to_span / 2) {
-        wg_pages_expect_use(rows->to.host, transfer->to_span);
+        wg_large_expect_use(rows->to.host, transfer->to_span);
     }
     if (transfer->element_bytes != 0) {
         fill_rows(transfer);

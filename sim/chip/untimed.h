@@ -43,10 +43,13 @@ WG_WIDE_INLINE void settle(WgResidentWarp *warp, const WgInstruction *first,
 /* Runs at most `budget` instructions, for as long as none needs the warp's PC or clock, and returns
  * how many. It stops after one that traps. */
 WG_WIDE_INLINE uint32_t run_freely(WgSm *sm, WgResidentWarp *warp, WgExecution *run,
-                                   uint32_t budget) {
+                                   uint32_t budget, bool is_observed) {
     const WgInstruction *in = &warp->code[warp->state.pc], *first = in;
     uint32_t left = budget;
     do {
+        if (is_observed && !in->is_unobserved) {
+            break;
+        }
         const uint32_t lanes = warp->state.active & wg_condition(&warp->state, in->guard);
         run->instruction = in;
         run->lanes = lanes;
@@ -121,8 +124,8 @@ WG_WIDE_INLINE uint32_t run_warp(WgSm *sm, WgResidentWarp *warp, WgExecution *ru
     run->place = &warp->place;
     run->cycle = warp->boards.charged_until;
     do {
-        if (!is_observed) {
-            budget -= run_freely(sm, warp, run, budget);
+        if (!is_observed || warp->code[warp->state.pc].is_unobserved) {
+            budget -= run_freely(sm, warp, run, budget, is_observed);
             if (!can_go_on(sm, warp, budget)) {
                 break;
             }

@@ -413,5 +413,11 @@ WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors
     list_coming_rows(code->instructions, code->joined.line_count);
     sum_up(code->instructions, code->joined.line_count + 1);
     code->is_synchronous = is_synchronous(code);
+    for (WgInstruction *in = code->instructions; in < code->instructions + code->joined.line_count;
+         in++) {
+        in->is_unobserved = in->needs == WG_NEEDS_LANES && in->opcode != WG_OP_VOTE &&
+                            in->opcode != WG_OP_VOTEU &&
+                            (code->is_synchronous || in->control.wait_mask == 0);
+    }
     return WG_OK;
 }

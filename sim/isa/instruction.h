@@ -175,6 +175,7 @@ struct WgInstruction {
     uint8_t throttle;      /* the WgStall that a wait for its pipe is */
     uint8_t bank_reads[2]; /* of even and odd registers */
     uint8_t reuse_places;  /* a set of those that it reads */
+    bool is_unobserved;    /* each lane computes by itself, and it waits for no asynchronous work */
     uint8_t read_count;
     WgBankedRead reads[WG_MAX_BANKED_READS];
 

@@ -65,7 +65,8 @@ typedef struct {
     WgObservedBlock *(*start_block)(WgObservedLaunch *launch, WgDim3 index, uint32_t rank);
     void (*end_block)(WgObservedBlock *block);
 
-    /* The handler has run, and the chip has yet to carry out its effect. */
+    /* The handler has run, and the chip has yet to carry out its effect. An instruction that
+     * is `unobserved` may go untold. */
     void (*execute)(WgObservedBlock *block, const WgExecution *run);
     void (*copy_in_bulk)(WgObservedBlock *block, uint32_t warp, const WgBulkFacts *copy);
     /* For each run of global memory of the copy before. */

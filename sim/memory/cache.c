@@ -1,7 +1,7 @@
 #include "sim/memory/cache.h"
 
 #include "sim/api/base.h"
-#include "sim/memory/pages.h"
+#include "sim/api/large_pages.h"
 
 #include <string.h>
 
@@ -32,11 +32,11 @@ void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
 }
 
 static size_t mapped_bytes(uint32_t sets) {
-    return wg_pages_whole(bytes_for(sets));
+    return wg_large_size(bytes_for(sets));
 }
 
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
-    void *room = wg_pages_map(mapped_bytes(sets_for(lines)));
+    void *room = wg_large_map(mapped_bytes(sets_for(lines)));
     *cache = (WgCache){0};
     if (room == NULL) {
         return WG_OUT_OF_MEMORY(error);
@@ -52,7 +52,7 @@ void wg_cache_free(WgCache *cache) {
 }
 
 void wg_cache_expect_use(const WgCache *cache) {
-    wg_pages_expect_use(cache->sets, mapped_bytes(cache->most_sets));
+    wg_large_expect_use(cache->sets, mapped_bytes(cache->most_sets));
 }
 
 void wg_cache_reset(WgCache *cache, uint64_t lines) {

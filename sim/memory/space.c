@@ -2,7 +2,7 @@
 
 #include "sim/memory/space.h"
 
-#include "sim/memory/pages.h"
+#include "sim/api/large_pages.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,9 +60,9 @@ static bool is_large(const WgAllocation *allocation) {
 
 static uint8_t *take_bytes(const WgSpaceMap *space, const WgAllocation *allocation) {
     if (is_large(allocation)) {
-        uint8_t *bytes = wg_pages_map(allocation->size + WG_WIDEST_ACCESS);
+        uint8_t *bytes = wg_large_map(allocation->size + WG_WIDEST_ACCESS);
         if (bytes != NULL && space->used + allocation->size <= MOST_EAGER_BYTES) {
-            wg_pages_expect_use(bytes, allocation->size);
+            wg_large_expect_use(bytes, allocation->size);
         }
         return bytes;
     }

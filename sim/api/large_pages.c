@@ -1,6 +1,6 @@
 #define _DEFAULT_SOURCE /* for madvise */
 
-#include "sim/memory/pages.h"
+#include "sim/api/large_pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@ static size_t way_to_large_page(const void *bytes) {
     return (0 - (uintptr_t)bytes) % WG_LARGE_PAGE_BYTES;
 }
 
-void *wg_pages_map(size_t size) {
+void *wg_large_map(size_t size) {
     if (size < WG_LARGE_PAGE_BYTES) {
         return wg_host_map(size);
     }
@@ -24,7 +24,7 @@ void *wg_pages_map(size_t size) {
     return bytes + before;
 }
 
-void wg_pages_expect_use(void *bytes, size_t size) {
+void wg_large_expect_use(void *bytes, size_t size) {
     const size_t before = WG_MIN(way_to_large_page(bytes), size);
     const size_t whole = (size - before) / WG_LARGE_PAGE_BYTES * WG_LARGE_PAGE_BYTES;
     if (whole > 0) {
