@@ -14,7 +14,8 @@ typedef struct {
 
 /* A child's place in one of its parent's streams. */
 typedef struct {
-    uint64_t key[3]; /* the parent, the stream, and the block or thread whose own it is */
+    uint64_t key[3];   /* the parent, the stream, and the block or thread whose own it is */
+    uint64_t start_ns; /* which shows who won, where threads raced for their places */
     uint32_t operation;
 } Turn;
 
@@ -47,7 +48,7 @@ static int by_stream(const Turn *a, const Turn *b) {
 static int by_turn(const void *left, const void *right) {
     const Turn *a = left, *b = right;
     const int order = by_stream(a, b);
-    return order != 0 ? order : (a->operation > b->operation) - (a->operation < b->operation);
+    return order != 0 ? order : (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
 }
 
 static WgStatus add_operation(WgRecord *record, WgOperation operation, WgError *error) {
@@ -103,7 +104,8 @@ static Turn turn_of(const WgTreeRow *row, const WgTreeRow *parent, uint32_t pare
                                ? row->launcher / WG_MAX(wg_volume(parent->block), 1)
                            : row->stream == THREADS_STREAM ? row->launcher
                                                            : 0;
-    return (Turn){{parents_operation, WG_MAX(row->stream, 1), owner}, operation};
+    return (Turn){
+        {parents_operation, WG_MAX(row->stream, 1), owner}, ~row->inverted_start_ns, operation};
 }
 
 static WgStatus add_order(WgRecord *trees, Index *index, WgError *error) {
@@ -219,8 +221,8 @@ static WgStatus graft(WgRecord *record, const WgRecord *trees, size_t repeated, 
             grafts[i] = (Graft){(uint32_t)record->operation_count, grafts[it->parent].shift_ns};
         }
     }
-    for (const WgDependency *it = trees->dependencies;
-         it < trees->dependencies + trees->dependency_count; it++) {
+    for (size_t i = 0; i < trees->dependency_count; i++) {
+        const WgDependency *it = &trees->dependencies[i];
         const uint32_t before = grafts[it->before].operation, after = grafts[it->after].operation;
         if (trees->operations[it->after].parent != WG_NONE && before != 0 && after != 0) {
             WG_TRY(add_dependency(record, (WgDependency){before - 1, after - 1, it->kind}, error));

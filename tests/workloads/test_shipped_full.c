@@ -53,11 +53,6 @@ static double counted_instructions(const WgRecord *measured) {
     return count;
 }
 
-/* These were measured on an H200, and without counters. They are held to that card's machine. */
-static bool is_from_h200(const char *workload) {
-    return strstr(" missing_barrier double_buffer copy_back ", wg_format(" %s ", workload).text);
-}
-
 static void read_shipped(const WgJob *job, WgRecord *measured, Totals *totals) {
     WgError error;
     char path[WG_TEXT_SIZE];
@@ -67,8 +62,7 @@ static void read_shipped(const WgJob *job, WgRecord *measured, Totals *totals) {
     ck_assert_int_eq(stat(path, &file), 0);
     totals->record_bytes += (uint64_t)file.st_size;
     ck_assert_int_eq(measured->source, WG_SOURCE_GPU);
-    ck_assert_ptr_nonnull(
-        strstr(measured->device, is_from_h200(job->workload->name) ? "H200" : "H100"));
+    ck_assert_ptr_nonnull(strstr(measured->device, "H100"));
     ck_assert_str_eq(measured->failure, "");
 }
 
@@ -89,13 +83,6 @@ static void check_kernel(const WgRecord *model, const WgRecord *measured, Totals
     totals->blocks_on_same_sm += comparison.placement.same_sm;
 }
 
-static void check_on_h200(const WgRecord *model, const WgRecord *measured) {
-    const double error = wg_compare_kernel(model, measured, 0).error;
-    printf("%9.2f %9.2f %+7.1f%%  on an H200\n", model->kernels->duration_ns / 1000,
-           measured->kernels->duration_ns / 1000, 100 * error);
-    ck_assert_double_le(fabs(error), MOST_TIMELINE_ERROR);
-}
-
 static void check_timeline(const WgTimelineComparison *both, Totals *totals) {
     ck_assert_msg(both->note == NULL, "%s", both->note);
     printf("%9.2f %9.2f %+7.1f%%  end to end\n", both->sides[0].length_ns / 1000,
@@ -113,17 +100,12 @@ static uint32_t resident_blocks(const WgKernelRecord *measured) {
                : measured->blocks_per_sm;
 }
 
-/* A card times kernels that launch others with events, and records neither children nor timeline.
- * So the model's time is taken between two events too. The last launch is the warm one. */
-static void check_tree(const WgRecord *model, const WgRecord *measured) {
-    const size_t last = measured->kernel_count - 1;
-    const WgMachine *machine = h100_with("");
-    const double model_ns =
-        machine->launch_front_end + model->kernels[last].duration_ns + machine->launch_event;
-    const double error = model_ns / measured->kernels[last].duration_ns - 1;
-    printf("%9.2f %9.2f %+7.1f%%  the whole tree, by events\n", model_ns / 1000,
-           measured->kernels[last].duration_ns / 1000, 100 * error);
-    ck_assert_double_le(fabs(error), MOST_TIMELINE_ERROR);
+/* Children that nothing orders race each other, so a few more or fewer may overlap. */
+static void check_trees(const WgTreeComparison *trees) {
+    ck_assert_uint_eq(trees->paired, trees->grids[0]);
+    ck_assert_uint_eq(trees->paired, trees->grids[1]);
+    ck_assert_uint_eq(trees->broken_waits, 0);
+    ck_assert_int_eq(trees->overlaps[0] == 0, trees->overlaps[1] == 0);
 }
 
 static void check_job(const char *name, const char *settings, Totals *totals) {
@@ -133,9 +115,8 @@ static void check_job(const char *name, const char *settings, Totals *totals) {
     ASSERT_OK(wg_job_init(&job, name, &error));
     ASSERT_OK(wg_job_set(&job, settings, &error));
     read_shipped(&job, &measured, totals);
-    static WgMachine machine;
-    ASSERT_OK(wg_machine_load(&machine, is_from_h200(name) ? "h200" : "h100", &error));
-    ASSERT_OK(wg_model_run(&(WgModel){.machine = &machine}, wg_job_program(&job), &model, &error));
+    ASSERT_OK(
+        wg_model_run(&(WgModel){.machine = h100_with("")}, wg_job_program(&job), &model, &error));
     wg_copy_text(model.workload, sizeof model.workload, name);
     wg_job_parameters(&job, model.parameters, sizeof model.parameters);
     const char *difference = wg_compare_difference(&model, &measured);
@@ -146,15 +127,12 @@ static void check_job(const char *name, const char *settings, Totals *totals) {
     const WgTimelineComparison both = wg_compare_timelines(&model, &measured);
     const bool is_tree = both.sides[0].children > 0;
     const bool is_timeline =
-        !is_tree && (measured.kernel_count > 1 || wg_stretch_is_telling(&model, &both.sides[0]));
+        measured.kernel_count > 1 || wg_stretch_is_telling(&model, &both.sides[0]);
     ck_assert_str_eq(measured.timer, is_tree ? "events" : "cupti");
     printf("%-20s %-36s ", name, settings);
-    if (is_tree) {
-        check_tree(&model, &measured);
-    } else if (is_timeline) {
+    if (is_timeline) {
         check_timeline(&both, totals);
-    } else if (is_from_h200(name)) {
-        check_on_h200(&model, &measured);
+        check_trees(&both.trees);
     } else {
         check_kernel(&model, &measured, totals);
         ladder_add(&totals->ladder,

@@ -106,7 +106,7 @@ static void print_trees(FILE *stream, const WgTreeComparison *trees, const char 
     }
     wg_print_row(stream, "trees", "%s of %s have the same parent, thread and shape on both sides",
                  wg_format_count(trees->paired).text, wg_format_plural(most, "grid").text);
-    wg_print_row(stream, "", "beside an earlier sibling: %u (%s) and %u (%s); %u of %s broken",
+    wg_print_row(stream, "", "started beside a sibling: %u (%s) and %u (%s); %u of %s broken",
                  trees->overlaps[0], labels[0], trees->overlaps[1], labels[1], trees->broken_waits,
                  wg_format_plural(trees->waits, "wait").text);
 }

@@ -110,17 +110,38 @@ static bool is_same_grid(const WgRecord *first, uint32_t ours, const WgRecord *s
            memcmp(&a->block, &b->block, sizeof a->block) == 0;
 }
 
+typedef struct {
+    uint32_t parent;
+    double start_ns, end_ns;
+} Span;
+
+static int by_start(const void *left, const void *right) {
+    const Span *a = left, *b = right;
+    if (a->parent != b->parent) {
+        return a->parent < b->parent ? -1 : 1;
+    }
+    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
+}
+
 static void count_grids(const WgRecord *record, uint32_t *grids, uint32_t *overlaps) {
-    double *latest_end_ns = calloc(record->operation_count + 1, sizeof *latest_end_ns);
-    for (size_t i = 0; latest_end_ns != NULL && i < record->operation_count; i++) {
+    Span *spans = calloc(record->operation_count + 1, sizeof *spans);
+    if (spans == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < record->operation_count; i++) {
         const WgOperation *it = &record->operations[i];
         if (is_child_grid(it)) {
-            ++*grids;
-            *overlaps += it->start_ns < latest_end_ns[it->parent];
-            latest_end_ns[it->parent] = WG_MAX(latest_end_ns[it->parent], it->end_ns);
+            spans[(*grids)++] = (Span){it->parent, it->start_ns, it->end_ns};
         }
     }
-    free(latest_end_ns);
+    qsort(spans, *grids, sizeof *spans, by_start);
+    for (Span *it = spans + 1; it < spans + *grids; it++) {
+        if (it->parent == it[-1].parent) {
+            *overlaps += it->start_ns < it[-1].end_ns;
+            it->end_ns = WG_MAX(it->end_ns, it[-1].end_ns);
+        }
+    }
+    free(spans);
 }
 
 /* Threads race to put their launches into a stream that they share, so either may go first. A

@@ -13,7 +13,7 @@ typedef struct {
     /* Where the first side has a child wait for a stream or a tail, and of those, where the second
      * started it before all the grids that it waits for had ended. */
     uint32_t waits, broken_waits;
-    uint32_t overlaps[2]; /* children that started before an earlier sibling had ended */
+    uint32_t overlaps[2]; /* children that started while a sibling was under way */
 } WgTreeComparison;
 
 /* For each of `record`'s operations, the same in `other` or WG_NONE. The caller frees the list,

@@ -188,6 +188,12 @@ size_t wg_twin_kernel(const WgSide *left, size_t kernel, const WgSide *right) {
             return pair.kernels[1];
         }
     }
+    for (size_t i = 0; i < left->record.operation_count; i++) {
+        if (left->record.operations[i].kernel == kernel) {
+            const uint32_t twin = wg_paired_operation(&left->record, i, &right->record);
+            return twin != WG_NONE ? right->record.operations[twin].kernel : SIZE_MAX;
+        }
+    }
     return SIZE_MAX;
 }
 
