@@ -6,6 +6,13 @@
 static void draw_spread(WgUi *ui, const WgSide *side, WgRect *rest) {
     const WgTextStyle style = WG_STYLE(SMALL, FAINT_TEXT, LEFT);
     const WgKernelRecord *kernel = side->kernel;
+    if (kernel->placed_blocks == 0 && kernel->probed_duration_ns > 0) {
+        wg_hint(ui, *rest,
+                "A kernel launched it, so only a probe in it could time it: from its first warp's "
+                "start to its last warp's end.");
+        wg_line(ui, rest, style, "one run, by a probe");
+        return;
+    }
     const bool by_events = strcmp(side->record.timer, "events") == 0;
     wg_hint(ui, *rest,
             "The median of %u runs of the untouched kernel, timed by %s. The middle half of them "
