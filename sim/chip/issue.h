@@ -10,6 +10,9 @@
 #include "sim/chip/warm_up.h"
 #include "sim/chip/watch.h"
 
+/* What an instruction that no lane runs does, in place of its needs. */
+enum { IDLES = WG_NEEDS_ALL + 1, PADS };
+
 /* What lasts while an SM runs. */
 typedef struct {
     WgExecution run; /* whose cycle is the present one */
@@ -111,39 +114,78 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
         run_handler(sm, warp, run);
         wg_watch_issue(sm->watch, warp, run, active, live);
     }
-    if (lanes == 0) {
-        if (in->effect == WG_EFFECT_ACCESS) {
-            wg_sm_pad(sm, warp, in, run->cycle);
-        }
-    } else if (in->needs == WG_NEEDS_LANES && !is_watched) {
+    const uint32_t idle = in->effect == WG_EFFECT_ACCESS ? PADS : IDLES;
+    const uint32_t needs = is_watched && in->needs == WG_NEEDS_LANES ? WG_NEEDS_ALL : in->needs;
+    switch (lanes != 0 ? needs : idle) {
+    case IDLES:
+        break;
+    case PADS:
+        wg_sm_pad(sm, warp, in, run->cycle);
+        break;
+    case WG_NEEDS_LANES:
         in->handler(run);
         wg_hold_for_pipe(sm, warp, in, run->cycle);
-    } else if (WG_HAS_SHORTCUT(in)) {
+        break;
+    case WG_NEEDS_SHORTCUT:
         take_shortcut(sm, warp, run, &shift->memo);
-    } else {
+        break;
+    case WG_NEEDS_TARGET:
+        if (!is_watched && lanes == active) {
+            warp->state.pc = in->target;
+            wg_charge_quickly(&warp->boards, WG_STALL_BRANCH_RESOLVING,
+                              warp->boards.charged_until + sm->machine->sm_branch_latency,
+                              wg_counters_of(warp), false);
+            wg_hold_for_pipe(sm, warp, in, run->cycle);
+            return &warp->code[in->target];
+        }
+        /* fall through */
+    case WG_NEEDS_LAUNCH:
+    case WG_NEEDS_ALL:
         if (!is_watched) {
             run_handler(sm, warp, run);
         }
         return take_effect(sm, warp, run, is_watched) ? &warp->code[warp->state.pc] : NULL;
+    default:
+        __builtin_unreachable();
     }
     return in + 1;
 }
 
-WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint32_t first_seat, uint32_t candidates,
+/* A sub-core's choice in a cycle. */
+typedef struct {
+    uint32_t subcore, place;
+    WgResidentWarp *warp;
+    const WgInstruction *in;
+} Pick;
+
+/* Of the first sub-core that has candidates. */
+WG_INLINE Pick pick_from(const WgSm *sm, uint64_t candidates) {
+    const uint32_t index = (uint32_t)__builtin_ctzll(candidates) / WG_SUBCORE_WARPS;
+    const WgScheduler *scheduler = &sm->subcores[index].scheduler;
+    const uint32_t place =
+        wg_scheduler_prefer(scheduler, (uint16_t)(candidates >> wg_seat(index, 0)));
+    WgResidentWarp *warp = &sm->warps[scheduler->line[place] * WG_SUBCORES + index];
+    wg_prefetch(&warp->boards.charged_until, 1);
+    wg_prefetch(warp->state.predicates, 1);
+    return (Pick){index, place, warp, &warp->code[warp->state.pc]};
+}
+
+WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, Pick pick, uint64_t candidates,
                               bool is_watched) {
-    const uint32_t index = first_seat / WG_SUBCORE_WARPS;
-    WgSubcore *subcore = &sm->subcores[index];
+    const uint32_t first_seat = wg_seat(pick.subcore, 0);
+    WgSubcore *subcore = &sm->subcores[pick.subcore];
     if (__builtin_expect(wg_l1_is_full(&sm->l1), 0)) {
-        candidates = wg_close_pipe(&sm->readiness, &subcore->scheduler, index, WG_PIPE_GLOBAL,
-                                   candidates, shift->epoch_end);
-        if (candidates == 0) {
+        const uint64_t left =
+            wg_close_pipe(&sm->readiness, &subcore->scheduler, pick.subcore, WG_PIPE_GLOBAL,
+                          (uint16_t)(candidates >> first_seat), shift->epoch_end);
+        if (left == 0) {
             return;
         }
+        pick = pick_from(sm, left << first_seat);
     }
-    const uint32_t chosen = wg_scheduler_choose(&subcore->scheduler, candidates);
-    const uint32_t seat = first_seat + chosen;
-    WgResidentWarp *warp = &sm->warps[chosen * WG_SUBCORES + index];
-    const WgInstruction *in = &warp->code[warp->state.pc];
+    const uint32_t seat = first_seat + wg_scheduler_choose(&subcore->scheduler, pick.place);
+    WgResidentWarp *warp = pick.warp;
+    const WgInstruction *in = pick.in;
     const uint64_t now = shift->run.cycle;
     charge_delay(sm, warp, in, seat, now);
     occupy_units(sm, subcore, first_seat, warp, in, now);
@@ -171,11 +213,15 @@ WG_WIDE_INLINE uint64_t run_window(WgSm *sm, Shift *shift, uint64_t first, uint6
             break;
         }
         shift->run.cycle = window + tick;
+        Pick next = pick_from(sm, candidates);
         do {
-            const uint32_t seat = (uint32_t)__builtin_ctzll(candidates) & (0U - WG_SUBCORE_WARPS);
-            const uint32_t own = (uint16_t)(candidates >> seat);
-            candidates ^= (uint64_t)own << seat;
-            take_turn(sm, shift, seat, own, is_watched);
+            const Pick pick = next;
+            const uint64_t later = candidates & UINT64_MAX << WG_SUBCORE_WARPS
+                                                           << wg_seat(pick.subcore, 0);
+            /* Made early and without a branch, it is at hand after a misprediction in this turn. */
+            next = pick_from(sm, later | (candidates & (0 - (uint64_t)(later == 0))));
+            take_turn(sm, shift, pick, candidates, is_watched);
+            candidates = later;
         } while (candidates != 0);
     }
     return tick < WG_LATER ? readiness->window + tick : wg_readiness_next_cycle(readiness);

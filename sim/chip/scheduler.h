@@ -21,11 +21,14 @@ void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy);
 /* A new warp takes this number, and is the youngest. */
 void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp);
 
-/* Returns the warp that issues. */
-WG_INLINE uint32_t wg_scheduler_choose(WgScheduler *scheduler, uint32_t candidates) {
+/* The place of the warp that it would choose. */
+WG_INLINE uint32_t wg_scheduler_prefer(const WgScheduler *scheduler, uint32_t candidates) {
     const uint64_t thrice = candidates * UINT64_C(0x100010001);
-    const uint32_t place =
-        (uint32_t)__builtin_ctzll(thrice & scheduler->choices) % WG_SUBCORE_WARPS;
+    return (uint32_t)__builtin_ctzll(thrice & scheduler->choices) % WG_SUBCORE_WARPS;
+}
+
+/* Returns the warp in that place, which issues. */
+WG_INLINE uint32_t wg_scheduler_choose(WgScheduler *scheduler, uint32_t place) {
     scheduler->last_place = 1U << place;
     scheduler->last = scheduler->line[place];
     return scheduler->last;

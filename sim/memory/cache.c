@@ -68,13 +68,16 @@ static uint32_t tag_of(uint64_t line) {
     return (uint32_t)line | UINT32_C(1) << 31;
 }
 
-/* WG_CACHE_WAYS if no way has the tag. It has no branch to mispredict, and vectorises. */
+/* WG_CACHE_WAYS if no way has the tag. It has no branch to mispredict. */
 static uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
-    uint32_t from_end = 0;
-    for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
-        from_end |= (0U - (set->tags[way] == tag)) & (WG_CACHE_WAYS - way);
-    }
-    return WG_CACHE_WAYS - from_end;
+    typedef uint32_t Quarter __attribute__((vector_size(16)));
+    Quarter tags[WG_CACHE_WAYS / 4];
+    memcpy(tags, set->tags, sizeof tags);
+    const Quarter found = ((Quarter)(tags[0] == tag) & (Quarter){16, 15, 14, 13}) |
+                          ((Quarter)(tags[1] == tag) & (Quarter){12, 11, 10, 9}) |
+                          ((Quarter)(tags[2] == tag) & (Quarter){8, 7, 6, 5}) |
+                          ((Quarter)(tags[3] == tag) & (Quarter){4, 3, 2, 1});
+    return WG_CACHE_WAYS - (found[0] | found[1] | found[2] | found[3]);
 }
 
 WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {

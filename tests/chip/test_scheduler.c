@@ -32,7 +32,8 @@ static uint32_t choose_at(uint64_t cycle) {
     if (candidates == 0) {
         return WG_NO_WARP;
     }
-    const uint32_t warp = wg_scheduler_choose(&scheduler, candidates);
+    const uint32_t warp =
+        wg_scheduler_choose(&scheduler, wg_scheduler_prefer(&scheduler, candidates));
     wg_scheduler_plan(&scheduler, false);
     delay = wg_take_delay(&readiness, warp, cycle - ready_at[warp]);
     wg_withdraw(&readiness, warp);
