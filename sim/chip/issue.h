@@ -193,7 +193,9 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, Pick pick, uint64_t candid
     if (next == NULL) {
         wg_withdraw(&sm->readiness, seat);
         wg_await_others(sm, warp, &shift->run);
-    } else if (!wg_warp_await_instruction(sm, warp, seat, next, is_watched)) {
+    } else if (wg_warp_await_instruction(sm, warp, seat, next, is_watched)) {
+        wg_prefetch_operands(warp, next);
+    } else {
         wg_withdraw(&sm->readiness, seat);
     }
 }

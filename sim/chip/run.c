@@ -3,6 +3,7 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/stages.h"
 #include "sim/chip/stuck.h"
+#include "sim/chip/warm_up.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -98,6 +99,9 @@ static uint64_t replace_blocks(WgRun *run, uint64_t until) {
     }
     qsort(run->ends, count, sizeof *run->ends, compare_ends);
     for (size_t i = 0; i < count; i++) {
+        if (run->is_timed && i + 1 < count) {
+            wg_warm_up_for_retirement(&run->chip->sms[run->ends[i + 1].sm], run->ends[i + 1].place);
+        }
         replace_block(run, run->ends[i]);
     }
     return next_end;

@@ -1,6 +1,7 @@
 #include "sim/chip/stages.h"
 
 #include "sim/chip/delivery.h"
+#include "sim/chip/warm_up.h"
 #include "sim/chip/workbench.h"
 
 typedef struct {
@@ -100,6 +101,7 @@ static bool has_sent(const void *context, uint32_t id) {
 static void answer_sm(const void *context, uint32_t id, uint32_t hand) {
     const Stage *stage = context;
     (void)hand;
+    wg_warm_up_for_answers(&stage->chip->sms[id], stage->chip->crossbar.ports[id].sent_count);
     wg_crossbar_answer(&stage->chip->crossbar, id, stage->until);
 }
 

@@ -1,5 +1,7 @@
 #include "sim/chip/warm_up.h"
 
+#include "sim/chip/warp_pool.h"
+
 /* Of more than this, an epoch is unlikely to touch most. */
 enum { MOST_SHARED_BYTES = 4096 };
 
@@ -52,5 +54,27 @@ void wg_warm_up(const WgSm *sm, uint64_t until) {
     }
     WG_FOR_BITS_IN(slot, waiting) {
         wg_prefetch_warp(&sm->warps[slot]);
+    }
+}
+
+void wg_warm_up_for_answers(const WgSm *sm, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const WgRequest *request = wg_l1_queued(&sm->l1, i);
+        if (request->is_last && request->ticket < WG_FIRST_EVENT_TICKET) {
+            const WgResidentWarp *warp = &sm->warps[wg_ticket_slot(request->ticket)];
+            wg_prefetch(warp->boards.unanswered, 1);
+            wg_prefetch(warp->boards.clear_at, offsetof(WgResidentWarp, state.predicates) -
+                                                   offsetof(WgResidentWarp, boards.clear_at));
+        }
+    }
+}
+
+void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place) {
+    const WgResidentBlock *block = &sm->blocks[place];
+    wg_prefetch(&sm->allocator, sizeof sm->allocator);
+    for (uint32_t number = 0; number < block->tenant->grid->demand.warps; number++) {
+        const WgResidentWarp *warp = &sm->warps[block->allotment.slots[number]];
+        wg_prefetch(&warp->place, 1);
+        wg_prefetch(&warp->boards.charged_until, 1);
     }
 }

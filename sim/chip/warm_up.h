@@ -8,10 +8,24 @@
 /* For the cycles before `until`. */
 void wg_warm_up(const WgSm *sm, uint64_t until);
 
+/* For the answers to the first `count` requests in its L1's queue. */
+void wg_warm_up_for_answers(const WgSm *sm, uint32_t count);
+
+/* For recording the block at `place`, and giving its room to another. */
+void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place);
+
 /* What each issue of a warp uses, but for its registers. */
 WG_INLINE void wg_prefetch_warp(const WgResidentWarp *warp) {
     wg_prefetch(warp->boards.clear_at, offsetof(WgResidentWarp, state.uniforms[16]) -
                                            offsetof(WgResidentWarp, boards.clear_at));
+}
+
+/* A chip's registers are far more than the host's cache holds, and other warps issue meanwhile. */
+WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruction *next) {
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WG_HINTED_ROWS; i++) {
+        wg_prefetch((const uint8_t *)warp->state.registers + next->rows[i], sizeof(WgRow));
+    }
 }
 
 WG_INLINE void wg_prefetch_coming_rows(const WgResidentWarp *warp) {

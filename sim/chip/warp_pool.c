@@ -2,6 +2,7 @@
 
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/observation.h"
+#include "sim/chip/warm_up.h"
 
 void wg_block_settle(WgSm *sm, uint32_t place, uint64_t cycle) {
     WgResidentBlock *block = &sm->blocks[place];
@@ -61,7 +62,7 @@ void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle) {
         wg_agenda_schedule(sm, &sm->agenda.events[ticket - WG_FIRST_EVENT_TICKET], cycle);
         return;
     }
-    WgResidentWarp *warp = &sm->warps[ticket / (WG_NO_SCOREBOARD + 1)];
+    WgResidentWarp *warp = &sm->warps[wg_ticket_slot(ticket)];
     wg_scoreboard_answer(&warp->boards, ticket % (WG_NO_SCOREBOARD + 1), cycle);
     if (warp->awaiting == WG_AWAITS_ANSWER) {
         wg_warp_proceed(sm, warp);
@@ -87,6 +88,9 @@ static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
         }
         wg_warp_pass_barrier(&warp->state);
         go_on(sm, warp);
+        if (sm->is_timed) {
+            wg_prefetch_operands(warp, &warp->code[warp->state.pc]);
+        }
     }
 }
 

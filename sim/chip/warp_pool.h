@@ -13,14 +13,6 @@ static inline uint32_t wg_boards_awaited_by(const WgInstruction *instruction) {
     return instruction->control.wait_mask | 1U << WG_FENCE_SCOREBOARD;
 }
 
-/* A chip's registers are far more than the host's cache holds, and other warps issue meanwhile. */
-WG_INLINE void wg_prefetch_operands(const WgResidentWarp *warp, const WgInstruction *next) {
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < WG_HINTED_ROWS; i++) {
-        wg_prefetch((const uint8_t *)warp->state.registers + next->rows[i], sizeof(WgRow));
-    }
-}
-
 /* Charges the wait for the scoreboards of the next instruction. False if one is unanswered. */
 WG_INLINE bool wg_warp_await_boards(WgResidentWarp *warp, const WgInstruction *next,
                                     bool is_watched) {
@@ -54,7 +46,6 @@ WG_WIDE_INLINE bool wg_warp_await_instruction(WgSm *sm, WgResidentWarp *warp, ui
                           wg_fetch_code(&sm->fetch, sm->machine, named, warp->issued_until),
                           wg_counters_of(warp), is_watched);
     }
-    wg_prefetch_operands(warp, next);
     wg_offer(&sm->readiness, seat, next->pipe, warp->boards.charged_until);
     return true;
 }
@@ -67,6 +58,10 @@ WG_INLINE uint32_t wg_slot_of(const WgSm *sm, const WgResidentWarp *warp) {
 /* A ticket names a warp's scoreboard while the answer to it is on its way. */
 static inline uint16_t wg_ticket(uint32_t slot, uint32_t board) {
     return (uint16_t)(slot * (WG_NO_SCOREBOARD + 1) + board);
+}
+
+static inline uint32_t wg_ticket_slot(uint16_t ticket) {
+    return ticket / (WG_NO_SCOREBOARD + 1U);
 }
 
 /* The ticket may also be an event's. */

@@ -69,7 +69,7 @@ static uint32_t tag_of(uint64_t line) {
 }
 
 /* WG_CACHE_WAYS if no way has the tag. It has no branch to mispredict. */
-static uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
+WG_INLINE uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
     typedef uint32_t Quarter __attribute__((vector_size(16)));
     Quarter tags[WG_CACHE_WAYS / 4];
     memcpy(tags, set->tags, sizeof tags);
