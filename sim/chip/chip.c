@@ -54,12 +54,13 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     }
     wg_large_expect_use(chip->sms, sm_bytes(machine));
     chip->sm_count = count;
+    WG_TRY(create_clusters(chip, error));
     for (uint32_t id = 0; id < count; id++) {
         WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global, chip->rooms + id * room,
                             (WgSmAnnex *)(chip->annexes + id * annex), error));
         WG_TRY(wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1, error));
     }
-    return create_clusters(chip, error);
+    return WG_OK;
 }
 
 static void expect_use_of_l2(const WgChip *chip) {
