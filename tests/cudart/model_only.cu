@@ -4,7 +4,9 @@
  * This file is compiled for per-thread default streams, so it calls the _ptsz and _ptds names. */
 #include "tests/cudart/cases.h"
 
+#include <atomic>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 static __managed__ int32_t shared_word = 5;
@@ -219,13 +221,40 @@ extern "C" int __lsan_is_turned_off() { // NOLINT: the sanitizer's name
     return is_forked;
 }
 
-CASE(exit) {
-    speak<<<1, 1>>>();
+static void fork_and_exit() {
     const pid_t child = fork();
     if (child == 0) {
         is_forked = true;
         exit(0);
     }
     waitpid(child, nullptr, 0);
+}
+
+/* The other thread's call holds the runtime's lock while its host function runs. */
+CASE(fork_beside_a_call) {
+    static std::atomic<int32_t> stage;
+    std::thread caller([] {
+        MUST(cudaLaunchHostFunc(
+            nullptr,
+            [](void *) {
+                for (stage = 1; stage != 2;) {
+                    usleep(100);
+                }
+            },
+            nullptr));
+        MUST(cudaDeviceSynchronize());
+    });
+    while (stage != 1) {
+        usleep(100);
+    }
+    fork_and_exit();
+    stage = 2;
+    caller.join();
+    puts("forked");
+}
+
+CASE(exit) {
+    speak<<<1, 1>>>();
+    fork_and_exit();
     puts("leaving");
 }

@@ -106,6 +106,7 @@ static const struct {
      "n2 [label=\"1\\nMEMSET\\n4 bytes\"];\nn1 -> n2;\n}\n",
      NULL},
     {"host_function_that_blocks", "", NULL},
+    {"fork_beside_a_call", "forked\n", NULL},
     {"exit", "leaving\nlast words\n", "call cudaDeviceSynchronize"},
 };
 

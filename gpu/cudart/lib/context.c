@@ -46,6 +46,10 @@ void wg_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
+bool wg_is_forked_child(void) {
+    return process.opener != 0 && getpid() != process.opener;
+}
+
 void wg_tell_once(void) {
     const char *message = wg_runtime.error.message;
     const uint64_t hash = wg_hash(WG_HASH_SEED, message, strlen(message));
@@ -140,7 +144,7 @@ static bool write_kernel_text(void) {
 static void close_session(void) {
     /* A forked child must leave its parent's record alone, and a host function that exits is in
      * the middle of the device's work. */
-    if (getpid() != process.opener || in_callback) {
+    if (wg_is_forked_child() || in_callback) {
         return;
     }
     wg_lock();

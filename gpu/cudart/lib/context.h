@@ -59,6 +59,9 @@ cudaError_t wg_leave(WgManner manner, cudaError_t result);
 void wg_lock(void);
 void wg_unlock(void);
 
+/* There the lock may belong to a thread that was not copied. */
+bool wg_is_forked_child(void);
+
 /* Runs a device op, and gives its outcome as CUDA's code. */
 #define WG_OP(op, ...) \
     wg_outcome(wg_runtime.device->ops->op(wg_runtime.device, __VA_ARGS__, &wg_runtime.error))

@@ -122,7 +122,9 @@ static cudaError_t remove_symbols(Module *module) {
 }
 
 void __cudaUnregisterFatBinary(void **module) {
-    WG_CALL(WG_HOST_ONLY, remove_symbols((Module *)module));
+    if (!wg_is_forked_child()) {
+        WG_CALL(WG_HOST_ONLY, remove_symbols((Module *)module));
+    }
 }
 
 /* Kernels can hand a variable's address to the host, so each becomes a region now. */
