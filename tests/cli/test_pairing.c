@@ -41,7 +41,7 @@ static void assert_no_temporary_record(void) {
 START_TEST(compare_finds_the_shipped_record_from_any_folder) {
     ASSERT_RUNS("cd / && warpglass compare vector_add block=256 n=4096 --json \"$TMPDIR/c.json\"");
     ASSERT_PRINTED("Stand-in, driver 1, 2001-02-03");
-    ASSERT_PRINTED("error      -50.0%");
+    ASSERT_PRINTED("difference -50.0%");
     ck_assert(json_is_null(json_at("c.json", "reference.kernels.0.warp_instructions")));
     ASSERT_RUNS("warpglass list --json list.json");
     ck_assert(json_is_null(json_at("list.json", "workloads.0.variants.0.record")));
@@ -78,7 +78,7 @@ START_TEST(view_hands_the_window_both_records_and_cleans_up) {
     ck_assert_int_eq(shell("warpglass view vector_add n=4096 --size 9x8 --screenshot a.png"), 3);
     ASSERT_PRINTED("--screenshot a.png --size 9x8\n");
     ASSERT_PRINTED(SHIPPED);
-    ASSERT_PRINTED("error      -50.0%");
+    ASSERT_PRINTED("difference -50.0%");
     ck_assert_str_eq(command_errors, "");
     assert_no_temporary_record();
 }

@@ -2,6 +2,7 @@
 
 #include "sim/api/partial.h"
 #include "viz/report/layout.h"
+#include "viz/report/profile.h"
 
 #include <math.h>
 
@@ -99,6 +100,8 @@ WgStatus wg_analyse(const WgRecord *record, size_t kernel, WgAnalysis *analysis,
     WG_TRY(wg_machine_parse(&analysis->machine, record->machine, "the record's machine", error));
     derive(analysis);
     analysis->has_children = has_children(record, kernel);
+    analysis->waits_for_wgmma = wg_wait_share(record, kernel, WG_WAIT_MATRIX_GROUP) >
+                                wg_wait_share(record, kernel, WG_WAIT_BLOCK_BARRIER);
     return WG_OK;
 }
 

@@ -42,9 +42,10 @@ typedef struct {
     const WgKernelRecord *kernel;
     WgMachine machine;
     WgBlockNeeds needs;
-    double overhead;   /* the share of the duration that any launch takes */
-    double drain;      /* the share after the last block, while L2 takes stores and atomics */
-    bool has_children; /* then `drain` is the share in which only they run */
+    double overhead;      /* the share of the duration that any launch takes */
+    double drain;         /* the share after the last block, while L2 takes stores and atomics */
+    bool has_children;    /* then `drain` is the share in which only they run */
+    bool waits_for_wgmma; /* more than at block barriers; both count as `barrier` */
     double busy_sms;   /* the share of the SMs that held a block, over the rest of the duration */
     double busy_warps; /* resident on an SM that held a block */
     double waves;      /* the grid, over the blocks that all SMs have room for */

@@ -40,7 +40,7 @@ static WgStall main_wait(const WgAnalysis *analysis) {
     while (*stall == WG_STALL_SELECTED || *stall == WG_STALL_NOT_SELECTED) {
         stall++;
     }
-    return *stall;
+    return *stall == WG_STALL_BARRIER && analysis->waits_for_wgmma ? WG_STALL_GMMA : *stall;
 }
 
 static double busiest_of(const WgAnalysis *analysis, WgUnit first, WgUnit last) {

@@ -174,9 +174,9 @@ void wg_print_comparison(FILE *stream, const WgRecord *first, const char *first_
     if (difference != NULL) {
         wg_print_row(stream, "caution", "%s: one is not a measurement of the other", difference);
     }
-    /* Only a model is in error, and only about a run of the same work. */
-    const bool is_error =
-        first->source == WG_SOURCE_MODEL && second->source == WG_SOURCE_GPU && difference == NULL;
+    /* Only a model is in error, and only about a run of the same work on its own card. */
+    const bool is_error = first->source == WG_SOURCE_MODEL && second->source == WG_SOURCE_GPU &&
+                          difference == NULL && strcmp(first->device, second->device) == 0;
     wg_print_timelines(stream, (const WgRecord *const[]){first, second},
                        (const char *const[]){ours.label, theirs.label}, is_error);
     for (WgKernelGroup group = {0}; wg_next_group(first, first->kernel_count, &group);) {
