@@ -80,8 +80,8 @@ static void draw_groups(WgUi *ui, const Plot *plot, WgRect labels) {
         const WgChartSpan *first = &chart->spans[chart->first_spans[row]];
         const WgRect band = {plot->area.x, wg_row(&plot->rows, row).y, plot->area.w,
                              (int32_t)(end - row) * plot->rows.list.pitch - 1};
-        const WgRect name =
-            wg_rect_centred((WgRect){labels.x, band.y, labels.w, band.h}, labels.w, text);
+        WgRect name = wg_rect_centred((WgRect){labels.x, band.y, labels.w, band.h}, labels.w, text);
+        name.y = WG_MAX(name.y, plot->area.y);
         wg_veil(ui, band, WG_INK_GROUP, WG_OPAQUE / 3);
         wg_hint(ui, name, "%s", explain_group(first->group.kind));
         if (name.y >= used) {
