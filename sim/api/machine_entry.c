@@ -15,6 +15,19 @@ static void name_entry(uint32_t entry, char name[WG_NAME_SIZE]) {
     }
 }
 
+/* Each line of a machine file searches, so a figure's name is not spelt out for it. */
+static bool is_named(uint32_t entry, const char *name) {
+    if (entry >= WG_FIGURE_COUNT) {
+        char known[WG_NAME_SIZE];
+        name_entry(entry, known);
+        return strcasecmp(name, known) == 0;
+    }
+    const WgFigure *figure = &wg_figures[entry];
+    const size_t length = strlen(figure->section);
+    return strncasecmp(name, figure->section, length) == 0 && name[length] == '.' &&
+           strcasecmp(name + length + 1, figure->key) == 0;
+}
+
 /* Levenshtein's distance. `known` is in lower case and shorter than WG_NAME_SIZE. */
 static size_t edit_distance(const char *typed, const char *known) {
     const size_t length = strlen(known);
@@ -37,8 +50,7 @@ static size_t edit_distance(const char *typed, const char *known) {
 WgStatus wg_entry_find(const char *name, uint32_t *entry, WgError *error) {
     char known[WG_NAME_SIZE];
     for (*entry = 0; *entry < WG_ENTRY_COUNT; ++*entry) {
-        name_entry(*entry, known);
-        if (strcasecmp(name, known) == 0) {
+        if (is_named(*entry, name)) {
             return WG_OK;
         }
     }
