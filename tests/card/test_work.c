@@ -80,7 +80,7 @@ START_TEST(every_kind_of_work_runs_in_streams_and_graphs) {
     WgRecord record = {0};
     const WgGpuOptions options = {.repeats = 3, .event_timer = _i != 0};
     ASSERT_OK(wg_gpu_run(&options, (WgProgram){run_chains, NULL}, &record, &error));
-    ck_assert_uint_eq(record.operation_count, _i != 0 ? 0 : 1 + 3 * 5);
+    ck_assert_uint_eq(record.operation_count, 1 + 3 * 5);
     assert_times_obey(&record);
     for (size_t i = 0; i < record.kernel_count; i++) {
         ck_assert_str_eq(record.kernels[i].placement_note, "");

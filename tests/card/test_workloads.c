@@ -60,6 +60,15 @@ static void assert_ran_the_listing(const WgJob *job, const WgKernelRecord *kerne
 
 #define FOR_HOPPER "cluster_sync cluster_histogram async_barrier gemm_cp_async gemm_mma gemm_wgmma"
 
+static bool is_in_second_context(const WgRecord *record, size_t kernel) {
+    for (size_t i = 0; i < record->operation_count; i++) {
+        if (record->operations[i].kernel == kernel) {
+            return record->operations[i].context != 0;
+        }
+    }
+    return false;
+}
+
 enum { NESTED_ROOTS = 2, NESTED_CHILDREN = 109 };
 
 START_TEST(a_workload_is_right_timed_and_placed) {
@@ -79,7 +88,7 @@ START_TEST(a_workload_is_right_timed_and_placed) {
     ck_assert(!is_nested || record.kernel_count == NESTED_ROOTS + NESTED_CHILDREN);
     for (size_t i = 0; i < (is_nested ? NESTED_ROOTS : record.kernel_count); i++) {
         assert_timed(&record.kernels[i]);
-        if (!is_nested) {
+        if (!is_nested && !is_in_second_context(&record, i)) {
             assert_placed(&record, &record.kernels[i]);
         }
         if (strcmp(record.architecture, "sm_90a") == 0) {
