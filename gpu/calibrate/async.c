@@ -148,6 +148,8 @@ static const struct {
      "stores from seven SMs to one"},
     {WG_FIGURE_cluster_gpc_bandwidth, "remote_atomics", WHOLE_GPC, WHOLE_GPC * 2 * WG_SECTOR_BYTES,
      "scattered atomics in a cluster of 16"},
+    {WG_FIGURE_cluster_switch_bandwidth, "remote_line", WHOLE_GPC, WHOLE_GPC *WG_SECTOR_BYTES,
+     "the same at one offset"},
 };
 
 static size_t possible_streams(const WgDeviceInfo *info) {

@@ -18,6 +18,7 @@
     X(tensor)            \
     X(control)           \
     X(lsu)               \
+    X(queues)            \
     X(constant)          \
     X(cluster)           \
     X(fence)             \
@@ -27,13 +28,7 @@
     X(texture)           \
     X(memory_latency)    \
     X(crossbar)          \
-    X(bulk)              \
-    X(l2_bandwidth)      \
-    X(dram_bandwidth)    \
-    X(gpc_ports)         \
-    X(l2_requests)       \
-    X(dram_patterns)     \
-    X(fetch)
+    X(bulk) X(l2_bandwidth) X(dram_bandwidth) X(gpc_ports) X(l2_requests) X(dram_patterns) X(fetch)
 
 #define WG_DECLARE_BENCHMARK(name) WgStatus wg_benchmark_##name(WgBench *bench, WgError *error);
 WG_BENCHMARKS(WG_DECLARE_BENCHMARK)

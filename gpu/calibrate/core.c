@@ -2,6 +2,8 @@
 #include "gpu/calibrate/benchmarks.h"
 #include "gpu/calibrate/steps.h"
 
+#include <math.h>
+
 enum { BUSY_WARPS = 16, WARPS_PER_SUBCORE = BUSY_WARPS / WG_SUBCORES, MAX_TESTS = 8 };
 
 /* A figure that is one kernel's step time, over the warps that take turns at the unit. */
@@ -66,6 +68,43 @@ WgStatus wg_benchmark_lsu(WgBench *bench, WgError *error) {
     };
     _Static_assert(WG_COUNT(tests) <= MAX_TESTS, "room for the results");
     return run_tests(bench, tests, WG_COUNT(tests), error);
+}
+
+enum { FILL_STORES = 64 }; /* of a short run, as steps.cu has it */
+
+/* The stores that were still waiting when the last was issued, by a short run and one of twice its
+ * length, whose extra time is that of a short run's stores. */
+static WgStatus find_depth(WgDevice *device, uint32_t warps, double *depth, WgError *error) {
+    uint32_t cycles[WG_SUBCORES] = {0}, longest[2] = {0};
+    WgAddress address = 0;
+    WG_TRY(wg_upload(device, cycles, sizeof cycles, &address, error));
+    for (uint32_t run = 0; run < WG_COUNT(longest); run++) {
+        const WgLaunch launch = wg_bench_launch("fill_queue", 1, warps * WG_LANES, address, run);
+        WG_TRY(wg_launch(device, &launch, error));
+        WG_TRY(wg_copy_to_host(device, cycles, address, sizeof cycles, error));
+        for (uint32_t warp = 0; warp < warps; warp++) {
+            longest[run] = WG_MAX(longest[run], cycles[warp]);
+        }
+    }
+    *depth = warps * FILL_STORES * (1 - longest[0] / ((double)longest[1] - longest[0]));
+    return WG_OK;
+}
+
+static WgStatus find_depths(WgDevice *device, void *results, WgError *error) {
+    double *depths = results;
+    WG_TRY(find_depth(device, 1, &depths[0], error));
+    return find_depth(device, WG_SUBCORES, &depths[1], error);
+}
+
+WgStatus wg_benchmark_queues(WgBench *bench, WgError *error) {
+    double depths[2];
+    WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, find_depths, depths, error));
+    const double own = round((depths[1] - depths[0]) / (WG_SUBCORES - 1));
+    const char *method = "how far 1 and 4 warps' stores run ahead";
+    wg_bench_set(bench, WG_FIGURE_lsu_queue, own, method);
+    /* One more is being served. */
+    wg_bench_set(bench, WG_FIGURE_lsu_common_queue, WG_MAX(depths[0] - own - 1, 0), method);
+    return WG_OK;
 }
 
 typedef struct {

@@ -167,28 +167,48 @@ enum { TRACE_STEPS = 4096, TRACE_STRIDE = 5 * 128 };
  * near load and the typical far one. */
 typedef struct {
     double near, far, mean;
+    uint32_t cycles[TRACE_STEPS];
 } Trace;
 
 typedef struct {
     Trace copied, repeated, evicted;
+    double sm_spread;
 } Traces;
 
 static WgStatus trace(WgDevice *device, WgAddress ring, WgAddress output, Trace *result,
                       WgError *error) {
-    uint32_t cycles[TRACE_STEPS];
     WgLaunch launch = wg_bench_launch("trace_chase", 1, 1, output, TRACE_STEPS);
     wg_push_address(&launch, ring);
     WG_TRY(wg_launch(device, &launch, error));
-    WG_TRY(wg_copy_to_host(device, cycles, output, sizeof cycles, error));
+    WG_TRY(wg_copy_to_host(device, result->cycles, output, sizeof result->cycles, error));
 
     double values[TRACE_STEPS];
     result->mean = 0;
     for (size_t i = 0; i < TRACE_STEPS; i++) {
-        values[i] = cycles[i];
+        values[i] = result->cycles[i];
         result->mean += values[i] / TRACE_STEPS;
     }
     result->near = wg_quantile(values, TRACE_STEPS, 0.25);
     result->far = wg_quantile(values, TRACE_STEPS, 0.75);
+    return WG_OK;
+}
+
+/* No SM has room for two of these blocks. */
+static WgStatus compare_sms(WgDevice *device, WgAddress ring, WgAddress output, double *spread,
+                            WgError *error) {
+    enum { LAP_STEPS = 256 };
+    const uint32_t count = WG_MIN(device->info.sm_count, WG_MAX_SMS);
+    uint32_t cycles[WG_MAX_SMS], least = UINT32_MAX, most = 0;
+    WgLaunch launch = wg_bench_launch("lap_chase", count, 1, output, LAP_STEPS);
+    launch.dynamic_shared_bytes = device->info.shared_bytes_per_sm / 2;
+    wg_push_address(&launch, ring);
+    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_copy_to_host(device, cycles, output, count * sizeof *cycles, error));
+    for (uint32_t i = 0; i < count; i++) {
+        least = WG_MIN(least, cycles[i]);
+        most = WG_MAX(most, cycles[i]);
+    }
+    *spread = (double)(most - least) / LAP_STEPS;
     return WG_OK;
 }
 
@@ -200,8 +220,27 @@ static WgStatus trace_all(WgDevice *device, void *context, WgError *error) {
     WG_TRY(wg_upload_ring(device, TRACE_STEPS, TRACE_STRIDE, 1, &ring, error));
     WG_TRY(trace(device, ring, output, &traces->copied, error));
     WG_TRY(trace(device, ring, output, &traces->repeated, error));
+    WG_TRY(compare_sms(device, ring, output, &traces->sm_spread, error));
     WG_TRY(read_fresh(device, evicting_rounds(&device->info), error));
     return trace(device, ring, output, &traces->evicted, error);
+}
+
+/* A load that meets a refresh waits for an even share of it, so the slowest lie on a line. Returns
+ * what that adds to the mean. */
+static double set_refresh(WgBench *bench, const Traces *traces) {
+    const char *method = "the slowest loads of that chase";
+    const double step = 0.01;
+    double added[TRACE_STEPS];
+    for (size_t i = 0; i < TRACE_STEPS; i++) {
+        added[i] = (double)traces->evicted.cycles[i] - traces->copied.cycles[i];
+    }
+    const double usual = wg_quantile(added, TRACE_STEPS, 0.5);
+    const double slowest = wg_quantile(added, TRACE_STEPS, 1 - step);
+    const double fall = (slowest - wg_quantile(added, TRACE_STEPS, 1 - 4 * step)) / 3;
+    const double length = slowest + fall - usual, share = fall > 0 ? step * length / fall : 0;
+    wg_bench_set(bench, WG_FIGURE_dram_refresh, length, method);
+    wg_bench_set(bench, WG_FIGURE_dram_refresh_share, 100 * share, method);
+    return share * length / 2;
 }
 
 WgStatus wg_benchmark_memory_latency(WgBench *bench, WgError *error) {
@@ -222,7 +261,9 @@ WgStatus wg_benchmark_memory_latency(WgBench *bench, WgError *error) {
         wg_bench_set(bench, WG_FIGURE_l2_far_latency, traces.copied.far - traces.copied.near,
                      "first pointer chase after a copy");
     }
-    wg_bench_set(bench, WG_FIGURE_dram_latency, traces.evicted.mean - traces.copied.mean,
+    wg_bench_set(bench, WG_FIGURE_l2_sm_spread, traces.sm_spread, "a pointer chase on every SM");
+    wg_bench_set(bench, WG_FIGURE_dram_latency,
+                 traces.evicted.mean - traces.copied.mean - set_refresh(bench, &traces),
                  "pointer chase after eviction");
     return WG_OK;
 }

@@ -79,20 +79,16 @@ WgStatus wg_benchmark_gpc_ports(WgBench *bench, WgError *error) {
 
 WgStatus wg_benchmark_l2_requests(WgBench *bench, WgError *error) {
     const WgMachine *machine = &bench->machine;
-    double scattered = 0, shared = 0, adding = 0;
+    double scattered = 0, adding = 0;
     WG_TRY(time_round(
         bench,
         (Pattern){"read_words", 6, 1, WG_SECTOR_BYTES, cached_window(machine), THREADS, NULL},
         &scattered, error));
-    WG_TRY(time_round(bench, (Pattern){"read_words", 8, WG_LANES, LINE, LINE, THREADS, NULL},
-                      &shared, error));
     WG_TRY(time_round(bench, (Pattern){"add_floats", 2, 1, 4, 4, WG_LANES, NULL}, &adding, error));
     const double sms = bench->info.sm_count;
     wg_bench_set(bench, WG_FIGURE_l2_bandwidth,
                  sms * THREADS * 2 * WG_SECTOR_BYTES / scattered * machine->chip_clock / 1000,
                  "scattered reads that hit");
-    wg_bench_set(bench, WG_FIGURE_l2_merge_interval,
-                 shared * machine->l2_partitions / (sms * WARPS), "all SMs reading one line");
     wg_bench_set(bench, WG_FIGURE_l2_float_atomic_interval, adding / (sms * WG_LANES),
                  "all SMs adding to one word");
     return WG_OK;
@@ -110,21 +106,23 @@ static WgStatus copy_twice(WgDevice *device, void *bytes, WgError *error) {
     return WG_OK;
 }
 
-/* Scattered reads take as long in any window that a card's address translation reaches. */
+/* Of scattered reads, those that their partition of L2 happens to hold do not reach DRAM. */
 WgStatus wg_benchmark_dram_patterns(WgBench *bench, WgError *error) {
-    enum { WINDOW_L2S = 20, WIDER = 4 };
+    enum { WINDOW_L2S = 8, WIDER = 8 };
     const WgMachine *machine = &bench->machine;
     const double bytes_per_cycle = machine->dram_bandwidth * 1000 / machine->chip_clock;
     uint64_t size = (uint64_t)machine->l2_size * 1024;
     double scattered = 0, wider = 0;
-    Pattern pattern = {"read_words", 4, 1, WG_SECTOR_BYTES, WINDOW_L2S * size, THREADS, NULL};
+    Pattern pattern = {"read_words", 8, 1, WG_SECTOR_BYTES, WINDOW_L2S * size, THREADS, NULL};
     WG_TRY(time_round(bench, pattern, &scattered, error));
+    const double missing = 1 - 1.0 / machine->l2_partitions / WINDOW_L2S;
     wg_bench_set(bench, WG_FIGURE_dram_row_miss,
-                 scattered * bytes_per_cycle / bench->info.sm_count / THREADS, "scattered reads");
+                 scattered * bytes_per_cycle / bench->info.sm_count / THREADS / missing,
+                 "scattered reads");
     pattern.window *= WIDER;
     if (pattern.window < bench->info.memory_bytes / 2) {
         WG_TRY(time_round(bench, pattern, &wider, error));
-        wg_bench_note(bench, "the same in four times the memory", wider / scattered,
+        wg_bench_note(bench, "the same in eight times the memory", wider / scattered,
                       "times as long");
     }
     WG_TRY(wg_bench_run(bench, WG_PATTERN_KERNELS, copy_twice, &size, error));

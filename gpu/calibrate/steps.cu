@@ -45,6 +45,28 @@ template <class To, class From> __device__ To same_bits(From value) {
     return result;
 }
 
+// Each warp issues 64 stores that conflict, or twice as many, and notes how long that took. A loop
+// would make it wait for each turn's last store.
+extern "C" __global__ void fill_queue(unsigned *cycles, unsigned is_long) {
+    __shared__ volatile unsigned rows[32][32];
+    const auto store = [&] {
+#pragma unroll
+        for (int i = 0; i < 64; i++) {
+            rows[threadIdx.x % 32][i % 32] = 0;
+        }
+    };
+#pragma unroll 1
+    for (int pass = 0; pass < 2; pass++) {
+        __syncthreads_or(rows[0][0]); // the load waits for the earlier stores
+        const unsigned start = read_clock();
+        if (is_long) {
+            store();
+        }
+        store();
+        cycles[threadIdx.x / 32] = read_clock() - start;
+    }
+}
+
 // One chain of dependent operations shows a latency, and several show a rate.
 template <class Value, int Chains, class Operation>
 __device__ void time_chains(uint4 *clocks, unsigned rounds, Operation operation) {
@@ -290,16 +312,24 @@ extern "C" __global__ void remote_stores(uint4 *, unsigned rounds) {
 }
 
 // Each lane adds to a line of its own in the next block.
-extern "C" __global__ void remote_atomics(uint4 *, unsigned rounds) {
+template <unsigned Lanes> __device__ void add_remotely(unsigned rounds) {
     __shared__ unsigned lines[32][33];
     const unsigned next = (__clusterRelativeBlockRank() + 1) % __clusterSizeInBlocks();
     unsigned *word = (unsigned *)__cluster_map_shared_rank(lines[threadIdx.x % 32], next);
     meet_cluster();
 #pragma unroll 1
-    for (; rounds > 0; rounds--) {
+    for (; rounds > 0 && threadIdx.x % 32 < Lanes; rounds--) {
         atomicAdd(word, rounds);
     }
     meet_cluster();
+}
+
+extern "C" __global__ void remote_atomics(uint4 *, unsigned rounds) {
+    add_remotely<32>(rounds);
+}
+
+extern "C" __global__ void remote_line(uint4 *, unsigned rounds) {
+    add_remotely<1>(32 * rounds);
 }
 
 // The address of two mbarriers, side by side.

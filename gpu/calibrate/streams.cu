@@ -19,7 +19,7 @@ extern "C" __global__ void trigger(unsigned cycles) {
 }
 
 // Each round moves on by an odd number of blocks, so that where `mask` wraps the index a block
-// meets all of the data before any of it again, and L1 cannot help.
+// meets all of the data before any of it again. Reads pass L1 by, or a fast warp would hit there.
 __device__ unsigned element(unsigned round, unsigned mask) {
     return ((round * (gridDim.x | 1) + blockIdx.x) * blockDim.x + threadIdx.x) & mask;
 }
@@ -29,7 +29,7 @@ extern "C" __global__ void __launch_bounds__(1024)
     unsigned bits = 0;
 #pragma unroll 4
     for (unsigned round = 0; round < rounds; round++) {
-        const uint4 value = data[element(round, mask)];
+        const uint4 value = __ldcg(&data[element(round, mask)]);
         bits |= value.x & value.y & value.z & value.w;
     }
     if (bits == 0x5eed5eed) { // keeps the loads alive
@@ -61,5 +61,19 @@ extern "C" __global__ void trace_chase(volatile unsigned *cycles, unsigned steps
         asm volatile("ld.global.u64 %0, [%0];" : "+l"(link)::"memory");
         *(const char *volatile *)&cycles[steps] = link; // waits for the load
         cycles[i] = (unsigned)clock() - start;
+    }
+}
+
+// Each block notes the time of its second lap.
+extern "C" __global__ void lap_chase(unsigned *cycles, unsigned steps, const char *first) {
+#pragma unroll 1
+    for (int lap = 0; lap < 2; lap++) {
+        const char *link = first;
+        const unsigned start = (unsigned)clock();
+#pragma unroll 1
+        for (unsigned i = 0; i < steps; i++) {
+            asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(link)::"memory");
+        }
+        cycles[blockIdx.x] = link != nullptr ? (unsigned)clock() - start : 0;
     }
 }

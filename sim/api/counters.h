@@ -63,7 +63,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(MIO_THROTTLE, "mio_throttle", "the queue to shared memory or the SFU is full") \
     X(LG_THROTTLE, "lg_throttle", "the queue to global memory is full") \
     X(DISPATCH_STALL, "dispatch_stall", "register banks hold up the dispatcher") \
-    X(BARRIER, "barrier", "waiting for other warps at a barrier") \
+    X(BARRIER, "barrier", "waiting at a barrier, or for a group of wgmmas") \
     X(MEMBAR, "membar", "waiting for a memory fence") \
     X(GMMA, "gmma", "waiting for its warpgroup's matrix instructions") \
     X(SLEEPING, "sleeping", "asleep in __nanosleep") \

@@ -99,6 +99,7 @@
     REAL(cluster, bandwidth, "B/cycle", 0.01, 1e6, "What one SM sends into the SM-to-SM network") \
     REAL(cluster, receive_bandwidth, "B/cycle", 0.01, 1e6, "What one SM takes from it") \
     REAL(cluster, gpc_bandwidth, "B/cycle", 0.01, 1e6, "What it carries within one GPC, requests and answers together") \
+    REAL(cluster, switch_bandwidth, "B/cycle", 0.01, 1e6, "What it carries there for requests to the same few offsets") \
     \
     WHOLE(sm, max_warps, "warps", 4, 64, "Resident warps") \
     WHOLE(sm, max_blocks, "blocks", 1, 32, "Resident blocks") \
@@ -118,7 +119,7 @@
     WHOLE(fetch, l2_latency, "cycles", 0, 1000000, "A jump to code that neither has") \
     WHOLE(fetch, l2_interval, "cycles", 0, 10000, "Between two lines of such straight code") \
     \
-    CHOICE(scheduler, policy, "hardware|oldest|round_robin", "Which ready warp issues; the hardware stays with one warp, then takes the youngest") \
+    CHOICE(scheduler, policy, "hardware|oldest|round_robin", "Which ready warp issues; the hardware stays with one warp, then takes the oldest block's in turn") \
     \
     WHOLE(registers, rows, "rows", 32, 4096, "A sub-core's register file, in rows of 32 lanes") \
     WHOLE(registers, granule, "rows", 1, 256, "A warp's rows are rounded up to a multiple of this") \
@@ -150,6 +151,7 @@
     WHOLE(tensor, group_queue, "instructions", 1, 16, "The wgmmas that an SM holds before their warps stall") \
     \
     WHOLE(lsu, queue, "instructions", 1, 32, "Memory instructions that a sub-core buffers") \
+    WHOLE(lsu, common_queue, "instructions", 0, 32, "Memory instructions that an SM holds beyond those in its sub-cores' queues") \
     WHOLE(lsu, subcore_interval, "cycles", 1, 1000, "Between two memory instructions leaving one sub-core") \
     WHOLE(lsu, read_latency, "cycles", 1, 1000000, "Until a memory instruction's source registers may be overwritten") \
     WHOLE(lsu, shuffle_latency, "cycles", 1, 1000000, "A shuffle") \
@@ -189,7 +191,8 @@
     WHOLE(l1, latency, "cycles", 1, 1000000, "A global load that hits in L1") \
     WHOLE(l1, lines_per_cycle, "lines", 1, 32, "128-byte lines that L1 looks up in a cycle") \
     WHOLE(l1, miss_queue, "requests", 1, 4096, "Requests waiting for the crossbar before global accesses stall") \
-    WHOLE(l1, write_window, "requests", 0, 64, "How far back in that queue a partial write finds another of its line to join") \
+    WHOLE(l1, write_window, "requests", 0, 64, "Lines last written, to which a write of part of one can be joined") \
+    WHOLE(l1, write_idle, "cycles", 0, 1000000, "The pause in the writes after which those lines have left") \
     WHOLE(l1, in_flight, "requests", 1, 4096, "Requests of one SM that may be beyond L1 at once") \
     \
     WHOLE(tma, queue, "copies", 1, 16, "Copies that an SM's TMA unit holds before a warp that adds one waits") \
@@ -209,16 +212,19 @@
     WHOLE(l2, slices, "slices", 2, 1024, "Slices over all partitions") \
     WHOLE(l2, latency, "cycles", 8, 1000000, "A global load that hits in the near partition") \
     WHOLE(l2, latency_spread, "cycles", 0, 1000, "From the quickest slice to the slowest, around that") \
+    WHOLE(l2, sm_spread, "cycles", 0, 1000, "From the SM that is nearest to the slices to the furthest, around that") \
     WHOLE(l2, far_latency, "cycles", 0, 1000000, "Added for a line whose home is the far partition") \
     REAL(l2, bandwidth, "GB/s", 0.01, 1e7, "All slices together, each of which takes a request of up to two sectors at a time") \
     REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions, both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \
-    WHOLE(l2, merge_backlog, "cycles", 0, 100000, "The queue at a slice from which requests for one line share an answer") \
-    REAL(l2, merge_interval, "cycles", 0, 1e4, "Between the answers to requests that share one") \
+    WHOLE(l2, merge_window, "cycles", 0, 100000, "How long after its slice has the data a GPC's read can be joined by another") \
+    WHOLE(l2, merge_count, "reads", 1, 255, "The most reads of one GPC that share a reply") \
     \
     WHOLE(dram, channels, "channels", 1, 1024, "Independent channels") \
     CHOICE(dram, burst, "32B|64B|128B", "The least that one read fetches") \
+    WHOLE(dram, refresh, "cycles", 0, 100000, "For which a channel stops to refresh") \
+    REAL(dram, refresh_share, "%", 0, 50, "Of its time that it spends so") \
     WHOLE(dram, latency, "cycles", 0, 1000000, "Added for a line that its home partition lacks") \
     WHOLE(dram, row_miss, "B", 0, 4096, "The least that an access to a closed row takes the time of") \
     WHOLE(dram, turnaround, "B", 0, 4096, "What a write among reads takes the time of, beyond its own bytes") \

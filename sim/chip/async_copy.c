@@ -141,8 +141,8 @@ static uint32_t count_passes(const WgMachine *machine, const WgAccess *load, con
     }
     const WgBankCost write =
         wg_bank_cost(store->addresses, store->lanes, store->bytes, machine->shared_banks);
-    const uint32_t read = wg_global_passes(machine, load, footprint);
-    const uint32_t passes = WG_MAX(read, write.passes);
+    const WgLsuWork read = wg_global_work(machine, load, footprint);
+    const uint32_t passes = WG_MAX(WG_MAX(read.passes, read.lookups), write.passes);
     counts[WG_COUNTER_SHARED_WAVEFRONTS] += passes;
     counts[WG_COUNTER_SHARED_CONFLICTS] += passes - (write.passes - write.conflicts);
     return passes + 1;

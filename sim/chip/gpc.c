@@ -39,8 +39,7 @@ void wg_network_init(WgSmNetwork *network, const WgMachine *machine) {
     for (WgGpcNetwork *gpc = network->gpcs; gpc < network->gpcs + WG_MAX_GPCS; gpc++) {
         gpc->whole = wg_link_of_rate(machine->cluster_gpc_bandwidth);
         for (uint32_t i = 0; i < WG_NETWORK_SWITCHES; i++) {
-            gpc->switches[i] =
-                wg_link_of_rate(machine->cluster_gpc_bandwidth / WG_NETWORK_SWITCHES);
+            gpc->switches[i] = wg_link_of_rate(machine->cluster_switch_bandwidth);
         }
     }
 }

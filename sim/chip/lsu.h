@@ -1,5 +1,6 @@
-/* The load/store unit's queues. Each sub-core buffers a few memory instructions and passes one on
- * at an interval; the SM's one data path then takes a cycle for each pass that they need. */
+/* The load/store unit's queues. Each sub-core buffers a few memory instructions, and passes one on
+ * at an interval while their common queue has room. The SM's one data path then takes a cycle for
+ * each pass that they need, and beside it L1's tags take one for each lookup. */
 #ifndef WG_CHIP_LSU_H
 #define WG_CHIP_LSU_H
 
@@ -8,22 +9,40 @@
 enum { WG_MAX_LSU_QUEUE = 32 };
 
 typedef struct {
-    uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last lsu.queue instructions leave */
+    uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last few instructions leave */
     uint32_t oldest;
     uint64_t next_start;
 } WgLsuQueue;
 
 typedef struct {
     const WgMachine *machine;
-    WgLsuQueue queues[WG_SUBCORES];
-    uint64_t path_free_at;
+    WgLsuQueue queues[WG_SUBCORES], common;
+    uint64_t path_free_at, tags_free_at;
     uint64_t bypass_free_at; /* for the requests of copies that bypass L1 */
     uint64_t yields_until;
     double stretch; /* until then, the cycles that the tensor cores take for each other pass */
 } WgLsu;
 
-/* Queues an instruction issued at `now`. Returns the cycle of its last pass. */
-WG_INLINE uint64_t wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, uint32_t passes, uint64_t now) {
+typedef struct {
+    uint32_t passes, lookups;
+} WgLsuWork;
+
+typedef struct {
+    uint64_t left; /* its sub-core's queue, with its operands */
+    uint64_t last_pass;
+} WgLsuTimes;
+
+/* Returns when the queue had room for the instruction. */
+WG_INLINE uint64_t wg_lsu_pass_queue(WgLsuQueue *queue, uint32_t places, uint64_t leaves) {
+    const uint64_t room_at = queue->left_at[queue->oldest];
+    queue->left_at[queue->oldest] = leaves;
+    queue->oldest = queue->oldest + 1 == places ? 0 : queue->oldest + 1;
+    return room_at;
+}
+
+/* Queues an instruction issued at `now`. */
+WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work, uint64_t now) {
+    const uint32_t passes = work.passes, common = lsu->machine->lsu_common_queue;
     WgLsuQueue *queue = &lsu->queues[subcore];
     /* The path is booked at once, so that one sub-core's backlog does not idle it for the others.
      */
@@ -32,12 +51,17 @@ WG_INLINE uint64_t wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, uint32_t passes,
         path_turn = WG_MIN(path_turn + (uint64_t)(passes * lsu->stretch + 0.5), lsu->yields_until);
     }
     const uint64_t queue_turn = WG_MAX(now, queue->next_start);
-    const uint64_t start = WG_MAX(path_turn, queue_turn);
+    uint64_t start = WG_MAX(path_turn, queue_turn);
+    if (work.lookups > 0) {
+        lsu->tags_free_at = WG_MAX(now, lsu->tags_free_at) + work.lookups;
+        start = WG_MAX(start + passes, lsu->tags_free_at) - passes;
+    }
     lsu->path_free_at = path_turn + passes;
     queue->next_start = queue_turn + lsu->machine->lsu_subcore_interval;
-    queue->left_at[queue->oldest] = start;
-    queue->oldest = queue->oldest + 1 == lsu->machine->lsu_queue ? 0 : queue->oldest + 1;
-    return start + passes - 1;
+    const uint64_t room_at = common > 0 ? wg_lsu_pass_queue(&lsu->common, common, start) : start;
+    const uint64_t left = WG_MAX(room_at, queue_turn);
+    wg_lsu_pass_queue(queue, lsu->machine->lsu_queue, left);
+    return (WgLsuTimes){left, start + passes - 1};
 }
 
 /* Gives the tensor cores `passes`, spread over a span of time, before any instruction's. */

@@ -19,24 +19,43 @@ void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy) {
     }
     for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
         scheduler->line[warp] = (uint8_t)warp;
+        scheduler->peers[warp] = (uint16_t)(1U << warp);
     }
     wg_scheduler_plan(scheduler, false);
 }
 
-void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp) {
+static void find_peers(WgScheduler *scheduler) {
+    uint16_t places_of[UINT8_MAX + 1];
+    for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
+        places_of[scheduler->blocks[warp]] = 0;
+    }
+    for (uint32_t place = 0; place < WG_SUBCORE_WARPS; place++) {
+        places_of[scheduler->blocks[scheduler->line[place]]] |= (uint16_t)(1U << place);
+    }
+    for (uint32_t place = 0; place < WG_SUBCORE_WARPS; place++) {
+        scheduler->peers[place] = places_of[scheduler->blocks[scheduler->line[place]]];
+    }
+}
+
+void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp, uint32_t block) {
     if (scheduler->policy == WG_POLICY_ROUND_ROBIN) {
         return;
     }
-    const bool goes_first = scheduler->policy == WG_POLICY_HARDWARE;
     uint32_t moved = warp;
-    for (uint32_t place = goes_first ? 0 : WG_SUBCORE_WARPS - 1;; place += goes_first ? 1 : -1U) {
+    for (uint32_t place = WG_SUBCORE_WARPS - 1;; place--) {
         const uint32_t displaced = scheduler->line[place];
         scheduler->line[place] = (uint8_t)moved;
         scheduler->last_place = moved == scheduler->last ? 1U << place : scheduler->last_place;
         moved = displaced;
         if (moved == warp) {
+            const uint32_t ahead = (1U << place) - 1;
+            scheduler->due = (scheduler->due & ahead) | (scheduler->due >> 1 & ~ahead);
             break;
         }
+    }
+    if (scheduler->policy == WG_POLICY_HARDWARE) {
+        scheduler->blocks[warp] = (uint8_t)block;
+        find_peers(scheduler);
     }
     wg_scheduler_plan(scheduler, scheduler->last_yielded);
 }

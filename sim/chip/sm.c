@@ -147,7 +147,7 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
                   WG_ALL_LANES >> (WG_LANES - threads));
     warp->products = (WgProductGroups){0};
     if (sm->is_timed) {
-        wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES);
+        wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES, place);
     }
     wg_warp_proceed(sm, warp);
 }

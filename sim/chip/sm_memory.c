@@ -20,16 +20,26 @@ typedef struct {
 
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now) {
-    return wg_pass_through_lsu(sm, warp, instruction, passes, now);
+    return wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){passes, 0}, now);
 }
 
 static uint64_t use_lsu(const Job *job, uint32_t passes) {
     return wg_sm_use_lsu(job->sm, job->warp, job->instruction, passes, job->now);
 }
 
-static uint64_t pass_through_l1(const Job *job, uint32_t passes) {
-    wg_counters_of(job->warp)->counts[WG_COUNTER_GLOBAL_WAVEFRONTS] += passes;
-    return use_lsu(job, passes);
+static uint64_t pass_through_l1(const Job *job, WgLsuWork work) {
+    wg_counters_of(job->warp)->counts[WG_COUNTER_GLOBAL_WAVEFRONTS] +=
+        WG_MAX(work.passes, work.lookups);
+    return wg_pass_through_lsu(job->sm, job->warp, job->instruction, work, job->now);
+}
+
+/* Only what hits is gathered from several lookups into one pass. */
+static uint64_t look_up(const Job *job, WgLsuWork work, const WgFootprint *footprint,
+                        bool may_hit) {
+    if (work.lookups > work.passes && !(may_hit && wg_l1_holds(&job->sm->l1, footprint))) {
+        work.passes = work.lookups;
+    }
+    return pass_through_l1(job, work);
 }
 
 static void hold_result(const Job *job, WgStall reason, uint64_t until) {
@@ -117,8 +127,8 @@ static uint32_t tag_bank(const WgMachine *machine, uint64_t line) {
 
 /* Each of L1's few tag banks looks up a line a cycle, and its data sits in the same banks as shared
  * memory. */
-static uint32_t passes_for(const WgMachine *machine, const WgFootprint *footprint, uint32_t bytes,
-                           uint32_t bank_passes) {
+static WgLsuWork work_for(const WgMachine *machine, const WgFootprint *footprint, uint32_t bytes,
+                          uint32_t bank_passes) {
     uint8_t lines_of_bank[WG_LANES] = {0};
     uint32_t lookups = 1;
     for (uint32_t i = 0; footprint->line_count > 1 && i < footprint->line_count; i++) {
@@ -127,24 +137,24 @@ static uint32_t passes_for(const WgMachine *machine, const WgFootprint *footprin
     }
     /* Unlike shared memory, it takes a wide access in as many parts whatever the lanes share. */
     const uint32_t parts = (uint32_t)wg_divide_up(bytes, WG_LINE_BYTES);
-    return WG_MAX(WG_MAX(lookups, parts), bank_passes);
+    return (WgLsuWork){WG_MAX(parts, bank_passes), lookups};
 }
 
-uint32_t wg_global_passes(const WgMachine *machine, const WgAccess *access,
-                          const WgFootprint *footprint) {
+WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
+                         const WgFootprint *footprint) {
     if (wg_takes_one_pass(footprint, access->bytes)) {
-        return 1;
+        return (WgLsuWork){1, 1};
     }
     const WgBankCost cost =
         wg_bank_cost(access->addresses, access->lanes, access->bytes, machine->shared_banks);
-    return passes_for(machine, footprint, wg_count_lanes(access->lanes) * access->bytes,
-                      cost.passes);
+    return work_for(machine, footprint, wg_count_lanes(access->lanes) * access->bytes, cost.passes);
 }
 
 static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                             WgCounters *counters) {
     const uint16_t ticket =
         wg_ticket(job->warp->place.slot, job->instruction->control.write_scoreboard);
+    job->sm->l1.writes.loaded_at[job->warp->place.slot % WG_SUBCORES] = cycle;
     uint64_t ready;
     if (wg_l1_load(&job->sm->l1, footprint, cycle, ticket, &ready, counters)) {
         await_result(job);
@@ -152,14 +162,15 @@ static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64
     hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
 }
 
-static void store_through_l1(const Job *job, const WgFootprint *footprint, WgRequest request,
+static void store_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                              const WgWriteForm *forms, bool is_kept) {
-    request.kind = WG_REQUEST_WRITE;
-    request.subcore = job->warp->place.slot % WG_SUBCORES;
+    WgSm *sm = job->sm;
+    const WgStoreTurn turn = {job->warp->place.slot % WG_SUBCORES, job->now, cycle};
     if (is_kept) {
-        wg_l1_keep(&job->sm->l1, footprint);
+        wg_l1_keep(&sm->l1, footprint);
     }
-    wg_l1_send_writes(&job->sm->l1, footprint, request, forms);
+    const uint64_t room_at = wg_l1_store(&sm->l1, footprint, turn, forms);
+    sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
 }
 
 void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, WgAccessKind kind,
@@ -169,27 +180,27 @@ void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, Wg
     WgCounters *counters = wg_counters_of(warp);
     sm->l1.account = &warp->tenant->account;
     counters->counts[kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] += bytes;
-    const uint64_t cycle =
-        pass_through_l1(&job, passes_for(sm->machine, footprint, bytes, bank_passes));
+    const uint64_t cycle = look_up(&job, work_for(sm->machine, footprint, bytes, bank_passes),
+                                   footprint, kind == WG_LOAD);
     if (kind == WG_LOAD) {
         load_through_l1(&job, footprint, cycle, counters);
     } else {
-        store_through_l1(&job, footprint, (WgRequest){.cycle = cycle, .ticket = WG_NO_TICKET}, NULL,
-                         true);
+        store_through_l1(&job, footprint, cycle, NULL, true);
     }
 }
 
 static void time_global(const Job *job, const WgFootprint *footprint, bool is_mailed) {
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
-    const uint32_t passes = wg_global_passes(sm->machine, access, footprint);
-    const uint64_t cycle = pass_through_l1(job, passes);
+    const bool is_cached = access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed;
+    const uint64_t cycle =
+        look_up(job, wg_global_work(sm->machine, access, footprint), footprint, is_cached);
     if (access->kind != WG_ATOMIC) {
         wg_counters_of(job->warp)
             ->counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
             (uint64_t)wg_count_lanes(access->lanes) * access->bytes;
     }
-    if (access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed) {
+    if (is_cached) {
         load_through_l1(job, footprint, cycle, wg_counters_of(job->warp));
         return;
     }
@@ -197,7 +208,7 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
     WgWriteForm forms[WG_LANES] = {0};
     if (access->kind == WG_STORE) {
         wg_find_partial(access->addresses, access->lanes, access->bytes, footprint, forms);
-        store_through_l1(job, footprint, request, forms, !access->bypasses_l1);
+        store_through_l1(job, footprint, cycle, forms, !access->bypasses_l1);
         return;
     }
     if (access->kind == WG_ATOMIC) {
@@ -273,16 +284,13 @@ static void access_local(const Job *job) {
     }
     WgFootprint footprint;
     wg_coalesce(addresses, access->lanes, &footprint);
-    const uint64_t cycle = pass_through_l1(
-        job, (uint32_t)WG_MAX(width / 4,
-                              wg_divide_up(footprint.line_count, sm->machine->l1_lines_per_cycle)));
+    const uint32_t passes = (uint32_t)WG_MAX(
+        width / 4, wg_divide_up(footprint.line_count, sm->machine->l1_lines_per_cycle));
+    const uint64_t cycle = pass_through_l1(job, (WgLsuWork){passes, 0});
     if (access->kind == WG_STORE) {
-        wg_l1_keep(&sm->l1, &footprint);
         WgWriteForm forms[WG_LANES] = {0};
         wg_find_partial(addresses, access->lanes, (uint32_t)width, &footprint, forms);
-        wg_l1_send_writes(
-            &sm->l1, &footprint,
-            (WgRequest){.cycle = cycle, .ticket = WG_NO_TICKET, .kind = WG_REQUEST_WRITE}, forms);
+        store_through_l1(job, &footprint, cycle, forms, true);
     } else {
         read_through_l1(job, &footprint, cycle, 0);
     }
@@ -294,7 +302,8 @@ void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t no
     if (sm->is_timed) {
         WgFootprint footprint;
         wg_coalesce(access->addresses, access->lanes, &footprint);
-        read_through_l1(&job, &footprint, pass_through_l1(&job, sm->machine->texture_interval),
+        read_through_l1(&job, &footprint,
+                        pass_through_l1(&job, (WgLsuWork){sm->machine->texture_interval, 0}),
                         sm->machine->texture_latency);
     }
 }

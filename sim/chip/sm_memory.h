@@ -19,21 +19,24 @@ uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *inst
 
 /* The same, inline. */
 WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
-                                            const WgInstruction *instruction, uint32_t passes,
+                                            const WgInstruction *instruction, WgLsuWork work,
                                             uint64_t now) {
     const uint32_t subcore = wg_slot_of(sm, warp) % WG_SUBCORES;
-    const uint64_t last_pass = wg_lsu_enqueue(&sm->lsu, subcore, passes, now);
+    const WgLsuTimes times = wg_lsu_enqueue(&sm->lsu, subcore, work, now);
     const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
     wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
                        instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
                                                            : WG_STALL_SHORT_SCOREBOARD,
-                       last_pass + sm->machine->lsu_read_latency);
-    return last_pass;
+                       times.left + sm->machine->lsu_read_latency);
+    wg_scoreboard_hold(&warp->boards, WG_NO_SCOREBOARD, WG_STALL_DRAIN,
+                       times.last_pass + sm->machine->lsu_read_latency);
+    return times.last_pass;
 }
 
-/* Times an access to the block's own shared memory. */
+/* Times an access to the block's own shared memory. Its conflicts get only every other cycle, and
+ * other instructions those between. */
 WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
                                       const WgInstruction *instruction, WgBankCost cost,
                                       uint64_t now) {
@@ -41,7 +44,8 @@ WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
     wg_scoreboard_hold(
         &warp->boards, instruction->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
-        wg_pass_through_lsu(sm, warp, instruction, cost.passes, now) + sm->machine->shared_latency);
+        wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){cost.passes, 0}, now) +
+            cost.conflicts + sm->machine->shared_latency);
 }
 
 /* Times a global load that L1 may serve, or a store of whole sectors that it keeps. */
@@ -69,7 +73,7 @@ WG_WIDE_INLINE void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstructio
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += is_shared;
     wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
                        is_shared ? WG_STALL_SHORT_SCOREBOARD : WG_STALL_LONG_SCOREBOARD,
-                       wg_pass_through_lsu(sm, warp, instruction, 1, now) +
+                       wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){1, 0}, now) +
                            (is_shared ? sm->machine->shared_latency : sm->machine->l1_latency));
 }
 
@@ -80,9 +84,9 @@ void wg_sm_access_remote(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint6
 bool wg_sm_faults(WgSm *sm, const WgResidentWarp *warp, uint64_t now, const WgAccess *access,
                   uint32_t bad_lanes);
 
-/* The passes that a global access makes through L1. */
-uint32_t wg_global_passes(const WgMachine *machine, const WgAccess *access,
-                          const WgFootprint *footprint);
+/* What a global access takes of L1 if it hits. */
+WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
+                         const WgFootprint *footprint);
 
 /* Times the reads of a texture instruction, whose results are there already. */
 void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now);

@@ -110,7 +110,7 @@ static void restore_warp(WgSm *sm, WgResidentBlock *block, const Saved *saved, u
     warp->block = block->allotment.place;
     warp->place.slot = slot;
     warp->state.registers = &subcore->registers.rows[block->allotment.first_rows[number]];
-    wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES);
+    wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES, warp->block);
     for (uint32_t id = 0; id < WG_BLOCK_BARRIERS; id++) {
         const uint64_t was_waiting =
             saved->block.barriers.barriers[id].waiting >> saved->warps[number].place.slot & 1;

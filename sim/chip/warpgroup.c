@@ -127,8 +127,13 @@ void wg_warp_await_products(WgResidentWarp *warp, const WgInstruction *in) {
     const WgProductGroups *products = &warp->products;
     const uint32_t pending = in->sources[0].value;
     if ((in->matrix.flags & WG_MATRIX_WAITS) != 0 && pending < WG_PRODUCT_GROUPS) {
+        /* Nsight Compute counts this wait as a barrier's. */
+        uint64_t *cycles = wg_counters_of(warp)->stall_cycles;
+        const uint64_t before = cycles[WG_STALL_GMMA];
         wg_charge(&warp->boards, WG_STALL_GMMA,
                   products->done_at[(products->committed - 1 - pending) % WG_PRODUCT_GROUPS],
                   wg_counters_of(warp));
+        cycles[WG_STALL_BARRIER] += cycles[WG_STALL_GMMA] - before;
+        cycles[WG_STALL_GMMA] = before;
     }
 }

@@ -82,6 +82,7 @@ void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_
         index = index_of(footprint, addresses[lane], index);
         written[index][addresses[lane] / WG_SECTOR_BYTES % WG_LINE_SECTORS] |=
             ((1U << bytes) - 1) << addresses[lane] % WG_SECTOR_BYTES;
+        forms[index].words |= ((1U << bytes / 4) - 1) << addresses[lane] % WG_LINE_BYTES / 4;
     }
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         WG_FOR_BITS_IN(sector, footprint->sectors[i]) {
@@ -90,14 +91,29 @@ void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_
     }
 }
 
+WgWriteForm wg_join_forms(uint8_t sectors, WgWriteForm form, uint8_t other_sectors,
+                          WgWriteForm other) {
+    enum { SECTOR_WORDS = WG_SECTOR_BYTES / 4, ALL_WORDS = (1 << SECTOR_WORDS) - 1 };
+    uint32_t whole = (uint32_t)((sectors & ~form.partial) | (other_sectors & ~other.partial));
+    form.words |= other.words;
+    for (uint32_t sector = 0; sector < WG_LINE_SECTORS; sector++) {
+        whole |= (uint32_t)((form.words >> sector * SECTOR_WORDS & ALL_WORDS) == ALL_WORDS)
+                 << sector;
+    }
+    form.partial = (uint8_t)((form.partial | other.partial) & ~whole);
+    return form;
+}
+
 void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
                      const WgFootprint *footprint, WgWriteForm forms[WG_LANES]) {
     uint8_t sharers[WG_LANES][WG_LINE_BYTES / 4], most[WG_LANES][WG_LINE_SECTORS] = {0};
-    uint32_t index = 0;
+    uint32_t index = 0, met = 0; /* the lines that a lane has met */
     memset(sharers, 0, footprint->line_count * sizeof *sharers);
     WG_FOR_BITS_IN(lane, lanes) {
         const uint32_t offset = addresses[lane] % WG_LINE_BYTES;
         index = index_of(footprint, addresses[lane], index);
+        forms[index].partial = (met >> index & 1) != 0 ? footprint->sectors[index] : 0;
+        met |= 1U << index;
         const uint8_t before = sharers[index][offset / 4]++;
         if (before > most[index][offset / WG_SECTOR_BYTES]) {
             most[index][offset / WG_SECTOR_BYTES]++;

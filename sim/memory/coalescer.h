@@ -21,7 +21,8 @@ void wg_coalesce(const uint64_t addresses[WG_LANES], uint32_t lanes, WgFootprint
 
 /* How a write or an atomic meets one line. Zeroed, it writes whole sectors. */
 typedef struct {
-    uint8_t partial; /* the sectors that a write leaves some bytes of */
+    uint32_t words;  /* those of its partial sectors that a write fills */
+    uint8_t partial; /* the sectors that need a mask: a write leaves some of their bytes */
     uint8_t repeats; /* an atomic's turns beyond one a sector: lanes on one address go in turn */
     bool is_float, has_result;
 } WgWriteForm;
@@ -32,6 +33,10 @@ void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_
 void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
                      const WgFootprint *footprint, WgWriteForm forms[WG_LANES]);
 
+/* Of two writes to one line, sent as one. */
+WgWriteForm wg_join_forms(uint8_t sectors, WgWriteForm form, uint8_t other_sectors,
+                          WgWriteForm other);
+
 /* The most lanes that share one address: the turns that an atomic takes. */
 uint32_t wg_most_on_one_address(const uint64_t addresses[WG_LANES], uint32_t lanes);
 
@@ -40,7 +45,8 @@ static inline uint32_t wg_count_sectors(uint32_t sectors) {
     return UINT64_C(0x4332322132212110) >> 4 * (sectors & WG_WHOLE_LINE) & 0xf;
 }
 
-/* A write that leaves bytes out has to carry a mask as well. */
+/* A write that leaves bytes out has to carry a mask as well, and so has an atomic of several lanes.
+ */
 static inline uint32_t wg_write_bytes(uint32_t sectors, WgWriteForm form) {
     return (wg_count_sectors(sectors) + (form.partial != 0)) * WG_SECTOR_BYTES;
 }

@@ -28,6 +28,13 @@ static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
     return topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN ? topology->gpc_of_sm[sm] : smallest;
 }
 
+/* Each pair of SMs lies at a distance of its own from the slices. */
+static uint32_t mean_latency(const WgMachine *machine, uint32_t sm) {
+    const uint32_t spread = WG_MIN(machine->l2_sm_spread, machine->l2_latency);
+    return machine->l2_latency - spread / 2 +
+           (wg_scatter(sm / 2 + 1) >> 16) * (spread + 1) / (1U << 16);
+}
+
 WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error) {
     const WgMachine *machine = l1->machine;
     const uint32_t sm = crossbar->port_count++;
@@ -36,6 +43,7 @@ WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error) {
     crossbar->from_gpc[gpc] = wg_link_of_rate(machine->crossbar_gpc_write_bandwidth);
     crossbar->ports[sm] = (WgPort){.l1 = l1,
                                    .gpc = gpc,
+                                   .latency = mean_latency(machine, sm),
                                    .partition = wg_partition_near(machine, sm),
                                    .to_sm = wg_link_of_rate(machine->crossbar_read_bandwidth),
                                    .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth),
@@ -59,12 +67,28 @@ static uint64_t departure(const WgPort *port) {
     return WG_MAX(has_room, (uint64_t)(int64_t)port->to_l2.free_at);
 }
 
-static uint64_t carry_back(WgCrossbar *crossbar, WgPort *port, const WgL2Request *asked,
-                           uint64_t leaves) {
-    const uint32_t bytes = wg_count_sectors(asked->sectors) * WG_SECTOR_BYTES;
-    const uint64_t at_gpc = wg_link_book(&crossbar->to_gpc[port->gpc], asked->now, bytes);
-    const uint64_t at_sm = wg_link_book(&port->to_sm, leaves, bytes);
-    return WG_MAX(at_gpc, at_sm);
+/* Returns when the sectors reach the GPC. */
+static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Request *asked) {
+    const WgMachine *machine = crossbar->l2->machine;
+    WgMerged *latest = wg_merger_place(&crossbar->mergers[gpc], asked->line);
+    const bool is_pending = latest->line == (uint32_t)asked->line &&
+                            asked->now < latest->served + machine->l2_merge_window;
+    const bool is_alike = latest->sectors == asked->sectors;
+    if (is_pending && is_alike && latest->room > 0) {
+        latest->room--;
+        return latest->served;
+    }
+    const uint64_t read = wg_l2_read(crossbar->l2, asked);
+    const uint64_t carried = wg_link_book(&crossbar->to_gpc[gpc], asked->now,
+                                          wg_count_sectors(asked->sectors) * WG_SECTOR_BYTES);
+    const uint64_t served = WG_MAX(read, carried);
+    if (is_pending && !is_alike) {
+        latest->sectors = 0;
+    } else {
+        *latest = (WgMerged){served, (uint32_t)asked->line, asked->sectors,
+                             (uint8_t)(machine->l2_merge_count - 1)};
+    }
+    return served;
 }
 
 static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest *request,
@@ -85,8 +109,8 @@ static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest 
 
 /* Each slice lies at a distance of its own from each GPC. */
 static uint64_t latency_between(const WgMachine *machine, const WgPort *port, uint64_t line) {
-    const uint32_t spread = WG_MIN(machine->l2_latency_spread, machine->l2_latency);
-    return machine->l2_latency - spread / 2 +
+    const uint32_t spread = WG_MIN(machine->l2_latency_spread, port->latency);
+    return port->latency - spread / 2 +
            (wg_scatter(line / 2 * WG_MAX_GPCS + port->gpc) >> 16) * (spread + 1) / (1U << 16);
 }
 
@@ -98,12 +122,12 @@ static uint64_t exchange_with_l2(WgCrossbar *crossbar, WgPort *port, const WgReq
                                port->partition,
                                leaves - leaves % TICK,
                                &request->account->counters,
-                               request->form,
-                               (uint16_t)(port - crossbar->ports)};
+                               request->form};
     uint64_t served = leaves;
     if (request->kind == WG_REQUEST_FILL || request->kind == WG_REQUEST_READ) {
-        const uint64_t read = wg_l2_read(l2, &asked);
-        const uint64_t returned = carry_back(crossbar, port, &asked, leaves);
+        const uint64_t read = read_for_gpc(crossbar, port->gpc, &asked);
+        const uint64_t returned = wg_link_book(
+            &port->to_sm, leaves, wg_count_sectors(request->sectors) * WG_SECTOR_BYTES);
         served = WG_MAX(read, returned);
     } else if (request->kind == WG_REQUEST_PREFETCH) {
         wg_l2_read(l2, &asked);

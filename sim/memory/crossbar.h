@@ -9,11 +9,13 @@
 #include "sim/memory/fence.h"
 #include "sim/memory/l1.h"
 #include "sim/memory/l2.h"
+#include "sim/memory/merger.h"
 #include "sim/memory/nvlink.h"
 
 typedef struct {
     WgL1 *l1;
     uint32_t gpc, partition;
+    uint32_t latency; /* to L2 and back, over all slices */
     WgLink to_sm, to_l2;
     uint64_t *answer_times; /* a ring: of the last l1.in_flight requests */
     uint32_t oldest;
@@ -34,6 +36,7 @@ typedef struct {
     void *context;
     WgLink to_gpc[WG_MAX_GPCS], from_gpc[WG_MAX_GPCS];
     WgLink fence_links[WG_MAX_GPCS];
+    WgMerger mergers[WG_MAX_GPCS];
 } WgCrossbar;
 
 /* The partition of L2 that an SM asks. */

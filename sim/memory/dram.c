@@ -10,7 +10,13 @@ void wg_dram_init(WgDram *dram, const WgMachine *machine) {
 
 void wg_dram_set_clock(WgDram *dram, uint32_t clock_mhz) {
     const uint32_t count = dram->machine->dram_channels;
-    const WgLink channel = wg_link_share(dram->machine->dram_bandwidth, clock_mhz, count);
+    const double refreshing =
+        dram->machine->dram_refresh > 0 ? dram->machine->dram_refresh_share / 100 : 0;
+    /* dram.bandwidth is what refreshing leaves. */
+    const WgLink channel =
+        wg_link_share(dram->machine->dram_bandwidth / (1 - refreshing), clock_mhz, count);
+    dram->refresh_period =
+        refreshing > 0 ? (uint64_t)(dram->machine->dram_refresh / refreshing) : 0;
     for (uint32_t i = 0; i < count; i++) {
         dram->channels[i].cycles_per_unit = channel.cycles_per_unit;
     }
@@ -46,6 +52,14 @@ static uint32_t channel_of(const WgMachine *machine, uint64_t line) {
     return wg_home_among(line, machine->chip_dies) * each + wg_interleave(line / RUN_LINES, each);
 }
 
+/* The first cycle from `cycle` on in which the channel does not refresh. The channels' phases are
+ * scattered: in their own order, a walk through memory would keep step with them. */
+static uint64_t after_refresh(const WgDram *dram, uint32_t channel, uint64_t cycle) {
+    const uint64_t period = dram->refresh_period, length = dram->machine->dram_refresh;
+    const uint64_t phase = period > 0 ? (cycle + wg_scatter(channel)) % period : length;
+    return cycle + (length - WG_MIN(phase, length));
+}
+
 static uint64_t transfer(WgDram *dram, uint64_t line, uint8_t sectors, bool is_write, uint64_t now,
                          WgCounters *counters) {
     const WgMachine *machine = dram->machine;
@@ -57,7 +71,10 @@ static uint64_t transfer(WgDram *dram, uint64_t line, uint8_t sectors, bool is_w
     const uint32_t turn = turns ? machine->dram_turnaround : 0;
     *among_reads = (uint8_t)(is_write ? *among_reads - turns : ROW_LINES);
     counters->counts[is_write ? WG_COUNTER_DRAM_WRITE_BYTES : WG_COUNTER_DRAM_READ_BYTES] += bytes;
-    return wg_link_book(&dram->channels[channel], now, WG_MAX(bytes + turn, least));
+    WgLink *link = &dram->channels[channel];
+    const uint64_t turn_at = WG_MAX(now, (uint64_t)link->free_at),
+                   open_at = after_refresh(dram, channel, turn_at);
+    return wg_link_book(link, open_at > turn_at ? open_at : now, WG_MAX(bytes + turn, least));
 }
 
 uint64_t wg_dram_read(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,

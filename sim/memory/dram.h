@@ -1,6 +1,6 @@
 /* DRAM: channels of equal bandwidth behind one latency. A short access to a row that is not open
  * takes as long as a longer one, and a write among reads pays for turning the bus.
- * Refresh is part of the bandwidth. */
+ * Each channel stops now and then to refresh, which holds up more reads the busier it is. */
 #ifndef WG_MEMORY_DRAM_H
 #define WG_MEMORY_DRAM_H
 
@@ -12,6 +12,7 @@ enum { WG_MAX_CHANNELS = 1024, WG_OPEN_ROWS = 4096 };
 
 typedef struct {
     const WgMachine *machine;
+    uint64_t refresh_period; /* in cycles; 0 for none */
     WgLink channels[WG_MAX_CHANNELS];
     uint8_t writes_among_reads[WG_MAX_CHANNELS]; /* how many more count as such */
     uint16_t open_rows[WG_OPEN_ROWS];            /* a short tag for each bank of all channels */

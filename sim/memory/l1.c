@@ -3,10 +3,14 @@
 #include <stdlib.h>
 
 WgStatus wg_l1_create(WgL1 *l1, const WgMachine *machine, WgError *error) {
-    /* The instruction that fills the queue may add a request for each lane. */
-    const uint32_t capacity = machine->l1_miss_queue + WG_LANES;
-    *l1 = (WgL1){
-        .machine = machine, .queue = calloc(capacity, sizeof(WgRequest)), .capacity = capacity};
+    const uint32_t waiting_room = machine->lsu_common_queue + WG_SUBCORES * machine->lsu_queue;
+    /* Each of those instructions, and the one that fills the queue, may add a request a lane. */
+    const uint32_t capacity = machine->l1_miss_queue + (waiting_room + 1) * WG_LANES;
+    *l1 = (WgL1){.machine = machine,
+                 .queue = calloc(capacity, sizeof(WgRequest)),
+                 .capacity = capacity,
+                 .waiting_room = waiting_room};
+    l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);
     if (l1->queue == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
@@ -47,12 +51,28 @@ static WgRequest *push(WgL1 *l1, WgRequest request) {
     *slot = request;
     slot->account = l1->account;
     l1->account->unsent++;
+    l1->pushed++;
     return slot;
+}
+
+static void begin_instruction(WgL1 *l1) {
+    l1->first_requests[l1->instructions++ % WG_L1_INSTRUCTIONS] = l1->pushed;
+}
+
+bool wg_l1_holds(const WgL1 *l1, const WgFootprint *footprint) {
+    for (uint32_t i = 0; i < footprint->line_count; i++) {
+        const WgCacheLine *line = wg_cache_find(&l1->tags, footprint->lines[i]);
+        if (line == NULL || (footprint->sectors[i] & ~line->present) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
                 uint64_t *ready, WgCounters *counters) {
     WgRequest *last = NULL;
+    begin_instruction(l1);
     *ready = cycle + l1->machine->l1_latency;
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         WgEviction clean;
@@ -83,39 +103,63 @@ bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t
     return last != NULL;
 }
 
-/* A write joins one of its sub-core's last few, unless a fence lies between them. */
-static bool joins_write(WgL1 *l1, const WgRequest *write) {
-    const uint32_t window = l1->machine->l1_write_window;
-    const uint32_t most = WG_MIN(l1->length, WG_SUBCORES * window);
-    uint32_t place = (l1->head + l1->length) % l1->capacity;
-    for (uint32_t back = 0, own = 0; back < most && own < window; back++) {
-        place = (place == 0 ? l1->capacity : place) - 1;
-        WgRequest *earlier = &l1->queue[place];
-        if (earlier->kind >= WG_REQUEST_FENCE || earlier->account != l1->account) {
-            return false;
+/* NULL if the request has left, or is another grid's. */
+static WgRequest *find_joinable(const WgL1 *l1, const uint32_t *number, uint64_t line) {
+    const uint32_t behind = number != NULL ? l1->pushed - *number : UINT32_MAX;
+    WgRequest *earlier = behind <= l1->length ? wg_l1_queued(l1, l1->length - behind) : NULL;
+    return earlier != NULL && earlier->line == line && earlier->account == l1->account ? earlier
+                                                                                       : NULL;
+}
+
+/* Returns the bytes that this adds to the request. */
+static int32_t join(WgRequest *earlier, const WgRequest *write) {
+    const uint32_t before = wg_write_bytes(earlier->sectors, earlier->form);
+    earlier->form = wg_join_forms(earlier->sectors, earlier->form, write->sectors, write->form);
+    earlier->sectors |= write->sectors;
+    return (int32_t)wg_write_bytes(earlier->sectors, earlier->form) - (int32_t)before;
+}
+
+uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, WgStoreTurn turn,
+                     const WgWriteForm *forms) {
+    WgRecentWrites *recent = &l1->writes.recent[turn.subcore];
+    const uint32_t reach = wg_write_buffer_enter(&l1->writes, l1->machine, turn);
+    WgRequest write = {
+        .cycle = turn.cycle, .kind = WG_REQUEST_WRITE, .is_last = true, .ticket = WG_NO_TICKET};
+    uint32_t offered = 0;
+    int32_t added = 0;
+    begin_instruction(l1);
+    for (uint32_t i = 0; i < footprint->line_count; i++) {
+        write.line = footprint->lines[i];
+        write.sectors = footprint->sectors[i];
+        write.form = forms != NULL ? forms[i] : write.form;
+        const uint32_t bytes = wg_write_bytes(write.sectors, write.form);
+        WgRequest *earlier =
+            write.form.partial != 0 || write.sectors != WG_WHOLE_LINE
+                ? find_joinable(l1, wg_recent_request(recent, write.line, reach), write.line)
+                : NULL;
+        if (earlier == NULL) {
+            wg_recent_add(recent, write.line, l1->pushed);
+            push(l1, write);
         }
-        const bool is_own = earlier->kind == WG_REQUEST_WRITE && earlier->subcore == write->subcore;
-        if (is_own && earlier->line == write->line) {
-            earlier->sectors |= write->sectors;
-            earlier->form.partial |= write->form.partial;
-            return true;
-        }
-        own += is_own;
+        offered += bytes;
+        added += earlier != NULL ? join(earlier, &write) : (int32_t)bytes;
     }
-    return false;
+    return wg_write_buffer_drain(&l1->writes, l1->machine, turn.cycle, added,
+                                 offered / WG_MAX(footprint->line_count, 1));
 }
 
 void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request,
                        const WgWriteForm *forms) {
-    const bool may_join = request.kind == WG_REQUEST_WRITE && request.ticket == WG_NO_TICKET;
+    begin_instruction(l1);
+    if (request.kind >= WG_REQUEST_FENCE) {
+        wg_write_buffer_flush(&l1->writes);
+    }
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         request.line = footprint->lines[i];
         request.sectors = footprint->sectors[i];
         request.form = forms != NULL ? forms[i] : request.form;
-        request.is_last = may_join || i + 1 == footprint->line_count;
-        if (!may_join || request.form.partial == 0 || !joins_write(l1, &request)) {
-            push(l1, request);
-        }
+        request.is_last = i + 1 == footprint->line_count;
+        push(l1, request);
     }
 }
 
@@ -133,8 +177,9 @@ void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint) {
 uint64_t wg_l1_retire(WgL1 *l1) {
     const WgRequest *request = &l1->queue[l1->head];
     const uint64_t answered = request->cycle;
-    l1->head = l1->head + 1 == l1->capacity ? 0 : l1->head + 1;
     l1->length--;
+    /* Starting over keeps the ring's few used places in the host's cache. */
+    l1->head = l1->length == 0 || l1->head + 1 == l1->capacity ? 0 : l1->head + 1;
     request->account->unsent--;
     const bool is_fill = request->kind == WG_REQUEST_FILL;
     WgCacheLine *line = is_fill || request->kind == WG_REQUEST_FOLLOW

@@ -9,8 +9,9 @@
 #include "sim/api/machine.h"
 #include "sim/memory/cache.h"
 #include "sim/memory/coalescer.h"
+#include "sim/memory/write_buffer.h"
 
-enum { WG_NO_TICKET = UINT16_MAX };
+enum { WG_NO_TICKET = UINT16_MAX, WG_L1_INSTRUCTIONS = 256 };
 
 typedef enum {
     WG_REQUEST_FILL,     /* a read whose sectors L1 keeps */
@@ -37,7 +38,6 @@ typedef struct {
     uint8_t kind; /* a WgRequestKind */
     uint8_t sectors;
     WgWriteForm form;
-    uint8_t subcore; /* of a store */
     bool is_last;
     uint16_t ticket;
 } WgRequest;
@@ -48,6 +48,11 @@ typedef struct {
     WgCache tags;
     WgRequest *queue; /* a ring */
     uint32_t capacity, head, length;
+    uint32_t pushed; /* requests so far */
+    /* Instructions behind a full queue wait in the load/store unit, and here their requests are
+     * queued too. This ring has the number of each instruction's first. */
+    uint32_t waiting_room, instructions, first_requests[WG_L1_INSTRUCTIONS];
+    WgWriteBuffer writes;
 } WgL1;
 
 WgStatus wg_l1_create(WgL1 *l1, const WgMachine *machine, WgError *error);
@@ -61,8 +66,15 @@ void wg_l1_invalidate(WgL1 *l1);
 
 /* While it is, nothing may be loaded or sent. */
 static inline bool wg_l1_is_full(const WgL1 *l1) {
-    return l1->length >= l1->machine->l1_miss_queue;
+    const uint32_t places = l1->machine->l1_miss_queue;
+    return l1->length >= places &&
+           l1->length - places >=
+               l1->pushed -
+                   l1->first_requests[(l1->instructions - l1->waiting_room) % WG_L1_INSTRUCTIONS];
 }
+
+/* Whether a load would need nothing from L2. */
+bool wg_l1_holds(const WgL1 *l1, const WgFootprint *footprint);
 
 /* A cached load that reaches L1 at `cycle`. *ready is when the sectors that L1 has, or expects at a
  * known time, reach the warp. Returns whether others were queued, so the ticket will come back. */
@@ -75,6 +87,11 @@ void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request);
 /* The same with a form for each line. */
 void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request,
                        const WgWriteForm *forms);
+
+/* The same for a warp's store, which goes through the write buffer. Returns when L1 can take its
+ * next access. */
+uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, WgStoreTurn turn,
+                     const WgWriteForm *forms);
 
 /* Keeps sectors that a store wrote. One that it wrote part of counts as whole. */
 void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint);

@@ -1,10 +1,11 @@
 #include "sim/memory/l2.h"
 
-/* The lines of a run with one home lie in a few slices, in pairs. */
-enum { RUN_SLICES = 8, PAIR_LINES = 2 };
+/* The lines of a run with one home lie in a few slices. Each KiB has two, which take pairs in turn.
+ */
+enum { RUN_SLICES = 8, PAIR_LINES = 2, KIB_LINES = 8, KIB_SLICES = 2 };
 
-/* What a slice takes the time of, however little it moves. */
-enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES };
+/* What a slice, and a write on the link, take the time of, however little they move. */
+enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_LINK_BYTES = 3 * WG_SECTOR_BYTES / 2 };
 
 static uint32_t slices_per_partition(const WgMachine *machine) {
     return machine->l2_slices / machine->l2_partitions;
@@ -57,8 +58,8 @@ void wg_l2_prefetch(const WgL2 *l2, uint64_t line, uint32_t near) {
 
 static uint32_t slice_of(const WgL2 *l2, uint64_t line) {
     const uint64_t run = line / WG_HOME_RUN_LINES / l2->machine->l2_partitions;
-    return wg_interleave(run * RUN_SLICES + line / PAIR_LINES % RUN_SLICES,
-                         slices_per_partition(l2->machine));
+    const uint64_t within = line / KIB_LINES * KIB_SLICES + line / PAIR_LINES % KIB_SLICES;
+    return wg_interleave(run * RUN_SLICES + within % RUN_SLICES, slices_per_partition(l2->machine));
 }
 
 /* Takes the line, and writes back what it displaces. */
@@ -135,7 +136,7 @@ static uint64_t read_through_near(WgL2 *l2, uint32_t home, const WgL2Request *re
     return when_filled(copy, request->sectors, cycle);
 }
 
-static uint64_t read_from_slices(WgL2 *l2, const WgL2Request *request) {
+uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = wg_l2_home(l2, request->line);
     uint8_t missed = 0;
     const uint64_t cycle = home == request->near ? read_at_home(l2, home, request, &missed)
@@ -146,7 +147,7 @@ static uint64_t read_from_slices(WgL2 *l2, const WgL2Request *request) {
     return cycle;
 }
 
-static uint64_t write_to_slices(WgL2 *l2, const WgL2Request *request) {
+uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = wg_l2_home(l2, request->line);
     uint64_t cycle;
     WgCacheLine *line = visit(l2, home, request, &cycle);
@@ -161,37 +162,8 @@ static uint64_t write_to_slices(WgL2 *l2, const WgL2Request *request) {
     }
     uint64_t passed;
     visit(l2, request->near, request, &passed)->present |= request->sectors;
-    return cross_link(l2, home, request, wg_write_bytes(request->sectors, request->form),
-                      WG_MAX(cycle, passed));
-}
-
-static uint64_t through_merger(WgL2 *l2, const WgL2Request *request, bool is_write) {
-    const uint32_t place = wg_merger_place(request->line);
-    const uint32_t first = is_write ? wg_l2_home(l2, request->line) : request->near;
-    const WgLink *slice = &l2->partitions[first].slices[slice_of(l2, request->line)];
-    WgMerger *merger = &l2->partitions[request->near].merger;
-    WgMerged wanted = {request->line, request->now, request->sectors, is_write, request->sm};
-    WgMerged *latest = &merger->latest[place];
-    uint64_t turn = 0;
-    if (latest->line == wanted.line) {
-        merger->turns[place].cycles_per_unit = l2->machine->l2_merge_interval;
-        turn = wg_link_book(&merger->turns[place], request->now, 1);
-    }
-    if (!wg_can_join(latest, wanted) ||
-        slice->free_at < (double)(request->now + l2->machine->l2_merge_backlog)) {
-        wanted.served = is_write ? write_to_slices(l2, request) : read_from_slices(l2, request);
-        *latest = wanted;
-    }
-    return WG_MAX(turn, latest->served);
-}
-
-uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
-    return through_merger(l2, request, false);
-}
-
-uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
-    return request->form.partial != 0 ? write_to_slices(l2, request)
-                                      : through_merger(l2, request, true);
+    const uint32_t bytes = wg_write_bytes(request->sectors, request->form);
+    return cross_link(l2, home, request, WG_MAX(bytes, LEAST_LINK_BYTES), WG_MAX(cycle, passed));
 }
 
 /* A floating-point addition has to end before the next on its address begins. */
@@ -225,7 +197,9 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     }
     const uint64_t returned = wg_link_book(&l2->partitions[request->near].inbound, request->now,
                                            request->form.has_result ? bytes : 0);
-    return cross_link(l2, home, request, bytes, WG_MAX(WG_MAX(read, served), returned));
+    const uint32_t sent = WG_MAX(wg_write_bytes(request->sectors, request->form),
+                                 request->form.has_result ? 0 : LEAST_LINK_BYTES);
+    return cross_link(l2, home, request, sent, WG_MAX(WG_MAX(read, served), returned));
 }
 
 static void drop_copy(WgL2 *l2, uint32_t home, uint64_t line, uint8_t sectors) {

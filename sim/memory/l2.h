@@ -11,7 +11,6 @@
 #include "sim/memory/cache.h"
 #include "sim/memory/coalescer.h"
 #include "sim/memory/dram.h"
-#include "sim/memory/merger.h"
 
 enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024 };
 
@@ -20,8 +19,7 @@ typedef struct {
     WgLink slices[WG_MAX_SLICES];
     WgLink atomic_units[WG_MAX_SLICES];
     uint64_t last_atomics[WG_MAX_SLICES]; /* the line and sectors of each unit's latest */
-    WgMerger merger;
-    WgLink inbound; /* from the other partition */
+    WgLink inbound;                       /* from the other partition */
 } WgPartition;
 
 typedef struct {
@@ -38,7 +36,6 @@ typedef struct {
     uint64_t now;
     WgCounters *counters;
     WgWriteForm form;
-    uint16_t sm;
 } WgL2Request;
 
 /* `l2` must be zeroed, and be freed whatever the status. */

@@ -1,36 +1,31 @@
-/* In front of each partition of L2: while a slice has a long queue, a request for a line that
- * another SM waits for is answered together with that one. */
+/* In front of L2: reads from one GPC for the same sectors share one visit to a slice, and one
+ * reply.
+ *
+ * A read can be joined until l2.merge_window after its slice has the data, by up to
+ * l2.merge_count - 1 others. One for other sectors of the line ends that. */
 #ifndef WG_MEMORY_MERGER_H
 #define WG_MEMORY_MERGER_H
 
-#include "sim/memory/link.h"
+#include "sim/api/base.h"
 
 #include <stdbool.h>
 
-enum { WG_MERGER_LINES = 256 };
+enum { WG_MERGER_LINES = 1024 };
 
 typedef struct {
-    uint64_t line, served;
+    uint64_t served; /* when its reply reaches the GPC, less l2.latency */
+    uint32_t line;   /* its low bits, as in a cache's tags */
     uint8_t sectors;
-    bool is_write;
-    uint16_t sm;
+    uint8_t room; /* for others to join */
 } WgMerged;
 
-/* The latest request that went on to a slice, and the turns of later ones for its line. */
+/* The latest read that went on to a slice, for each of a few places. */
 typedef struct {
     WgMerged latest[WG_MERGER_LINES];
-    WgLink turns[WG_MERGER_LINES];
 } WgMerger;
 
-static inline uint32_t wg_merger_place(uint64_t line) {
-    return (line ^ line / WG_MERGER_LINES) % WG_MERGER_LINES;
-}
-
-/* `wanted.served` is when the request was made. */
-static inline bool wg_can_join(const WgMerged *latest, WgMerged wanted) {
-    return latest->line == wanted.line && latest->sm != wanted.sm &&
-           latest->is_write == wanted.is_write && (wanted.sectors & ~latest->sectors) == 0 &&
-           wanted.served < latest->served;
+static inline WgMerged *wg_merger_place(WgMerger *merger, uint64_t line) {
+    return &merger->latest[(line ^ line / WG_MERGER_LINES) % WG_MERGER_LINES];
 }
 
 #endif

@@ -7,9 +7,9 @@ enum { LATENCY = 200, UNIT = 2 /* a port's cycles for a sector */ };
 static WgMachine machine;
 static WgSmNetwork network;
 
-static void build(const char *setting) {
+static void build(const char *setting, const char *switches) {
     const char *const settings[] = {"cluster.remote_latency=200", "cluster.bandwidth=16",
-                                    "cluster.receive_bandwidth=32", setting};
+                                    "cluster.receive_bandwidth=32", switches, setting};
     WgError error;
     ASSERT_OK(wg_machine_load(&machine, "h100", &error));
     for (size_t i = 0; i < WG_COUNT(settings); i++) {
@@ -45,7 +45,7 @@ static const struct {
 };
 
 START_TEST(an_access_goes_as_a_packet_for_each_line) {
-    build("cluster.gpc_bandwidth=1e6");
+    build("cluster.gpc_bandwidth=1e6", "cluster.switch_bandwidth=1e5");
     const WgRemoteTimes times = send(0, packets[_i].kind, packets[_i].lanes, 0, packets[_i].stride);
     ck_assert_double_eq(network.senders[0].free_at, packets[_i].out * UNIT);
     ck_assert_double_eq(network.senders[1].free_at, packets[_i].back * UNIT);
@@ -56,7 +56,7 @@ START_TEST(an_access_goes_as_a_packet_for_each_line) {
 
 /* The GPC takes 16 cycles for a line, and each of its switches 64. */
 START_TEST(two_pairs_of_sms_share_their_gpc_and_more_so_at_one_offset) {
-    build("cluster.gpc_bandwidth=8");
+    build("cluster.gpc_bandwidth=8", "cluster.switch_bandwidth=2");
     send(0, WG_STORE, WG_ALL_LANES, 0, 4);
     ck_assert_uint_eq(send(16, WG_STORE, WG_ALL_LANES, _i ? 256 : 0, 4).sent, _i ? 16 : 64);
     ck_assert_uint_eq(send(2, WG_STORE, WG_ALL_LANES, 0, 4).sent, 3 * UNIT);

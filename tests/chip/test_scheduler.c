@@ -40,13 +40,13 @@ static uint32_t choose_at(uint64_t cycle) {
     return warp;
 }
 
-/* Warps 2, 0 and 1 are born in that order. Each is ready again at once, but for a pause of the
- * first to issue after its second turn. */
-static const char *issue_order(WgPolicy policy, bool yields) {
+/* Warps 2, 0 and 1 are born in that order, in `blocks` blocks. Each is ready again at once, but for
+ * a pause of the first to issue after its second turn. */
+static const char *issue_order(WgPolicy policy, bool yields, uint32_t blocks) {
     static char order[7];
     start(policy);
     for (uint32_t i = 0; i < 3; i++) {
-        wg_scheduler_admit(&scheduler, (i + 2) % 3);
+        wg_scheduler_admit(&scheduler, (i + 2) % 3, i * blocks / 3);
         offer((i + 2) % 3, WG_PIPE_FP32, 0);
     }
     for (uint32_t cycle = 0; cycle < 6; cycle++) {
@@ -59,10 +59,11 @@ static const char *issue_order(WgPolicy policy, bool yields) {
 }
 
 START_TEST(each_policy_picks_its_warp) {
-    ck_assert_str_eq(issue_order(WG_POLICY_HARDWARE, false), "110000");
-    ck_assert_str_eq(issue_order(WG_POLICY_OLDEST, false), "220022");
-    ck_assert_str_eq(issue_order(WG_POLICY_ROUND_ROBIN, false), "012012");
-    ck_assert_str_eq(issue_order(WG_POLICY_HARDWARE, true), "101210");
+    ck_assert_str_eq(issue_order(WG_POLICY_HARDWARE, false, 3), "220000");
+    ck_assert_str_eq(issue_order(WG_POLICY_OLDEST, false, 1), "220022");
+    ck_assert_str_eq(issue_order(WG_POLICY_ROUND_ROBIN, false, 3), "012012");
+    ck_assert_str_eq(issue_order(WG_POLICY_HARDWARE, true, 3), "202120");
+    ck_assert_str_eq(issue_order(WG_POLICY_HARDWARE, true, 1), "201201");
 }
 
 START_TEST(a_warp_issues_in_its_cycle_and_not_before) {
@@ -111,7 +112,7 @@ START_TEST(a_new_warp_does_not_take_the_turn_of_the_last_to_issue) {
     start(WG_POLICY_HARDWARE);
     offer(7, WG_PIPE_FP32, 0);
     ck_assert_uint_eq(choose_at(0), 7);
-    wg_scheduler_admit(&scheduler, 3);
+    wg_scheduler_admit(&scheduler, 3, 1);
     offer(3, WG_PIPE_FP32, 1);
     offer(7, WG_PIPE_FP32, 1);
     ck_assert_uint_eq(choose_at(1), 7);

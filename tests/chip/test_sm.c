@@ -40,7 +40,7 @@ static const struct {
     {PROLOGUE TIMED("ULDC UR4, c[0x0][0x0]\nULDC UR4, c[0x0][0xc]\n"), 101, WG_STALL_IMC_MISS},
     {PROLOGUE TIMED("SHFL.IDX PT, R8, R0, RZ, 0x1f | w0\n"), 26, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("LDS R9, [R8] | w0\n"), 23, WG_STALL_SHORT_SCOREBOARD},
-    {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 7, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 2 * 7, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0 | r0\n"), 10, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("LDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\n"), 5,
      WG_STALL_MIO_THROTTLE},
@@ -145,9 +145,10 @@ START_TEST(a_full_miss_queue_stalls_global_accesses) {
     static Kernel kernel = {.threads = 128,
                             .code = PROLOGUE "IMAD.WIDE R4, R0, 0x80, R2 | s9\nSTG.E [R4.64], R0\n"
                                              "STG.E [R4.64], R0\nEXIT\n"};
-    kernel.settings = "l1.miss_queue=4096";
+    kernel.settings =
+        "l1.miss_queue=4096 lsu.queue=1 lsu.common_queue=0 crossbar.write_bandwidth=1e5";
     const uint64_t roomy = must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE];
-    kernel.settings = "l1.miss_queue=1";
+    kernel.settings = "l1.miss_queue=1 lsu.queue=1 lsu.common_queue=0 crossbar.write_bandwidth=1e5";
     ck_assert_uint_gt(must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE], roomy + 100);
     ck_assert_uint_eq(kernel.data[127 * 32], 127);
 }

@@ -110,7 +110,7 @@ START_TEST(l1_fetches_sectors_and_dram_whole_bursts) {
 }
 
 START_TEST(a_hit_on_data_that_is_on_its_way_waits_for_it) {
-    build("");
+    build("l2.merge_count=1");
     const uint64_t line = line_at_home(0);
     start_load(0, line, 1);
     start_load(0, line, 1);
@@ -138,18 +138,18 @@ START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
     ck_assert_uint_eq(account.counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
 }
 
-static void write_part(uint64_t line) {
-    wg_l1_send(
-        &l1s[0], &(WgFootprint){1, 0, {line}, {1}},
-        (WgRequest){
-            .cycle = now, .kind = WG_REQUEST_WRITE, .ticket = WG_NO_TICKET, .form.partial = 1});
+/* Half of a line's first sector, at `cycle` from now. Returns when L1 can go on. */
+static uint64_t store_half(uint32_t subcore, uint64_t line, uint32_t half, uint64_t cycle) {
+    const WgWriteForm form = {.words = 0xfU << 4 * half, .partial = 1};
+    return wg_l1_store(&l1s[0], &(WgFootprint){1, 0, {line}, {1}},
+                       (WgStoreTurn){subcore, now + 1, now + cycle}, &form);
 }
 
 START_TEST(a_partial_write_joins_a_recent_one_and_is_completed_from_dram) {
     build("l1.write_window=2 l2.size=64");
     const uint64_t lines[] = {1, 2, 1, 3, 1}, *counts = account.counters.counts;
     for (size_t i = 0; i < WG_COUNT(lines); i++) {
-        write_part(lines[i]);
+        store_half(0, lines[i], 0, 1);
     }
     finish(now);
     ck_assert_uint_eq(counts[WG_COUNTER_L2_WRITE_SECTORS], 4);
@@ -159,6 +159,112 @@ START_TEST(a_partial_write_joins_a_recent_one_and_is_completed_from_dram) {
     }
     /* Line 1 was written twice. */
     ck_assert_uint_eq(counts[WG_COUNTER_DRAM_READ_BYTES], 2 * WG_SECTOR_BYTES);
+}
+
+/* Line 1 is written twice, with line 2 between. */
+static const struct {
+    uint32_t rivals; /* other sub-cores with a store in the queue */
+    uint64_t pause;
+    bool has_fence, joins, one_loads;
+} rewrites[] = {{0, 10, .joins = true},    {0, 11, .joins = false},
+                {0, 0, .has_fence = true}, {1, 0, .joins = true},
+                {2, 0, .joins = false},    {2, 0, .joins = true, .one_loads = true}};
+
+START_TEST(a_pause_a_fence_or_other_subcores_keep_two_writes_apart) {
+    build("l1.write_window=4 l1.write_idle=10");
+    for (uint32_t subcore = 1; subcore <= rewrites[_i].rivals; subcore++) {
+        store_half(subcore, 10 + subcore, 0, 1);
+    }
+    l1s[0].writes.loaded_at[1] = rewrites[_i].one_loads ? now + 2 : 0;
+    const WgRequest *first = &l1s[0].queue[l1s[0].length];
+    store_half(0, 1, 0, 1);
+    store_half(0, 2, 0, 1);
+    if (rewrites[_i].has_fence) {
+        send(0, WG_REQUEST_FENCE, 0);
+    }
+    const uint32_t length = l1s[0].length;
+    store_half(0, 1, 1, 1 + rewrites[_i].pause);
+    ck_assert_uint_eq(l1s[0].length, length + !rewrites[_i].joins);
+    ck_assert_uint_eq(first->form.partial, !rewrites[_i].joins);
+}
+
+/* Each takes two cycles of the port, with its mask. */
+START_TEST(stores_wait_for_the_port_once_the_buffer_is_full) {
+    build("l1.write_window=4 crossbar.write_bandwidth=32");
+    for (uint64_t line = 1; line <= 10; line++) {
+        const uint64_t room_at = store_half(0, line, 0, 100);
+        ck_assert_uint_eq(room_at, 100 + 2 * line - 2 * 4);
+    }
+}
+
+static void start_read(uint32_t sm, uint64_t line, uint8_t sectors, uint64_t cycle) {
+    wg_l1_send(&l1s[sm], &(WgFootprint){1, 0, {line}, {sectors}},
+               (WgRequest){.cycle = now + cycle, .kind = WG_REQUEST_READ});
+}
+
+/* SM 0 reads one sector, and then another SM does, several times. SM 1 is in the same GPC. */
+static const struct {
+    uint32_t sm, reads;
+    uint8_t sectors;
+    uint64_t later, sectors_read;
+} rereads[] = {{1, 1, 1, 32, 1}, {1, 1, 1, 48, 2}, {2, 1, 1, 0, 2},
+               {1, 3, 1, 0, 1},  {1, 4, 1, 0, 2},  {1, 2, 3, 0, 5}};
+
+START_TEST(a_gpcs_like_reads_share_a_reply_for_a_while) {
+    build("l2.merge_window=48 l2.merge_count=4 l2.partitions=1");
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, WG_LINE_BYTES);
+    start_read(0, BASE, 1, 0);
+    for (uint32_t i = 0; i < rereads[_i].reads; i++) {
+        start_read(rereads[_i].sm, BASE, rereads[_i].sectors, rereads[_i].later);
+    }
+    ck_assert_uint_eq(finish(now), rereads[_i].later + 200);
+    ck_assert_uint_eq(account.counters.counts[WG_COUNTER_L2_READ_SECTORS],
+                      rereads[_i].sectors_read);
+}
+
+START_TEST(the_load_store_units_queues_take_what_a_full_miss_queue_cannot) {
+    build("l1.miss_queue=8 lsu.queue=2 lsu.common_queue=3");
+    uint32_t sent = 0;
+    for (; !wg_l1_is_full(&l1s[0]); sent++) {
+        send(0, WG_REQUEST_READ, sent);
+    }
+    ck_assert_uint_eq(sent, 8 + WG_SUBCORES * 2 + 3);
+}
+
+START_TEST(small_writes_and_reductions_take_more_of_the_link_than_their_size) {
+    build("l2.link_bandwidth=2 l2.atomic_interval=0 dram.latency=0");
+    const WgRequest request = {.kind = _i == 0 ? WG_REQUEST_WRITE : WG_REQUEST_ATOMIC};
+    for (uint32_t i = 0; i < 11; i++) {
+        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {line_at_home(1)}, {1}}, request);
+    }
+    ck_assert_uint_eq(finish(0), 10 * 48 + 200 + 100);
+}
+
+START_TEST(a_kib_lies_in_two_slices_and_four_in_eight) {
+    build("l2.partitions=1 l2.atomic_interval=100");
+    const uint32_t lines = _i == 0 ? 8 : 32;
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, (uint64_t)lines * WG_LINE_BYTES);
+    for (uint32_t i = 0; i < lines; i++) {
+        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {BASE + i}, {1}},
+                   (WgRequest){.kind = WG_REQUEST_ATOMIC});
+    }
+    ck_assert_uint_eq(finish(0), 3 * 100 + 200);
+}
+
+START_TEST(a_read_waits_out_its_channels_refresh) {
+    build("dram.channels=1 dram.refresh=320 dram.refresh_share=10 l2.partitions=1");
+    ck_assert_uint_eq(load(0, BASE, 1), 320 + 600);
+    now = 3200 - EPOCH;
+    ck_assert_uint_eq(load(0, BASE + 1, 1), 600);
+    now = 2 * 3200 + 160;
+    ck_assert_uint_eq(load(0, BASE + 2, 1), 160 + 600);
+}
+
+START_TEST(pairs_of_sms_lie_at_different_distances) {
+    build("l2.sm_spread=80 l2.partitions=1 dram.latency=0");
+    const uint64_t first = load(0, BASE, 1), other = load(2, BASE, 1);
+    ck_assert_uint_eq(load(1, BASE + 99, 1), first);
+    ck_assert(other != first && WG_MIN(first, other) >= 160 && WG_MAX(first, other) <= 240);
 }
 
 START_TEST(a_fill_leaves_dirty_lines_in_both_partitions) {
@@ -232,6 +338,7 @@ static const struct {
     /* Half of the lines cross, in one of the link's two directions. */
     {"l2.link_bandwidth=30", WG_REQUEST_READ, 30},
     {"dram.bandwidth=25", WG_REQUEST_READ, 25},
+    {"dram.bandwidth=25 dram.refresh=5000 dram.refresh_share=20", WG_REQUEST_READ, 25},
     /* A small L2 soon has to write each line back. */
     {"dram.bandwidth=25 l2.size=64", WG_REQUEST_WRITE, 25},
     {"l2.partitions=1 l1.in_flight=60", WG_REQUEST_READ, 60.0 * WG_LINE_BYTES / 600},
@@ -285,8 +392,8 @@ START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
     uint64_t lap_start = 0;
     for (uint64_t step = 0; step < 3 * lines; step++) {
         lap_start = step % lines == 0 ? now : lap_start;
-        now = wg_l2_read(
-                  &l2, &(WgL2Request){BASE + step % lines, 1, 0, now, &account.counters, {0}, 0}) +
+        now = wg_l2_read(&l2,
+                         &(WgL2Request){BASE + step % lines, 1, 0, now, &account.counters, {0}}) +
               machine->l2_latency;
     }
     ck_assert_double_eq_tol((double)(now - lap_start) / (double)lines, chases[_i].cycles,
@@ -326,6 +433,16 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_hit_on_data_that_is_on_its_way_waits_for_it);
     tcase_add_test(tests, a_copy_goes_home_and_a_write_stays_in_the_near_partition_too);
     tcase_add_test(tests, a_partial_write_joins_a_recent_one_and_is_completed_from_dram);
+    tcase_add_loop_test(tests, a_pause_a_fence_or_other_subcores_keep_two_writes_apart, 0,
+                        WG_COUNT(rewrites));
+    tcase_add_test(tests, stores_wait_for_the_port_once_the_buffer_is_full);
+    tcase_add_loop_test(tests, a_gpcs_like_reads_share_a_reply_for_a_while, 0, WG_COUNT(rereads));
+    tcase_add_test(tests, the_load_store_units_queues_take_what_a_full_miss_queue_cannot);
+    tcase_add_loop_test(tests, small_writes_and_reductions_take_more_of_the_link_than_their_size, 0,
+                        2);
+    tcase_add_loop_test(tests, a_kib_lies_in_two_slices_and_four_in_eight, 0, 2);
+    tcase_add_test(tests, a_read_waits_out_its_channels_refresh);
+    tcase_add_test(tests, pairs_of_sms_lie_at_different_distances);
     tcase_add_test(tests, a_fill_leaves_dirty_lines_in_both_partitions);
     tcase_add_test(tests, slices_lie_at_different_distances);
     tcase_add_test(tests, evicting_what_a_copy_left_writes_nothing_back);

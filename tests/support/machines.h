@@ -9,6 +9,7 @@
 const WgMachine *h100_with(const char *settings);
 
 /* With these, code is always at hand and all slices are equally far. */
-#define EVEN_LATENCIES "l2.latency_spread=0 fetch.gpc_latency=0 fetch.l2_latency=0"
+#define EVEN_LATENCIES \
+    "l2.latency_spread=0 l2.sm_spread=0 dram.refresh=0 fetch.gpc_latency=0 fetch.l2_latency=0"
 
 #endif
