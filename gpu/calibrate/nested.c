@@ -27,16 +27,16 @@ static const struct {
     uint32_t blocks, threads, count, runs;
     uint32_t width, is_tail;
 } trials[TRIAL_COUNT] = {
-    [WARM_UP] = {"fan", 1, 1, 1, 1},
-    [ROW] = {"fan", 1, 1, 8, 2},
-    [CROWD] = {"fan", 32, 32, 1, 2},
-    [COLD_DESCENT] = {"descend", 4, 256, 12, 1, 1},
-    [DESCENTS] = {"descend", 4, 256, 4, 4, 1},
-    [DESCENTS + 1] = {"descend", 4, 256, 12, 4, 1},
+    [WARM_UP] = {"fan", 1, 1, 1, 1, 0, false},
+    [ROW] = {"fan", 1, 1, 8, 2, 0, false},
+    [CROWD] = {"fan", 32, 32, 1, 2, 0, false},
+    [COLD_DESCENT] = {"descend", 4, 256, 12, 1, 1, false},
+    [DESCENTS] = {"descend", 4, 256, 4, 4, 1, false},
+    [DESCENTS + 1] = {"descend", 4, 256, 12, 4, 1, false},
     [TAIL_DESCENTS] = {"descend", 4, 256, 4, 2, 1, true},
     [TAIL_DESCENTS + 1] = {"descend", 4, 256, 12, 2, 1, true},
-    [TREES] = {"descend", 4, 256, 3, 17, 2},
-    [TREES + 1] = {"descend", 4, 256, 6, 17, 2},
+    [TREES] = {"descend", 4, 256, 3, 17, 2, false},
+    [TREES + 1] = {"descend", 4, 256, 6, 17, 2, false},
 };
 
 /* Times count from the first call, and are means over a trial's runs. */
