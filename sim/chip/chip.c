@@ -56,8 +56,8 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     chip->sm_count = count;
     WG_TRY(create_clusters(chip, error));
     for (uint32_t id = 0; id < count; id++) {
-        WG_TRY(wg_sm_create(&chip->sms[id], id, machine, global, chip->rooms + id * room,
-                            (WgSmAnnex *)(chip->annexes + id * annex), error));
+        wg_sm_init(&chip->sms[id], id, machine, global, chip->rooms + id * room,
+                   (WgSmAnnex *)(chip->annexes + id * annex));
         WG_TRY(wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1, error));
     }
     return WG_OK;

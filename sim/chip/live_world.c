@@ -37,7 +37,6 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         {sm, offsetof(WgSm, mailbox)},
         {sm->warps, wg_sm_warp_bytes(sm->machine)},
         {sm->annex, wg_sm_annex_bytes(sm->machine)},
-        ARRAY(sm->l1.queue, sm->l1.capacity),
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache.tags),
         ARRAY(chip->crossbar.ports[id].answer_times, live->machine.l1_in_flight),

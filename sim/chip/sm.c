@@ -18,16 +18,12 @@ size_t wg_sm_warp_bytes(const WgMachine *machine) {
            WG_SUBCORES * rows_of_subcore(machine) * sizeof(WgRow);
 }
 
-static uint64_t l1_lines(const WgMachine *machine) {
-    return machine->l1_size / WG_LINE_BYTES;
-}
-
 static uint64_t constant_lines(const WgMachine *machine) {
     return machine->constant_size / WG_CONSTANT_LINE_BYTES;
 }
 
 size_t wg_sm_room_bytes(const WgMachine *machine) {
-    return wg_sm_warp_bytes(machine) + wg_cache_bytes(l1_lines(machine)) +
+    return wg_sm_warp_bytes(machine) + wg_l1_tag_bytes(machine) +
            wg_cache_bytes(constant_lines(machine));
 }
 
@@ -37,13 +33,16 @@ static uint32_t shared_storage(const WgMachine *machine) {
 }
 
 /* The host's vectors may read a row beyond the storage. */
-size_t wg_sm_annex_bytes(const WgMachine *machine) {
-    return sizeof(WgSmAnnex) +
-           wg_round_up(shared_storage(machine) + sizeof(WgRow), WG_HOST_LINE_BYTES);
+static size_t shared_bytes(const WgMachine *machine) {
+    return wg_round_up(shared_storage(machine) + sizeof(WgRow), WG_HOST_LINE_BYTES);
 }
 
-WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      uint8_t *room, WgSmAnnex *annex, WgError *error) {
+size_t wg_sm_annex_bytes(const WgMachine *machine) {
+    return sizeof(WgSmAnnex) + shared_bytes(machine) + wg_l1_queue_bytes(machine);
+}
+
+void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
+                uint8_t *room, WgSmAnnex *annex) {
     const uint32_t intervals[WG_PIPE_COUNT] = {
         [WG_PIPE_INT32] = machine->pipes_int32, [WG_PIPE_IMAD] = machine->pipes_imad,
         [WG_PIPE_FP32] = machine->pipes_fp32,   [WG_PIPE_FP64] = machine->pipes_fp64,
@@ -68,17 +67,13 @@ WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgS
     sm->agenda.heap = annex->appointments;
     sm->agenda.events = annex->events;
     sm->tma.queue = annex->copies;
-    WG_TRY(wg_l1_create(&sm->l1, machine, error));
     uint8_t *tags = room + wg_sm_warp_bytes(machine);
-    wg_cache_free(&sm->l1.tags); /* they move in beside the registers, to share their pages */
-    wg_cache_lodge(&sm->l1.tags, l1_lines(machine), tags);
+    wg_l1_init(&sm->l1, machine, tags, annex->shared_memory + shared_bytes(machine));
     wg_cache_lodge(&sm->constant_cache.tags, constant_lines(machine),
-                   tags + wg_cache_bytes(l1_lines(machine)));
-    return WG_OK;
+                   tags + wg_l1_tag_bytes(machine));
 }
 
 void wg_sm_free(WgSm *sm) {
-    wg_l1_free(&sm->l1);
     wg_mailbox_free(&sm->mailbox);
 }
 

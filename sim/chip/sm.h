@@ -125,7 +125,7 @@ typedef struct {
     WgAppointment appointments[WG_AGENDA_EVENTS];
     WgEvent events[WG_AGENDA_EVENTS];
     WgTmaCopy copies[WG_TMA_RING];
-    _Alignas(WG_HOST_LINE_BYTES) uint8_t shared_memory[];
+    _Alignas(WG_HOST_LINE_BYTES) uint8_t shared_memory[]; /* and after it L1's queue */
 } WgSmAnnex;
 
 struct WgSm {
@@ -173,9 +173,9 @@ size_t wg_sm_room_bytes(const WgMachine *machine);
 
 size_t wg_sm_annex_bytes(const WgMachine *machine);
 
-/* `sm` must be zeroed, and be freed whatever the status. It borrows that much zeroed memory. */
-WgStatus wg_sm_create(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
-                      uint8_t *room, WgSmAnnex *annex, WgError *error);
+/* `sm` must be zeroed. It borrows that much zeroed memory. */
+void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMap *global,
+                uint8_t *room, WgSmAnnex *annex);
 void wg_sm_free(WgSm *sm);
 
 /* How many more of the tenant's blocks fit. */

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Warps that only spin waste this many rounds, once for each grid. */
+enum { MOST_BENCH_ROUNDS = 16 };
+
 /* The one tenant of an SM whose blocks are all new, if nothing but mail can point into its warps.
  */
 static WgTenant *movable_tenant(const WgSm *sm) {
@@ -56,6 +59,10 @@ static void move_home(WgSm *sm, WgTenant *tenant, const WgResidentWarp *bench, u
     }
 }
 
+static bool needs_nobody(const WgSm *sm) {
+    return sm->runnable_slots != 0 && sm->mailbox.count == 0 && sm->fault.status == WG_OK;
+}
+
 void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instructions) {
     WgResidentWarp *const home = sm->warps;
     WgTenant *tenant = movable_tenant(sm);
@@ -66,6 +73,10 @@ void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instru
         clear_registers(sm, tenant->grid);
     }
     loops->run_untimed(sm, instructions, tenant == NULL);
+    for (uint32_t done = 1; tenant != NULL && done < MOST_BENCH_ROUNDS && needs_nobody(sm); done++) {
+        wg_work_unpack(&tenant->work, &tenant->account.counters);
+        loops->run_untimed(sm, instructions, false);
+    }
     sm->warps = home;
     if (tenant != NULL) {
         move_home(sm, tenant, bench, started);

@@ -2,7 +2,8 @@
  *
  * A chip's warps and registers take far more than the host's cache, and many blocks end within
  * their first round. So an SM whose blocks are all new runs that round in a room that belongs to
- * the host's thread, and only the warps that outlast it move to the SM's own. */
+ * the host's thread, and a few more while it has no mail to deliver. Only the warps that outlast
+ * those move to the SM's own. */
 #ifndef WG_CHIP_WORKBENCH_H
 #define WG_CHIP_WORKBENCH_H
 

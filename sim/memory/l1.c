@@ -1,26 +1,29 @@
 #include "sim/memory/l1.h"
 
-#include <stdlib.h>
-
-WgStatus wg_l1_create(WgL1 *l1, const WgMachine *machine, WgError *error) {
-    const uint32_t waiting_room = machine->lsu_common_queue + WG_SUBCORES * machine->lsu_queue;
-    /* Each of those instructions, and the one that fills the queue, may add a request a lane. */
-    const uint32_t capacity = machine->l1_miss_queue + (waiting_room + 1) * WG_LANES;
-    *l1 = (WgL1){.machine = machine,
-                 .queue = calloc(capacity, sizeof(WgRequest)),
-                 .capacity = capacity,
-                 .waiting_room = waiting_room};
-    l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);
-    if (l1->queue == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    return wg_cache_create(&l1->tags, machine->l1_size / WG_LINE_BYTES, error);
+static uint32_t waiting_room(const WgMachine *machine) {
+    return machine->lsu_common_queue + WG_SUBCORES * machine->lsu_queue;
 }
 
-void wg_l1_free(WgL1 *l1) {
-    wg_cache_free(&l1->tags);
-    free(l1->queue);
-    *l1 = (WgL1){0};
+/* Each waiting instruction, and the one that fills the queue, may add a request a lane. */
+static uint32_t capacity(const WgMachine *machine) {
+    return machine->l1_miss_queue + (waiting_room(machine) + 1) * WG_LANES;
+}
+
+size_t wg_l1_tag_bytes(const WgMachine *machine) {
+    return wg_cache_bytes(machine->l1_size / WG_LINE_BYTES);
+}
+
+size_t wg_l1_queue_bytes(const WgMachine *machine) {
+    return wg_round_up(capacity(machine) * sizeof(WgRequest), WG_HOST_LINE_BYTES);
+}
+
+void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue) {
+    *l1 = (WgL1){.machine = machine,
+                 .queue = queue,
+                 .capacity = capacity(machine),
+                 .waiting_room = waiting_room(machine)};
+    l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);
+    wg_cache_lodge(&l1->tags, machine->l1_size / WG_LINE_BYTES, tags);
 }
 
 void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes) {

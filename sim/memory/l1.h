@@ -55,8 +55,11 @@ typedef struct {
     WgWriteBuffer writes;
 } WgL1;
 
-WgStatus wg_l1_create(WgL1 *l1, const WgMachine *machine, WgError *error);
-void wg_l1_free(WgL1 *l1);
+size_t wg_l1_tag_bytes(const WgMachine *machine);
+size_t wg_l1_queue_bytes(const WgMachine *machine);
+
+/* It borrows zeroed memory of those sizes. Most kernels touch only the start of the queue. */
+void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue);
 
 /* Empties the cache, and gives it what `shared_bytes` of shared memory leave over. */
 void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes);
