@@ -42,13 +42,13 @@ WG_INLINE void charge_delay(WgSm *sm, WgResidentWarp *warp, const WgInstruction 
     warp->boards.charged_until = now + in->fixed_stall;
 }
 
-WG_WIDE_INLINE void occupy_units(WgSm *sm, WgSubcore *subcore, uint32_t first_seat,
-                                 WgResidentWarp *warp, const WgInstruction *in, uint64_t now) {
-    wg_scheduler_plan(&subcore->scheduler, in->control.yield);
+WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *warp,
+                                 const WgInstruction *in, uint64_t now) {
+    const uint32_t first_seat = wg_seat(subcore, 0);
     wg_set_cycle_quickly(&sm->readiness, &sm->readiness.free, first_seat + in->pipe,
                          now + sm->pipe_holds[in->pipe][in->is_slow]);
-    const uint32_t lost = wg_register_file_read(&subcore->registers, warp->state.registers, in, now,
-                                                wg_counters_of(warp));
+    const uint32_t lost = wg_register_file_read(&sm->register_files[subcore], warp->state.registers,
+                                                in, now, wg_counters_of(warp));
     if (__builtin_expect((lost | in->is_slow) != 0 || in->pipe == WG_PIPE_SFU ||
                              sm->tensor_queue.free_at > now,
                          0)) {
@@ -151,44 +151,39 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
     return in + 1;
 }
 
-/* A sub-core's choice in a cycle. */
+/* A cycle's sets of places. */
 typedef struct {
-    uint32_t subcore, place;
-    WgResidentWarp *warp;
-    const WgInstruction *in;
-} Pick;
+    uint64_t candidates, issuing, yielding;
+} Ballot;
 
-/* Of the first sub-core that has candidates. */
-WG_INLINE Pick pick_from(const WgSm *sm, uint64_t candidates) {
-    const uint32_t index = (uint32_t)__builtin_ctzll(candidates) / WG_SUBCORE_WARPS;
-    const WgScheduler *scheduler = &sm->subcores[index].scheduler;
-    const uint32_t place =
-        wg_scheduler_prefer(scheduler, (uint16_t)(candidates >> wg_seat(index, 0)));
-    WgResidentWarp *warp = &sm->warps[scheduler->line[place] * WG_SUBCORES + index];
-    wg_prefetch(&warp->boards.charged_until, 1);
-    wg_prefetch(warp->state.predicates, 1);
-    return (Pick){index, place, warp, &warp->code[warp->state.pc]};
+/* L1 may have filled since the survey. Returns the sub-core's choice instead of `place`, or none.
+ */
+WG_WIDE_INLINE uint64_t avoid_l1(WgSm *sm, const Shift *shift, uint64_t place, Ballot *ballot) {
+    const uint64_t own = ballot->candidates & wg_line_of((uint32_t)__builtin_ctzll(place));
+    const uint64_t other =
+        wg_schedulers_prefer(&sm->schedulers, wg_close_pipe(&sm->readiness, &sm->schedulers,
+                                                            WG_PIPE_GLOBAL, own, shift->epoch_end));
+    ballot->issuing ^= place ^ other;
+    return other;
 }
 
-WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, Pick pick, uint64_t candidates,
+/* `place` is a set of one. */
+WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ballot,
                               bool is_watched) {
-    const uint32_t first_seat = wg_seat(pick.subcore, 0);
-    WgSubcore *subcore = &sm->subcores[pick.subcore];
     if (__builtin_expect(wg_l1_is_full(&sm->l1), 0)) {
-        const uint64_t left =
-            wg_close_pipe(&sm->readiness, &subcore->scheduler, pick.subcore, WG_PIPE_GLOBAL,
-                          (uint16_t)(candidates >> first_seat), shift->epoch_end);
-        if (left == 0) {
+        place = avoid_l1(sm, shift, place, ballot);
+        if (place == 0) {
             return;
         }
-        pick = pick_from(sm, left << first_seat);
     }
-    const uint32_t seat = first_seat + wg_scheduler_choose(&subcore->scheduler, pick.place);
-    WgResidentWarp *warp = pick.warp;
-    const WgInstruction *in = pick.in;
+    const uint32_t seat = sm->schedulers.seats[__builtin_ctzll(place)];
+    WgResidentWarp *warp = &sm->warps[wg_slot_of_seat(seat)];
+    wg_prefetch(warp->state.predicates, 1);
+    const WgInstruction *in = &warp->code[warp->state.pc];
     const uint64_t now = shift->run.cycle;
     charge_delay(sm, warp, in, seat, now);
-    occupy_units(sm, subcore, first_seat, warp, in, now);
+    ballot->yielding |= place * in->control.yield;
+    occupy_units(sm, seat / WG_SUBCORE_WARPS, warp, in, now);
     const WgInstruction *next = execute(sm, warp, in, shift, is_watched);
     if (next == NULL) {
         wg_withdraw(&sm->readiness, seat);
@@ -198,6 +193,16 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, Pick pick, uint64_t candid
     } else {
         wg_withdraw(&sm->readiness, seat);
     }
+}
+
+WG_WIDE_INLINE void run_cycle(WgSm *sm, Shift *shift, uint64_t candidates, bool is_watched) {
+    uint64_t places = wg_schedulers_prefer(&sm->schedulers, candidates);
+    Ballot ballot = {candidates, places, 0};
+    do {
+        take_turn(sm, shift, places & (0 - places), &ballot, is_watched);
+        places &= places - 1;
+    } while (places != 0);
+    wg_schedulers_note(&sm->schedulers, ballot.issuing, ballot.yielding);
 }
 
 /* Issues from `first` on, until the window ends, an event is due, or `until` comes. Returns a cycle
@@ -210,21 +215,13 @@ WG_WIDE_INLINE uint64_t run_window(WgSm *sm, Shift *shift, uint64_t first, uint6
     for (; sm->fault.status == WG_OK; tick++) {
         const uint64_t window = readiness->window;
         const uint64_t end = WG_MIN(last, WG_MAX(sm->agenda.next_cycle, window));
-        uint64_t candidates = wg_survey(readiness, shift->lines, &tick, (uint32_t)(end - window));
+        const uint64_t candidates =
+            wg_survey(readiness, shift->lines, &tick, (uint32_t)(end - window));
         if (candidates == 0) {
             break;
         }
         shift->run.cycle = window + tick;
-        Pick next = pick_from(sm, candidates);
-        do {
-            const Pick pick = next;
-            const uint64_t later = candidates & UINT64_MAX << WG_SUBCORE_WARPS
-                                                           << wg_seat(pick.subcore, 0);
-            /* Made early and without a branch, it is at hand after a misprediction in this turn. */
-            next = pick_from(sm, later | (candidates & (0 - (uint64_t)(later == 0))));
-            take_turn(sm, shift, pick, candidates, is_watched);
-            candidates = later;
-        } while (candidates != 0);
+        run_cycle(sm, shift, candidates, is_watched);
     }
     return tick < WG_LATER ? readiness->window + tick : wg_readiness_next_cycle(readiness);
 }
@@ -236,9 +233,7 @@ WG_WIDE_INLINE void run_cycles(WgSm *sm, uint64_t until, uint64_t epoch_end, boo
     shift.run.trap = WG_TRAP_NONE;
     shift.epoch_end = epoch_end;
     wg_bank_memo_clear(&shift.memo);
-    for (uint32_t index = 0; index < WG_SUBCORES; index++) {
-        wg_list_line(shift.lines, index, &sm->subcores[index].scheduler);
-    }
+    wg_list_lines(shift.lines, &sm->schedulers);
     for (uint64_t now = wg_sm_next_cycle(sm); now < until && sm->fault.status == WG_OK;
          now = wg_sm_next_cycle(sm)) {
         if (sm->agenda.next_cycle == now) {

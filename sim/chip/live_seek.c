@@ -158,7 +158,7 @@ static uint32_t find_event(const WgLive *live, const WgSm *sm, const WgLiveEvent
         return WG_ANY;
     }
     for (uint32_t subcore = 0; subcore < WG_SUBCORES; subcore++) {
-        const uint32_t slot = sm->subcores[subcore].scheduler.last * WG_SUBCORES + subcore;
+        const uint32_t slot = wg_schedulers_last_slot(&sm->schedulers, subcore);
         if (slot < WG_MAX_SM_WARPS && (event->slot == WG_ANY || event->slot == slot) &&
             sm->watch->slots[slot].issued_until == now + 1 &&
             is_event(live, event, &sm->warps[slot], &sm->watch->slots[slot])) {

@@ -57,7 +57,7 @@ static bool issues_now(const WgSm *sm, uint32_t slot, uint64_t now) {
 }
 
 static uint32_t issuing_slot(const WgSm *sm, uint32_t subcore, uint64_t now) {
-    const uint32_t slot = sm->subcores[subcore].scheduler.last * WG_SUBCORES + subcore;
+    const uint32_t slot = wg_schedulers_last_slot(&sm->schedulers, subcore);
     return issues_now(sm, slot, now) ? slot : WG_ANY;
 }
 

@@ -16,18 +16,18 @@ void wg_set_cycle(const WgReadiness *readiness, WgSeatTimes *times, uint32_t sea
     times->listed = (times->listed & ~(UINT64_C(1) << seat)) | (uint64_t)(tick >= WG_LATER) << seat;
 }
 
-uint32_t wg_close_pipe(WgReadiness *readiness, const WgScheduler *scheduler, uint32_t subcore,
-                       WgPipe pipe, uint32_t candidates, uint64_t until) {
-    const uint32_t unit = wg_seat(subcore, pipe);
+uint64_t wg_close_pipe(WgReadiness *readiness, const WgSchedulers *schedulers, WgPipe pipe,
+                       uint64_t candidates, uint64_t until) {
+    const uint32_t unit = wg_seat((uint32_t)__builtin_ctzll(candidates) / WG_SUBCORE_WARPS, pipe);
     if (wg_cycle_of(readiness, &readiness->free, unit) >= until) {
         return candidates;
     }
     wg_set_cycle(readiness, &readiness->free, unit, until);
     WG_FOR_BITS_IN(place, candidates) {
-        const uint32_t seat = wg_seat(subcore, scheduler->line[place]);
+        const uint32_t seat = schedulers->seats[place];
         if (readiness->pipes[seat] == pipe) {
             readiness->pipe_ticks[seat]++;
-            candidates &= ~(1U << place);
+            candidates &= ~(UINT64_C(1) << place);
         }
     }
     return candidates;

@@ -14,9 +14,9 @@
 #include "sim/isa/instruction.h"
 #include "sim/isa/vector.h"
 
-/* A sub-core has 16 seats for its warps, and as many for its units: the pipes, and the dispatcher,
- * which register banks hold. */
-enum { WG_SEATS = WG_SUBCORES * WG_SUBCORE_WARPS, WG_DISPATCHER = WG_PIPE_COUNT };
+/* A sub-core has as many seats for its units as for its warps: the pipes, and the dispatcher, which
+ * register banks hold. */
+enum { WG_DISPATCHER = WG_PIPE_COUNT };
 
 enum { WG_WINDOW_TICKS = 254, WG_LATER = UINT8_MAX };
 
@@ -42,10 +42,6 @@ typedef struct {
     uint32_t counted;  /* the ticks that delays cover */
     WgSeatTimes ready; /* a warp that is not offered is later, and not listed */
 } WgReadiness;
-
-WG_INLINE uint32_t wg_seat(uint32_t subcore, uint32_t warp_or_unit) {
-    return subcore * WG_SUBCORE_WARPS + warp_or_unit;
-}
 
 void wg_readiness_init(WgReadiness *readiness);
 
@@ -108,9 +104,10 @@ WG_WIDE_INLINE void wg_hold(WgReadiness *readiness, uint32_t seat, uint64_t now,
     }
 }
 
-/* Holds a pipe in the surveyed cycle too, and returns the candidates that do not need it. */
-uint32_t wg_close_pipe(WgReadiness *readiness, const WgScheduler *scheduler, uint32_t subcore,
-                       WgPipe pipe, uint32_t candidates, uint64_t until);
+/* Of some candidates' places in one line: holds their pipe in the surveyed cycle too, and returns
+ * those that do not need it. */
+uint64_t wg_close_pipe(WgReadiness *readiness, const WgSchedulers *schedulers, WgPipe pipe,
+                       uint64_t candidates, uint64_t until);
 
 /* The set of seats whose warps are ready by a tick, or before any cycle. */
 uint64_t wg_seats_ready_by(const WgReadiness *readiness, uint32_t tick);

@@ -8,13 +8,14 @@
 #define WG_CHIP_REGISTER_FILE_H
 
 #include "sim/api/counters.h"
+#include "sim/api/host.h"
 #include "sim/api/machine.h"
 #include "sim/isa/warp.h"
 
 enum { WG_MAX_REGISTER_BANKS = 8 };
 
 typedef struct {
-    uint32_t read_window;
+    _Alignas(WG_HOST_LINE_BYTES) uint32_t read_window;
     uint32_t in_use; /* the set of places in the reuse cache that keep reads from going quickly */
     uint64_t bank_free_at[WG_MAX_REGISTER_BANKS];
     const WgMachine *machine;
@@ -22,6 +23,12 @@ typedef struct {
     const uint32_t *reusable[WG_MAX_REGISTER_BANKS][WG_OPERAND_POSITIONS];
     uint8_t bank_of[UINT8_MAX + 1]; /* by register number */
 } WgRegisterFile;
+
+/* Where the host keeps a warp that starts at a row. Warps mostly take 16, 32 or 64, and without
+ * the gaps one register of them all would compete for the same few sets of the host's cache. */
+static inline uint32_t wg_host_row(uint32_t first_row) {
+    return first_row + first_row / 16;
+}
 
 void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine, WgRow *rows);
 

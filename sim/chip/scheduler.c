@@ -1,61 +1,56 @@
 #include "sim/chip/scheduler.h"
 
-/* A scheduler tries the same warp again or those after it, as its policy has it, then all but one
- * that yielded, and then any. Each of those sets is linear in the last warp's bit. */
-static void set_rules(WgScheduler *scheduler) {
-    const uint64_t second_set = UINT64_C(1) << WG_SUBCORE_WARPS;
-    const bool takes_turns = scheduler->policy == WG_POLICY_ROUND_ROBIN;
-    const uint64_t later = takes_turns ? 0 - UINT64_C(2) : 0;
-    scheduler->usual_choices = UINT64_C(0xffffffff0000) + (takes_turns ? second_set : 0);
-    scheduler->factors[false] = later + (scheduler->policy == WG_POLICY_HARDWARE);
-    scheduler->factors[true] = later - second_set;
-}
+#include <string.h>
 
-void wg_scheduler_init(WgScheduler *scheduler, WgPolicy policy) {
-    *scheduler = (WgScheduler){.policy = policy, .last = WG_NO_WARP};
-    set_rules(scheduler);
-    if (policy == WG_POLICY_ROUND_ROBIN) {
-        scheduler->last_place = 1U << (WG_SUBCORE_WARPS - 1);
-    }
-    for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
-        scheduler->line[warp] = (uint8_t)warp;
-        scheduler->peers[warp] = (uint16_t)(1U << warp);
-    }
-    wg_scheduler_plan(scheduler, false);
-}
-
-static void find_peers(WgScheduler *scheduler) {
-    uint16_t places_of[UINT8_MAX + 1];
-    for (uint32_t warp = 0; warp < WG_SUBCORE_WARPS; warp++) {
-        places_of[scheduler->blocks[warp]] = 0;
-    }
-    for (uint32_t place = 0; place < WG_SUBCORE_WARPS; place++) {
-        places_of[scheduler->blocks[scheduler->line[place]]] |= (uint16_t)(1U << place);
-    }
-    for (uint32_t place = 0; place < WG_SUBCORE_WARPS; place++) {
-        scheduler->peers[place] = places_of[scheduler->blocks[scheduler->line[place]]];
+void wg_schedulers_init(WgSchedulers *schedulers, WgPolicy policy) {
+    *schedulers = (WgSchedulers){.leaders = UINT64_MAX,
+                                 .stays = policy == WG_POLICY_HARDWARE ? UINT64_MAX : 0,
+                                 .rotates = policy == WG_POLICY_ROUND_ROBIN ? UINT64_MAX : 0,
+                                 .policy = policy};
+    for (uint32_t place = 0; place < WG_SEATS; place++) {
+        schedulers->seats[place] = (uint8_t)place;
     }
 }
 
-void wg_scheduler_admit(WgScheduler *scheduler, uint32_t warp, uint32_t block) {
-    if (scheduler->policy == WG_POLICY_ROUND_ROBIN) {
+/* The set once `place` has gone to the end of its line, and those behind it have moved up. */
+static uint64_t rotated(uint64_t set, uint32_t place) {
+    const uint64_t moved = wg_line_of(place) & UINT64_MAX << place;
+    return (set & ~moved) | (set >> 1 & moved & moved >> 1) |
+           (set >> place & 1) << (place | (WG_SUBCORE_WARPS - 1));
+}
+
+static void set_leaders(WgSchedulers *schedulers, uint64_t leaders) {
+    uint64_t followers = ~leaders;
+    schedulers->leaders = leaders;
+    for (uint32_t step = 0; step < WG_PEER_STEPS; step++) {
+        schedulers->followers[step] = followers;
+        followers &= followers << (1U << step);
+    }
+}
+
+void wg_schedulers_admit(WgSchedulers *schedulers, uint32_t seat, uint32_t block) {
+    if (schedulers->policy == WG_POLICY_ROUND_ROBIN) {
         return;
     }
-    uint32_t moved = warp;
-    for (uint32_t place = WG_SUBCORE_WARPS - 1;; place--) {
-        const uint32_t displaced = scheduler->line[place];
-        scheduler->line[place] = (uint8_t)moved;
-        scheduler->last_place = moved == scheduler->last ? 1U << place : scheduler->last_place;
-        moved = displaced;
-        if (moved == warp) {
-            const uint32_t ahead = (1U << place) - 1;
-            scheduler->due = (scheduler->due & ahead) | (scheduler->due >> 1 & ~ahead);
-            break;
-        }
-    }
-    if (scheduler->policy == WG_POLICY_HARDWARE) {
-        scheduler->blocks[warp] = (uint8_t)block;
-        find_peers(scheduler);
-    }
-    wg_scheduler_plan(scheduler, scheduler->last_yielded);
+    const uint32_t subcore = seat / WG_SUBCORE_WARPS, end = seat | (WG_SUBCORE_WARPS - 1);
+    uint8_t *own = memchr(&schedulers->seats[wg_seat(subcore, 0)], (int)seat, WG_SUBCORE_WARPS);
+    const uint32_t place = (uint32_t)(own - schedulers->seats);
+    memmove(own, own + 1, end - place);
+    schedulers->seats[end] = (uint8_t)seat;
+
+    const uint64_t youngest = UINT64_C(1) << end;
+    const uint64_t heir = (schedulers->leaders & UINT64_C(1) << place) << 1;
+    const bool leads = schedulers->policy != WG_POLICY_HARDWARE || place == end ||
+                       schedulers->youngest_blocks[subcore] != block;
+    set_leaders(schedulers,
+                (rotated(schedulers->leaders | heir, place) & ~youngest) | (leads ? youngest : 0));
+    schedulers->youngest_blocks[subcore] = (uint8_t)block;
+    schedulers->due = rotated(schedulers->due, place) & ~youngest;
+    wg_schedulers_favour(schedulers, wg_places(rotated(schedulers->last, place)),
+                         wg_places(rotated(schedulers->yielded, place)));
+}
+
+uint32_t wg_schedulers_last_slot(const WgSchedulers *schedulers, uint32_t subcore) {
+    const uint64_t last = schedulers->last & wg_line_of(wg_seat(subcore, 0));
+    return last != 0 ? wg_slot_of_seat(schedulers->seats[__builtin_ctzll(last)]) : WG_SEATS;
 }

@@ -6,7 +6,7 @@
 
 /* A wide operand at a warp's last register stays inside the spare rows. */
 static size_t rows_of_subcore(const WgMachine *machine) {
-    return machine->registers_rows + WG_WIDEST_OPERAND;
+    return wg_host_row(machine->registers_rows) + WG_WIDEST_OPERAND;
 }
 
 static WgRow *rows_in_room(const WgSm *sm, uint32_t subcore) {
@@ -59,7 +59,7 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
     sm->next_issue = sm->agenda.next_cycle = UINT64_MAX;
     sm->constant_port.cycles_per_unit = machine->constant_interval;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-        wg_register_file_init(&sm->subcores[i].registers, machine, rows_in_room(sm, i));
+        wg_register_file_init(&sm->register_files[i], machine, rows_in_room(sm, i));
     }
     wg_allocator_init(&sm->allocator, machine, shared_storage(machine));
     sm->annex = annex;
@@ -104,10 +104,8 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
     const uint64_t wanted = carve_out_for(tenant->grid);
     const bool is_idle = sm->resident_blocks == 0;
     tenant->has_begun = true;
-    for (uint32_t i = 0; is_idle && i < WG_SUBCORES; i++) {
-        wg_scheduler_init(&sm->subcores[i].scheduler, sm->machine->scheduler_policy);
-    }
     if (is_idle) {
+        wg_schedulers_init(&sm->schedulers, sm->machine->scheduler_policy);
         wg_readiness_init(&sm->readiness);
         sm->next_issue = UINT64_MAX;
     }
@@ -126,7 +124,6 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     const WgGrid *grid = block->tenant->grid;
     const uint32_t slot = block->allotment.slots[number], first_thread = number * WG_LANES;
     const uint32_t threads = WG_MIN((uint32_t)wg_volume(grid->block) - first_thread, WG_LANES);
-    WgSubcore *subcore = &sm->subcores[slot % WG_SUBCORES];
     WgResidentWarp *warp = &sm->warps[slot];
     warp->tenant = block->tenant;
     warp->block = place;
@@ -136,13 +133,14 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     warp->started_at = warp->issued_until = cycle;
     warp->place = (WgWarpPlace){grid->block, block->index, first_thread, sm->id, slot, block->rank};
     warp->boards = (WgScoreboards){.charged_until = cycle};
-    WgRow *const own = rows_in_room(sm, slot % WG_SUBCORES) + block->allotment.first_rows[number];
+    WgRow *const own =
+        rows_in_room(sm, slot % WG_SUBCORES) + wg_host_row(block->allotment.first_rows[number]);
     WgRow *const pooled = wg_pooled_rows(sm, slot);
     wg_warp_start(&warp->state, pooled != NULL ? pooled : own,
                   WG_ALL_LANES >> (WG_LANES - threads));
     warp->products = (WgProductGroups){0};
     if (sm->is_timed) {
-        wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES, place);
+        wg_schedulers_admit(&sm->schedulers, wg_seat_of_slot(slot), place);
     }
     wg_warp_proceed(sm, warp);
 }

@@ -97,11 +97,6 @@ typedef struct {
 } WgResidentBlock;
 
 typedef struct {
-    _Alignas(WG_HOST_LINE_BYTES) WgScheduler scheduler;
-    WgRegisterFile registers;
-} WgSubcore;
-
-typedef struct {
     WgStatus status; /* anything but WG_OK stops the SM */
     uint64_t cycle;
     WgError error;
@@ -147,7 +142,8 @@ struct WgSm {
     uint64_t next_warp_start, barrier_unit_free_at;
     WgAllocator allocator;
     WgReadiness readiness;
-    WgSubcore subcores[WG_SUBCORES];
+    WgSchedulers schedulers;
+    WgRegisterFile register_files[WG_SUBCORES];
     WgLsu lsu;
     WgTensorQueue tensor_queue;
     WgL1 l1;

@@ -32,7 +32,7 @@ void wg_sm_multiply(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uin
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_TENSOR), now, start + interval);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_DISPATCHER), now,
             now + wg_tensor_dispatch(sm->machine, form));
-    wg_register_file_borrow(&sm->subcores[subcore].registers, registers_read(in), now);
+    wg_register_file_borrow(&sm->register_files[subcore], registers_read(in), now);
     if (in->control.read_scoreboard != WG_NO_SCOREBOARD) {
         wg_scoreboard_hold(&warp->boards, in->control.read_scoreboard, WG_STALL_SHORT_SCOREBOARD,
                            start + arithmetic);

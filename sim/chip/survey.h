@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-/* Moves `*tick` on to the first in which a warp can issue, and gives each sub-core's candidates
- * then, in 16 bits. If that is not before `end` it gives none, and the tick may be too soon.
- * `lines` holds those of the four schedulers. */
+/* Moves `*tick` on to the first in which a warp can issue, and gives the places of the candidates
+ * then. If that is not before `end` it gives none, and the tick may be too soon.
+ * `lines` is from wg_list_lines. */
 WG_WIDE_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG_SEATS],
                                   uint32_t *tick, uint32_t end);
 
@@ -93,7 +93,7 @@ WG_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG_SEAT
             const uint32_t ready = readiness->ready.ticks[seat], able = WG_MAX(pipe, dispatcher);
             wg_count_busy(&readiness->pipe_ticks[seat], ready, pipe, counted, until);
             wg_count_busy(&readiness->dispatcher_ticks[seat], ready, dispatcher, counted, until);
-            candidates |= (uint64_t)(able < until) << (first + lines[seat]);
+            candidates |= (uint64_t)(able < until) << lines[seat];
             next = WG_MIN(next, able);
         }
         readiness->counted = until;
@@ -108,14 +108,13 @@ WG_INLINE uint64_t wg_survey(WgReadiness *readiness, const uint8_t lines[WG_SEAT
 
 #endif
 
-/* Puts a scheduler's line into `lines`. The plain loops take each warp's place instead. */
-WG_INLINE void wg_list_line(uint8_t lines[WG_SEATS], uint32_t subcore,
-                            const WgScheduler *scheduler) {
+/* Gives the seat at each place. The plain loops take each seat's place instead. */
+WG_INLINE void wg_list_lines(uint8_t lines[WG_SEATS], const WgSchedulers *schedulers) {
 #ifdef WG_VECTOR_BYTES
-    memcpy(&lines[wg_seat(subcore, 0)], scheduler->line, sizeof scheduler->line);
+    memcpy(lines, schedulers->seats, sizeof schedulers->seats);
 #else
-    for (uint32_t place = 0; place < WG_SUBCORE_WARPS; place++) {
-        lines[wg_seat(subcore, scheduler->line[place])] = (uint8_t)place;
+    for (uint32_t place = 0; place < WG_SEATS; place++) {
+        lines[schedulers->seats[place]] = (uint8_t)place;
     }
 #endif
 }

@@ -104,13 +104,13 @@ static bool suspend(Parent *parent, uint64_t cycle) {
 
 static void restore_warp(WgSm *sm, WgResidentBlock *block, const Saved *saved, uint32_t number) {
     const uint32_t slot = block->allotment.slots[number];
-    WgSubcore *subcore = &sm->subcores[slot % WG_SUBCORES];
     WgResidentWarp *warp = &sm->warps[slot];
     *warp = saved->warps[number];
     warp->block = block->allotment.place;
     warp->place.slot = slot;
-    warp->state.registers = &subcore->registers.rows[block->allotment.first_rows[number]];
-    wg_scheduler_admit(&subcore->scheduler, slot / WG_SUBCORES, warp->block);
+    warp->state.registers = &sm->register_files[slot % WG_SUBCORES]
+                                 .rows[wg_host_row(block->allotment.first_rows[number])];
+    wg_schedulers_admit(&sm->schedulers, wg_seat_of_slot(slot), warp->block);
     for (uint32_t id = 0; id < WG_BLOCK_BARRIERS; id++) {
         const uint64_t was_waiting =
             saved->block.barriers.barriers[id].waiting >> saved->warps[number].place.slot & 1;

@@ -8,15 +8,16 @@ enum { MOST_SHARED_BYTES = 4096 };
 static uint64_t slots_in(uint64_t seats) {
     uint64_t slots = 0;
     WG_FOR_BITS_IN(seat, seats) {
-        slots |= UINT64_C(1) << (seat % WG_SUBCORE_WARPS * WG_SUBCORES + seat / WG_SUBCORE_WARPS);
+        slots |= UINT64_C(1) << wg_slot_of_seat(seat);
     }
     return slots;
 }
 
 static void prefetch_units(const WgSm *sm) {
     wg_prefetch(&sm->readiness, sizeof sm->readiness);
+    wg_prefetch(&sm->schedulers, sizeof sm->schedulers);
     for (uint32_t index = 0; index < WG_SUBCORES; index++) {
-        wg_prefetch(&sm->subcores[index], offsetof(WgSubcore, registers.machine));
+        wg_prefetch(&sm->register_files[index], 1);
         wg_prefetch(sm->lsu.queues[index].left_at, 1);
         wg_prefetch(&sm->lsu.queues[index].oldest, 1);
     }

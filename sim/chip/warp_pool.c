@@ -43,7 +43,7 @@ WG_INLINE void go_on(WgSm *sm, WgResidentWarp *warp) {
             sm->runnable_slots |= UINT64_C(1) << slot;
             sm->next_issue = 0;
         }
-    } else if (wg_warp_await_instruction(sm, warp, wg_seat(slot % WG_SUBCORES, slot / WG_SUBCORES),
+    } else if (wg_warp_await_instruction(sm, warp, wg_seat_of_slot(slot),
                                          &warp->code[warp->state.pc], may_be_watched)) {
         sm->next_issue = WG_MIN(sm->next_issue, warp->boards.charged_until);
     }

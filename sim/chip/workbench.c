@@ -73,7 +73,8 @@ void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instru
         clear_registers(sm, tenant->grid);
     }
     loops->run_untimed(sm, instructions, tenant == NULL);
-    for (uint32_t done = 1; tenant != NULL && done < MOST_BENCH_ROUNDS && needs_nobody(sm); done++) {
+    for (uint32_t done = 1; tenant != NULL && done < MOST_BENCH_ROUNDS && needs_nobody(sm);
+         done++) {
         wg_work_unpack(&tenant->work, &tenant->account.counters);
         loops->run_untimed(sm, instructions, false);
     }

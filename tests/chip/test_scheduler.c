@@ -5,7 +5,9 @@
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
-static WgScheduler scheduler;
+enum { NO_WARP = WG_SEATS };
+
+static WgSchedulers schedulers;
 static WgReadiness readiness;
 static WgIssueDelay delay;
 static uint64_t ready_at[WG_SUBCORE_WARPS];
@@ -16,28 +18,32 @@ static void offer(uint32_t warp, WgPipe pipe, uint64_t cycle) {
 }
 
 static void start(WgPolicy policy) {
-    wg_scheduler_init(&scheduler, policy);
+    wg_schedulers_init(&schedulers, policy);
     wg_readiness_init(&readiness);
 }
 
 /* On the first sub-core, whose seats are its warps' and units' numbers. */
-static uint32_t choose_at(uint64_t cycle) {
+static uint32_t choose(uint64_t cycle, bool yields) {
     uint8_t lines[WG_SEATS] = {0};
-    wg_list_line(lines, 0, &scheduler);
+    wg_list_lines(lines, &schedulers);
     if (cycle - readiness.window >= WG_WINDOW_TICKS) {
         wg_move_window(&readiness, cycle);
     }
     uint32_t tick = (uint32_t)(cycle - readiness.window);
-    const uint32_t candidates = (uint32_t)wg_survey(&readiness, lines, &tick, tick + 1);
+    const uint64_t candidates = wg_survey(&readiness, lines, &tick, tick + 1);
     if (candidates == 0) {
-        return WG_NO_WARP;
+        return NO_WARP;
     }
-    const uint32_t warp =
-        wg_scheduler_choose(&scheduler, wg_scheduler_prefer(&scheduler, candidates));
-    wg_scheduler_plan(&scheduler, false);
+    const uint64_t place = wg_schedulers_prefer(&schedulers, candidates);
+    const uint32_t warp = schedulers.seats[__builtin_ctzll(place)];
+    wg_schedulers_note(&schedulers, place, yields ? place : 0);
     delay = wg_take_delay(&readiness, warp, cycle - ready_at[warp]);
     wg_withdraw(&readiness, warp);
     return warp;
+}
+
+static uint32_t choose_at(uint64_t cycle) {
+    return choose(cycle, false);
 }
 
 /* Warps 2, 0 and 1 are born in that order, in `blocks` blocks. Each is ready again at once, but for
@@ -46,13 +52,12 @@ static const char *issue_order(WgPolicy policy, bool yields, uint32_t blocks) {
     static char order[7];
     start(policy);
     for (uint32_t i = 0; i < 3; i++) {
-        wg_scheduler_admit(&scheduler, (i + 2) % 3, i * blocks / 3);
+        wg_schedulers_admit(&schedulers, (i + 2) % 3, i * blocks / 3);
         offer((i + 2) % 3, WG_PIPE_FP32, 0);
     }
     for (uint32_t cycle = 0; cycle < 6; cycle++) {
-        const uint32_t warp = choose_at(cycle);
+        const uint32_t warp = choose(cycle, yields);
         order[cycle] = (char)('0' + warp);
-        wg_scheduler_plan(&scheduler, yields);
         offer(warp, WG_PIPE_FP32, cycle + (cycle == 1 ? 3 : 1));
     }
     return order;
@@ -71,9 +76,9 @@ START_TEST(a_warp_issues_in_its_cycle_and_not_before) {
     ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), UINT64_MAX);
     offer(5, WG_PIPE_INT32, 100);
     ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), 100);
-    ck_assert_uint_eq(choose_at(99), WG_NO_WARP);
+    ck_assert_uint_eq(choose_at(99), NO_WARP);
     ck_assert_uint_eq(choose_at(100), 5);
-    ck_assert_uint_eq(choose_at(101), WG_NO_WARP);
+    ck_assert_uint_eq(choose_at(101), NO_WARP);
 }
 
 START_TEST(a_busy_pipe_holds_only_its_own_warps_and_is_blamed) {
@@ -83,9 +88,9 @@ START_TEST(a_busy_pipe_holds_only_its_own_warps_and_is_blamed) {
     offer(1, WG_PIPE_FP32, 4);
     ck_assert_uint_eq(choose_at(4), 1);
     ck_assert_uint_eq(wg_readiness_next_cycle(&readiness), 10);
-    ck_assert_uint_eq(choose_at(9), WG_NO_WARP);
+    ck_assert_uint_eq(choose_at(9), NO_WARP);
     wg_hold(&readiness, WG_DISPATCHER, 9, 12);
-    ck_assert_uint_eq(choose_at(11), WG_NO_WARP);
+    ck_assert_uint_eq(choose_at(11), NO_WARP);
     ck_assert_uint_eq(choose_at(12), 0);
     ck_assert_uint_eq(delay.pipe_busy, 6);
     ck_assert_uint_eq(delay.dispatcher_busy, 2);
@@ -94,7 +99,7 @@ START_TEST(a_busy_pipe_holds_only_its_own_warps_and_is_blamed) {
 START_TEST(a_wait_is_blamed_in_full_however_many_windows_it_spans) {
     const uint64_t late = UINT64_C(1) << 40;
     start(WG_POLICY_HARDWARE);
-    ck_assert_uint_eq(choose_at(late), WG_NO_WARP);
+    ck_assert_uint_eq(choose_at(late), NO_WARP);
     wg_hold(&readiness, WG_PIPE_SFU, late, late + 100000);
     offer(0, WG_PIPE_SFU, late + 10);
     offer(1, WG_PIPE_FP32, late + 200);
@@ -112,7 +117,7 @@ START_TEST(a_new_warp_does_not_take_the_turn_of_the_last_to_issue) {
     start(WG_POLICY_HARDWARE);
     offer(7, WG_PIPE_FP32, 0);
     ck_assert_uint_eq(choose_at(0), 7);
-    wg_scheduler_admit(&scheduler, 3, 1);
+    wg_schedulers_admit(&schedulers, 3, 1);
     offer(3, WG_PIPE_FP32, 1);
     offer(7, WG_PIPE_FP32, 1);
     ck_assert_uint_eq(choose_at(1), 7);

@@ -127,6 +127,20 @@ START_TEST(a_load_after_a_fence_does_not_overtake_an_atomic_before_it) {
     }
 }
 
+/* The shorter loop ends on the host thread's bench, and the longer one outlasts it. */
+START_TEST(a_functional_run_counts_every_instruction_of_a_long_loop) {
+    static Kernel kernel = {.threads = 1024,
+                            .options.functional = true,
+                            .code = PROLOGUE "LDG.E R8, [R2.64+0x2000] | w1\nMOV R9, RZ\n.L_x_0:\n"
+                                             "IADD3 R9, R9, 0x1, RZ | s6\n"
+                                             "ISETP.LT.AND P0, PT, R9, R8, PT | m1 s13\n"
+                                             "@P0 BRA `(.L_x_0)\n" RETURN("R9")};
+    const uint32_t turns = kernel.data[2048] = _i ? 3000 : 1000;
+    ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_WARP_INSTRUCTIONS],
+                      32 * (8 + 3 * turns));
+    ck_assert_uint_eq(kernel.data[1023], turns);
+}
+
 START_TEST(the_network_between_sms_has_a_bandwidth) {
     static Kernel kernel = {
         .blocks = 2,
@@ -225,6 +239,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones);
     tcase_add_test(tests, a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps);
     tcase_add_loop_test(tests, a_load_after_a_fence_does_not_overtake_an_atomic_before_it, 0, 2);
+    tcase_add_loop_test(tests, a_functional_run_counts_every_instruction_of_a_long_loop, 0, 2);
     tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
