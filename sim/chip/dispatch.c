@@ -91,9 +91,9 @@ static void record_block(const WgDispatch *dispatch, const WgSm *sm, const WgRes
                                            nanoseconds(dispatch, block->ended_at), sm->id};
     for (uint32_t i = 0; i < kernel->warps_per_block; i++) {
         const WgResidentWarp *warp = &sm->warps[block->allotment.slots[i]];
-        kernel->warps[number * kernel->warps_per_block + i] =
-            (WgWarpSpan){nanoseconds(dispatch, warp->started_at),
-                         nanoseconds(dispatch, warp->boards.charged_until), warp->place.slot};
+        kernel->warps[number * kernel->warps_per_block + i] = (WgWarpSpan){
+            nanoseconds(dispatch, warp->boards.started_at),
+            nanoseconds(dispatch, warp->boards.charged_until), block->allotment.slots[i]};
     }
 }
 

@@ -90,7 +90,7 @@ void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         wg_sm_fence(sm, warp, in, now);
         break;
     case WG_EFFECT_AWAIT_GROUPS:
-        wg_groups_wait(sm, warp->place.slot, in->sources[0].value, in->sources[1].value);
+        wg_groups_wait(sm, wg_slot_of(sm, warp), in->sources[0].value, in->sources[1].value);
         break;
     case WG_EFFECT_COPY:
         wg_sm_copy(sm, warp, run);
@@ -108,10 +108,10 @@ void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         wg_l1_invalidate(&sm->l1);
         break;
     case WG_EFFECT_BULK_COPY:
-        wg_tma_issue(sm, warp->place.slot, run);
+        wg_tma_issue(sm, wg_slot_of(sm, warp), run);
         break;
     case WG_EFFECT_BULK_CONTROL:
-        wg_tma_control(sm, warp->place.slot, run);
+        wg_tma_control(sm, wg_slot_of(sm, warp), run);
         break;
     case WG_EFFECT_CLUSTER_ARRIVE:
         wg_warp_cluster_arrive(sm, warp, now);
@@ -132,7 +132,7 @@ void wg_await_others(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
         if (run->instruction->effect == WG_EFFECT_CLUSTER_WAIT) {
             wg_warp_cluster_wait(sm, warp);
         } else if (run->instruction->effect == WG_EFFECT_REGISTER_POOL) {
-            wg_register_pool_trade(sm, warp->place.slot, run);
+            wg_register_pool_trade(sm, wg_slot_of(sm, warp), run);
         } else {
             wg_warp_join_group(sm, warp, run->instruction, run->cycle);
         }

@@ -64,7 +64,8 @@ WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *war
 
 WG_INLINE void charge_branch(const WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
                              bool is_watched) {
-    if (run->jumped || run->switched || run->diverged) {
+    /* With ||, GCC reads all three as one word, which has to wait for the stores to its bytes. */
+    if ((run->jumped | run->switched | run->diverged) != 0) {
         const uint32_t jump = run->jumped || run->switched ? sm->machine->sm_branch_latency : 0;
         const uint32_t turn = run->switched || run->diverged ? sm->machine->sm_switch_latency : 0;
         wg_charge_quickly(&warp->boards, WG_STALL_BRANCH_RESOLVING,
@@ -190,6 +191,9 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ba
         wg_await_others(sm, warp, &shift->run);
     } else if (wg_warp_await_instruction(sm, warp, seat, next, is_watched)) {
         wg_prefetch_operands(warp, next);
+        if (next->shortcut >= WG_SHORTCUT_GLOBAL_LOAD) {
+            wg_warm_up_for_access(sm, warp, next);
+        }
     } else {
         wg_withdraw(&sm->readiness, seat);
     }

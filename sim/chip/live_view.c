@@ -132,8 +132,8 @@ static uint32_t holder_of(const WgSm *sm, const WgResidentWarp *warp, WgStall st
 static void view_slot(const WgSm *sm, uint32_t slot, uint64_t now, WgSlotView *view) {
     const WgResidentWarp *warp = &sm->warps[slot];
     const uint32_t number = warp->place.first_thread / WG_LANES;
-    if (!is_running(sm, warp->block, now) || warp->started_at > now ||
-        warp->started_at < sm->blocks[warp->block].started_at ||
+    if (!is_running(sm, warp->block, now) || warp->boards.started_at > now ||
+        warp->boards.started_at < sm->blocks[warp->block].started_at ||
         sm->blocks[warp->block].allotment.slots[number] != slot) {
         return;
     }
@@ -281,15 +281,15 @@ void wg_live_warp(const WgLive *live, uint32_t sm, uint32_t slot, WgWarpView *vi
     memcpy(view->predicates, state->predicates, sizeof view->predicates);
     const WgInstruction *latest = &live->grid->code[warp->issued_pc];
     const bool has_written =
-        notes->issued_until > warp->started_at && latest->destination.kind == WG_REGISTER;
+        notes->issued_until > warp->boards.started_at && latest->destination.kind == WG_REGISTER;
     view->written_register = has_written ? latest->destination.index : WG_ANY;
     view->written_count = has_written ? wg_result_words(latest) : 0;
-    if (notes->issued_until > warp->started_at) {
+    if (notes->issued_until > warp->boards.started_at) {
         memcpy(view->pending_registers, notes->unguarded, sizeof view->pending_registers);
     }
     view_scoreboards(live, &warp->boards, notes, view);
     wg_live_groups(warp, wg_live_now(live), view);
-    if (notes->access.lanes != 0 && notes->access.cycle >= warp->started_at) {
+    if (notes->access.lanes != 0 && notes->access.cycle >= warp->boards.started_at) {
         view_access(live, &notes->access, &view->last_access);
     }
 }

@@ -4,23 +4,24 @@
 #ifndef WG_CHIP_LSU_H
 #define WG_CHIP_LSU_H
 
+#include "sim/api/host.h"
 #include "sim/api/machine.h"
 
 enum { WG_MAX_LSU_QUEUE = 32 };
 
 typedef struct {
-    uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last few instructions leave */
-    uint32_t oldest;
+    _Alignas(WG_HOST_LINE_BYTES) uint32_t oldest;
     uint64_t next_start;
+    uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last few instructions leave */
 } WgLsuQueue;
 
 typedef struct {
     const WgMachine *machine;
-    WgLsuQueue queues[WG_SUBCORES], common;
     uint64_t path_free_at, tags_free_at;
     uint64_t bypass_free_at; /* for the requests of copies that bypass L1 */
     uint64_t yields_until;
     double stretch; /* until then, the cycles that the tensor cores take for each other pass */
+    WgLsuQueue queues[WG_SUBCORES], common;
 } WgLsu;
 
 typedef struct {

@@ -15,7 +15,8 @@ enum { WG_FENCE_SCOREBOARD = WG_SCOREBOARDS, WG_ALL_SCOREBOARDS = 0xff };
 
 /* What each issue uses comes last, next to the rest of its warp's. */
 typedef struct {
-    uint64_t wait_ends[WG_STALL_COUNT];        /* of the latest charge to each reason */
+    uint64_t wait_ends[WG_STALL_COUNT]; /* of the latest charge to each reason */
+    uint64_t started_at;
     uint32_t unanswered[WG_NO_SCOREBOARD + 1]; /* holds whose end is not known yet */
     uint64_t clear_at[WG_NO_SCOREBOARD + 1];
     uint64_t charged_until;

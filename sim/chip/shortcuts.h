@@ -249,11 +249,7 @@ WG_WIDE_INLINE bool find_global(const WgSm *sm, const WgResidentWarp *warp, cons
     const uint32_t size = form.size, first = wg_first_lane(form.lanes);
     const uint32_t *lows = warp->state.registers[address->lane_base.index];
     const uint32_t *highs = warp->state.registers[address->lane_base.index + 1];
-    WgAddress anchor = ((uint64_t)highs[first] << 32 | lows[first]) + (uint64_t)address->offset;
-    if (address->uniform_base.kind == WG_UNIFORM) {
-        const uint32_t *uniform = &warp->state.uniforms[address->uniform_base.index];
-        anchor += (uint64_t)uniform[1] << 32 | uniform[0];
-    }
+    const WgAddress anchor = wg_wide_address(&warp->state, address, first);
     const WgAllocation *allocation = wg_space_nearest(sm->global, anchor);
     if ((anchor & (size - 1)) != 0 || !wg_allocation_holds(allocation, anchor, size) ||
         (form.lanes & ~wg_row_equal(wg_row_load(highs), wg_row_of(highs[first]))) != 0) {

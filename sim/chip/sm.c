@@ -130,9 +130,9 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     warp->code = grid->code;
     warp->issued_pc = warp->cluster_arrivals = 0;
     warp->fetched_line = UINT32_MAX;
-    warp->started_at = warp->issued_until = cycle;
+    warp->issued_until = cycle;
     warp->place = (WgWarpPlace){grid->block, block->index, first_thread, sm->id, slot, block->rank};
-    warp->boards = (WgScoreboards){.charged_until = cycle};
+    warp->boards = (WgScoreboards){.started_at = cycle, .charged_until = cycle};
     WgRow *const own =
         rows_in_room(sm, slot % WG_SUBCORES) + wg_host_row(block->allotment.first_rows[number]);
     WgRow *const pooled = wg_pooled_rows(sm, slot);

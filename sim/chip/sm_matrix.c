@@ -23,7 +23,7 @@ void wg_sm_multiply(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uin
     if (!sm->is_timed) {
         return;
     }
-    const uint32_t subcore = warp->place.slot % WG_SUBCORES;
+    const uint32_t subcore = wg_slot_of(sm, warp) % WG_SUBCORES;
     const uint32_t arithmetic = wg_tensor_cycles(sm->machine, form);
     const uint32_t interval = wg_tensor_interval(sm->machine, form);
     const uint64_t start = WG_MAX(now, sm->tensor_queue.free_at);
@@ -64,7 +64,8 @@ static void book_tiles(WgSm *sm, WgResidentWarp *warp, const WgAccess *access, u
     counters->counts[WG_COUNTER_SHARED_WAVEFRONTS] += passes;
     counters->counts[WG_COUNTER_SHARED_CONFLICTS] += passes - tiles;
     const uint64_t first_pass = wg_sm_use_lsu(sm, warp, in, passes, now) + 1 - passes;
-    sm->lsu.queues[warp->place.slot % WG_SUBCORES].next_start += (uint64_t)(turns - 1) * interval;
+    sm->lsu.queues[wg_slot_of(sm, warp) % WG_SUBCORES].next_start +=
+        (uint64_t)(turns - 1) * interval;
     wg_scoreboard_hold(&warp->boards, in->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
                        first_pass + (uint64_t)(passes - 1) * interval +
                            sm->machine->shared_latency);

@@ -58,9 +58,9 @@ static bool has_result(const Job *job) {
 }
 
 static uint16_t ticket_for_result(const Job *job) {
-    return has_result(job)
-               ? wg_ticket(job->warp->place.slot, job->instruction->control.write_scoreboard)
-               : WG_NO_TICKET;
+    return has_result(job) ? wg_ticket(wg_slot_of(job->sm, job->warp),
+                                       job->instruction->control.write_scoreboard)
+                           : WG_NO_TICKET;
 }
 
 static void await_delivery(const Job *job, WgMail *mail) {
@@ -153,8 +153,8 @@ WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
 static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                             WgCounters *counters) {
     const uint16_t ticket =
-        wg_ticket(job->warp->place.slot, job->instruction->control.write_scoreboard);
-    job->sm->l1.writes.loaded_at[job->warp->place.slot % WG_SUBCORES] = cycle;
+        wg_ticket(wg_slot_of(job->sm, job->warp), job->instruction->control.write_scoreboard);
+    job->sm->l1.writes.loaded_at[wg_slot_of(job->sm, job->warp) % WG_SUBCORES] = cycle;
     uint64_t ready;
     if (wg_l1_load(&job->sm->l1, footprint, cycle, ticket, &ready, counters)) {
         await_result(job);
@@ -165,7 +165,7 @@ static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64
 static void store_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                              const WgWriteForm *forms, bool is_kept) {
     WgSm *sm = job->sm;
-    const WgStoreTurn turn = {job->warp->place.slot % WG_SUBCORES, job->now, cycle};
+    const WgStoreTurn turn = {wg_slot_of(job->sm, job->warp) % WG_SUBCORES, job->now, cycle};
     if (is_kept) {
         wg_l1_keep(&sm->l1, footprint);
     }

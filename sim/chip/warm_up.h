@@ -14,6 +14,9 @@ void wg_warm_up_for_answers(const WgSm *sm, uint32_t count);
 /* For recording the block at `place`, and giving its room to another. */
 void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place);
 
+/* For a warp's next instruction, a global access with a shortcut: what its outer lanes reach. */
+void wg_warm_up_for_access(const WgSm *sm, const WgResidentWarp *warp, const WgInstruction *next);
+
 /* What each issue of a warp uses, but for its registers. */
 WG_INLINE void wg_prefetch_warp(const WgResidentWarp *warp) {
     wg_prefetch(warp->boards.clear_at, offsetof(WgResidentWarp, state.uniforms[16]) -

@@ -15,7 +15,7 @@ void wg_block_settle(WgSm *sm, uint32_t place, uint64_t cycle) {
 static void end_warp(WgSm *sm, WgResidentWarp *warp) {
     const uint64_t end = warp->boards.charged_until;
     warp->awaiting = WG_AWAITS_NOTHING;
-    wg_counters_of(warp)->counts[WG_COUNTER_WARP_CYCLES] += end - warp->started_at;
+    wg_counters_of(warp)->counts[WG_COUNTER_WARP_CYCLES] += end - warp->boards.started_at;
     sm->blocks[warp->block].unfinished_warps--;
     wg_block_settle(sm, warp->block, end);
 }

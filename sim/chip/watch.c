@@ -94,11 +94,12 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
         return;
     }
     WgSlotNotes *notes = &watch->slots[warp->place.slot];
-    const bool is_first = notes->issued_until <= warp->started_at;
+    const bool is_first = notes->issued_until <= warp->boards.started_at;
     if (run->cycle >= watch->profile->counted_until) {
         WgInstructionCost *cost = &watch->profile->costs[warp->issued_pc];
         cost->issues++;
-        cost->warp_cycles += run->cycle + 1 - (is_first ? warp->started_at : notes->issued_until);
+        cost->warp_cycles +=
+            run->cycle + 1 - (is_first ? warp->boards.started_at : notes->issued_until);
     }
     if (is_first) {
         memset(notes->unguarded, 0, sizeof notes->unguarded);

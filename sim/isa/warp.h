@@ -93,6 +93,18 @@ static inline void wg_warp_pass_barrier(WgWarp *warp) {
     }
 }
 
+/* One lane's, where a pair of registers holds the base. */
+WG_INLINE uint64_t wg_wide_address(const WgWarp *warp, const WgAddressOperand *address,
+                                   uint32_t lane) {
+    WgRow *pair = &warp->registers[address->lane_base.index];
+    uint64_t sum = ((uint64_t)pair[1][lane] << 32 | pair[0][lane]) + (uint64_t)address->offset;
+    if (address->uniform_base.kind == WG_UNIFORM) {
+        const uint32_t *uniform = &warp->uniforms[address->uniform_base.index];
+        sum += (uint64_t)uniform[1] << 32 | uniform[0];
+    }
+    return sum;
+}
+
 static inline uint32_t wg_first_lane(uint32_t lanes) {
     return (uint32_t)__builtin_ctz(lanes);
 }

@@ -5,9 +5,6 @@
 /* Requests that leave within one tick count as simultaneous, and are served in SM order. */
 enum { TICK = 16 };
 
-/* How many of a queue's requests the host is fetching tags for. */
-enum { LOOK_AHEAD = 4 };
-
 /* Nothing reveals which GPCs lie beside which partition, so they alternate. */
 uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
     const uint32_t gpc = machine->topology.gpc_of_sm[sm];
@@ -151,10 +148,11 @@ static uint64_t fence(WgCrossbar *crossbar, uint32_t sm, uint32_t latency, uint6
                          WG_MAX(leaves, port->writes_taken));
 }
 
-static void prefetch_request(const WgCrossbar *crossbar, const WgPort *port, uint32_t later) {
+static void prefetch_request(WgCrossbar *crossbar, const WgPort *port, uint32_t later) {
     const WgRequest *request = wg_l1_queued(port->l1, port->sent_count + later);
     if (request != NULL && request->kind != WG_REQUEST_FOLLOW) {
         wg_l2_prefetch(crossbar->l2, request->line, port->partition);
+        wg_prefetch(wg_merger_place(&crossbar->mergers[port->gpc], request->line), 1);
     }
 }
 
@@ -164,7 +162,7 @@ static void send_next(WgCrossbar *crossbar, uint32_t sm, uint64_t until) {
     const uint64_t leaves = departure(port);
     WgRequest *request = wg_l1_queued(port->l1, port->sent_count++);
     uint64_t answered = until;
-    prefetch_request(crossbar, port, LOOK_AHEAD - 1);
+    prefetch_request(crossbar, port, WG_L1_LOOK_AHEAD - 1);
     if (request->kind == WG_REQUEST_FENCE) {
         answered = fence(crossbar, sm, machine->lsu_device_fence, leaves);
     } else if (request->kind == WG_REQUEST_SYSTEM_FENCE) {
@@ -183,8 +181,8 @@ void wg_crossbar_answer(WgCrossbar *crossbar, uint32_t sm, uint64_t until) {
     uint64_t slowest = port->instruction_done;
     for (uint32_t rest = port->sent_count; rest > 0; rest--) {
         const WgRequest *request = wg_l1_queued(port->l1, 0);
-        if (rest > LOOK_AHEAD) {
-            wg_cache_prefetch(&port->l1->tags, wg_l1_queued(port->l1, LOOK_AHEAD)->line);
+        if (rest > WG_L1_LOOK_AHEAD) {
+            wg_cache_prefetch(&port->l1->tags, wg_l1_queued(port->l1, WG_L1_LOOK_AHEAD)->line);
         }
         const uint64_t done = wg_l1_retire(port->l1);
         slowest = WG_MAX(slowest, done);
@@ -205,7 +203,7 @@ void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until) {
         senders[count] = (uint16_t)sm;
         departures[count] = departure(&crossbar->ports[sm]);
         next = WG_MIN(next, departures[count]);
-        for (uint32_t i = 0; departures[count] < until && i < LOOK_AHEAD; i++) {
+        for (uint32_t i = 0; departures[count] < until && i < WG_L1_LOOK_AHEAD; i++) {
             prefetch_request(crossbar, &crossbar->ports[sm], i);
         }
         count += departures[count] < until;

@@ -13,6 +13,9 @@
 
 enum { WG_NO_TICKET = UINT16_MAX, WG_L1_INSTRUCTIONS = 256 };
 
+/* How many of a queue's requests the host is fetching tags for. */
+enum { WG_L1_LOOK_AHEAD = 4 };
+
 typedef enum {
     WG_REQUEST_FILL,     /* a read whose sectors L1 keeps */
     WG_REQUEST_READ,     /* one that bypasses L1 */
@@ -50,9 +53,11 @@ typedef struct {
     uint32_t capacity, head, length;
     uint32_t pushed; /* requests so far */
     /* Instructions behind a full queue wait in the load/store unit, and here their requests are
-     * queued too. This ring has the number of each instruction's first. */
-    uint32_t waiting_room, instructions, first_requests[WG_L1_INSTRUCTIONS];
+     * queued too. */
+    uint32_t waiting_room, instructions;
     WgWriteBuffer writes;
+    uint32_t
+        first_requests[WG_L1_INSTRUCTIONS]; /* a ring: the number of each instruction's first */
 } WgL1;
 
 size_t wg_l1_tag_bytes(const WgMachine *machine);

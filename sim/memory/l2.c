@@ -7,6 +7,9 @@ enum { RUN_SLICES = 8, PAIR_LINES = 2, KIB_LINES = 8, KIB_SLICES = 2 };
 /* What a slice, and a write on the link, take the time of, however little they move. */
 enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_LINK_BYTES = 3 * WG_SECTOR_BYTES / 2 };
 
+/* How many lines of a copy the host is fetching tags for. */
+enum { RECEIVED_AHEAD = 8 };
+
 static uint32_t slices_per_partition(const WgMachine *machine) {
     return machine->l2_slices / machine->l2_partitions;
 }
@@ -218,6 +221,7 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
          number < end; number++) {
         const uint32_t home = wg_l2_home(l2, number);
         WgEviction written_back;
+        wg_l2_prefetch(l2, number + RECEIVED_AHEAD, l2->machine->l2_partitions - 1 - home);
         *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
             (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = is_fill ? WG_WHOLE_LINE : 0};
         if (is_fill && l2->machine->l2_partitions > 1) {
