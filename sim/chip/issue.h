@@ -157,8 +157,7 @@ typedef struct {
     uint64_t candidates, issuing, yielding;
 } Ballot;
 
-/* L1 may have filled since the survey. Returns the sub-core's choice instead of `place`, or none.
- */
+/* L1 may have filled since the survey. Returns the choice that replaces `place`, if any. */
 WG_WIDE_INLINE uint64_t avoid_l1(WgSm *sm, const Shift *shift, uint64_t place, Ballot *ballot) {
     const uint64_t own = ballot->candidates & wg_line_of((uint32_t)__builtin_ctzll(place));
     const uint64_t other =

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-/* Warps that only spin waste this many rounds, once for each grid. */
 enum { MOST_BENCH_ROUNDS = 16 };
 
 /* The one tenant of an SM whose blocks are all new, if nothing but mail can point into its warps.
@@ -59,8 +58,10 @@ static void move_home(WgSm *sm, WgTenant *tenant, const WgResidentWarp *bench, u
     }
 }
 
-static bool needs_nobody(const WgSm *sm) {
-    return sm->runnable_slots != 0 && sm->mailbox.count == 0 && sm->fault.status == WG_OK;
+/* Other SMs stand still meanwhile, so neither the kernel nor an observer may be able to tell. */
+static bool can_run_ahead(const WgSm *sm, const WgTenant *tenant) {
+    return tenant != NULL && !tenant->grid->decoded->code.may_poll && sm->observer == NULL &&
+           sm->runnable_slots != 0 && sm->mailbox.count == 0 && sm->fault.status == WG_OK;
 }
 
 void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instructions) {
@@ -73,8 +74,7 @@ void wg_run_round(WgSm *sm, const WgSmLoops *loops, void *bench, uint32_t instru
         clear_registers(sm, tenant->grid);
     }
     loops->run_untimed(sm, instructions, tenant == NULL);
-    for (uint32_t done = 1; tenant != NULL && done < MOST_BENCH_ROUNDS && needs_nobody(sm);
-         done++) {
+    for (uint32_t done = 1; done < MOST_BENCH_ROUNDS && can_run_ahead(sm, tenant); done++) {
         wg_work_unpack(&tenant->work, &tenant->account.counters);
         loops->run_untimed(sm, instructions, false);
     }

@@ -376,6 +376,15 @@ static void sum_up(WgInstruction *instructions, size_t count) {
     }
 }
 
+static bool may_poll(const WgLinkedCode *code) {
+    bool polls = false;
+    for (size_t pc = 0; pc < code->joined.line_count; pc++) {
+        const WgInstruction *in = &code->instructions[pc];
+        polls |= wg_reads_clock(in) || (in->system.flags & WG_SYSTEM_STRONG) != 0;
+    }
+    return polls;
+}
+
 static bool is_synchronous(const WgLinkedCode *code) {
     const uint32_t simple = ((1U << (WG_EFFECT_MATRIX_ACCESS + 1)) - 1) | 1U << WG_EFFECT_FLOW |
                             1U << WG_EFFECT_SLEEP | 1U << WG_EFFECT_BARRIER |
@@ -413,6 +422,7 @@ WgStatus wg_decode(WgLinkedCode *code, WgPlacedListing placed, WgVectors vectors
     list_coming_rows(code->instructions, code->joined.line_count);
     sum_up(code->instructions, code->joined.line_count + 1);
     code->is_synchronous = is_synchronous(code);
+    code->may_poll = may_poll(code);
     for (WgInstruction *in = code->instructions; in < code->instructions + code->joined.line_count;
          in++) {
         in->is_unobserved = in->needs == WG_NEEDS_LANES && in->opcode != WG_OP_VOTE &&

@@ -37,6 +37,7 @@ typedef struct {
     WgInstruction *instructions; /* one for each line, once decoded */
     uint32_t pooled_registers;   /* the most that setmaxnreg gives a warp; 0 without it */
     bool is_synchronous;         /* it has no asynchronous work, call out or cluster barrier */
+    bool may_poll;               /* it reads a clock, or has a volatile or stronger access */
 } WgLinkedCode;
 
 static inline uint32_t wg_most_registers(const WgLinkedCode *code) {

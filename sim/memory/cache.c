@@ -27,8 +27,7 @@ void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
     *cache = (WgCache){.sets = room,
                        .orders = (uint64_t *)((WgCacheSet *)room + sets),
                        .set_count = sets,
-                       .most_sets = sets,
-                       .is_lodged = true};
+                       .most_sets = sets};
 }
 
 static size_t mapped_bytes(uint32_t sets) {
@@ -42,12 +41,11 @@ WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
         return WG_OUT_OF_MEMORY(error);
     }
     wg_cache_lodge(cache, lines, room);
-    cache->is_lodged = false;
     return WG_OK;
 }
 
 void wg_cache_free(WgCache *cache) {
-    wg_host_unmap(cache->is_lodged ? NULL : cache->sets, mapped_bytes(cache->most_sets));
+    wg_host_unmap(cache->sets, mapped_bytes(cache->most_sets));
     *cache = (WgCache){0};
 }
 

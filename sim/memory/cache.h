@@ -29,7 +29,7 @@ typedef struct {
     WgCacheSet *sets;
     uint64_t *orders; /* for each set, its ways from the latest used on, packed */
     uint32_t set_count, most_sets;
-    bool is_used, is_lodged;
+    bool is_used;
 } WgCache;
 
 /* What had to leave to make room. */
@@ -44,7 +44,7 @@ void wg_cache_free(WgCache *cache);
 /* The memory that a cache of that many lines takes. */
 size_t wg_cache_bytes(uint64_t lines);
 
-/* Makes a cache in zeroed `room` of that size, which it borrows. */
+/* Makes a cache in zeroed `room` of that size, which it borrows. It is not to be freed. */
 void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room);
 
 /* Says that most of its sets will be used. */

@@ -56,8 +56,7 @@ typedef struct {
      * queued too. */
     uint32_t waiting_room, instructions;
     WgWriteBuffer writes;
-    uint32_t
-        first_requests[WG_L1_INSTRUCTIONS]; /* a ring: the number of each instruction's first */
+    uint32_t first_requests[WG_L1_INSTRUCTIONS]; /* a ring: of each instruction, by number */
 } WgL1;
 
 size_t wg_l1_tag_bytes(const WgMachine *machine);

@@ -141,6 +141,22 @@ START_TEST(a_functional_run_counts_every_instruction_of_a_long_loop) {
     ck_assert_uint_eq(kernel.data[1023], turns);
 }
 
+/* Block 0 sets a flag, and block 1 looks for it 200 times: over several rounds, but too few to
+ * outlast the bench. */
+START_TEST(a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once) {
+    static Kernel kernel = {.blocks = 2,
+                            .options.functional = true,
+                            .code = PROLOGUE "S2R R8, SR_CTAID.X | w0\nMOV R9, 0x1\n"
+                                             "ISETP.EQ.AND P0, PT, R8, RZ, PT | m0 s13\n"
+                                             "@P0 STG.E [R2.64+0x400], R9\n@P0 EXIT\n.L_x_0:\n"
+                                             "LDG.E.STRONG.GPU R10, [R2.64+0x400] | w1\n"
+                                             "IADD3 R9, R9, 0x1, RZ | s6\n"
+                                             "ISETP.LT.AND P0, PT, R9, 0xc8, PT | m1 s13\n"
+                                             "@P0 BRA `(.L_x_0)\n" RETURN("R10")};
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 1);
+}
+
 START_TEST(the_network_between_sms_has_a_bandwidth) {
     static Kernel kernel = {
         .blocks = 2,
@@ -240,6 +256,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps);
     tcase_add_loop_test(tests, a_load_after_a_fence_does_not_overtake_an_atomic_before_it, 0, 2);
     tcase_add_loop_test(tests, a_functional_run_counts_every_instruction_of_a_long_loop, 0, 2);
+    tcase_add_test(tests, a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once);
     tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
