@@ -5,6 +5,7 @@
 #include "gpu/calibrate/bench.h"
 
 /* `host` is first because CUPTI, once started, slows the calls that it measures. */
+// clang-format off
 #define WG_BENCHMARKS(X) \
     X(host)              \
     X(device)            \
@@ -28,7 +29,14 @@
     X(texture)           \
     X(memory_latency)    \
     X(crossbar)          \
-    X(bulk) X(l2_bandwidth) X(dram_bandwidth) X(gpc_ports) X(l2_requests) X(dram_patterns) X(fetch)
+    X(bulk)              \
+    X(l2_bandwidth)      \
+    X(dram_bandwidth)    \
+    X(gpc_ports)         \
+    X(l2_requests)       \
+    X(dram_patterns)     \
+    X(fetch)
+// clang-format on
 
 #define WG_DECLARE_BENCHMARK(name) WgStatus wg_benchmark_##name(WgBench *bench, WgError *error);
 WG_BENCHMARKS(WG_DECLARE_BENCHMARK)

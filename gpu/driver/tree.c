@@ -71,15 +71,6 @@ static WgStatus add_child(WgRecord *record, WgOperation operation, const WgKerne
     return add_operation(record, operation, error);
 }
 
-static WgStatus add_dependency(WgRecord *record, WgDependency dependency, WgError *error) {
-    WgDependency *added = wg_record_add_dependency(record);
-    if (added == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    *added = dependency;
-    return WG_OK;
-}
-
 static WgStatus read_child(WgRecord *trees, const WgTreeRow *row, Grid parent,
                            const WgCubinKernel *about, WgError *error) {
     const WgOperation operation = {.kind = WG_OPERATION_KERNEL,
@@ -115,10 +106,11 @@ static WgStatus add_order(WgRecord *trees, Index *index, WgError *error) {
         const bool is_tail = turn->key[1] == TAIL_STREAM;
         if (turn->key[1] != FIRE_AND_FORGET && (is_tail || !is_first)) {
             const uint32_t before = is_first ? (uint32_t)turn->key[0] : turn[-1].operation;
-            WG_TRY(add_dependency(trees,
-                                  (WgDependency){before, turn->operation,
-                                                 is_tail ? WG_DEPENDS_TAIL : WG_DEPENDS_STREAM},
-                                  error));
+            WG_TRY(wg_record_note_dependency(
+                trees,
+                (WgDependency){before, turn->operation,
+                               is_tail ? WG_DEPENDS_TAIL : WG_DEPENDS_STREAM},
+                error));
         }
     }
     return WG_OK;
@@ -225,7 +217,8 @@ static WgStatus graft(WgRecord *record, const WgRecord *trees, size_t repeated, 
         const WgDependency *it = &trees->dependencies[i];
         const uint32_t before = grafts[it->before].operation, after = grafts[it->after].operation;
         if (trees->operations[it->after].parent != WG_NONE && before != 0 && after != 0) {
-            WG_TRY(add_dependency(record, (WgDependency){before - 1, after - 1, it->kind}, error));
+            WG_TRY(wg_record_note_dependency(
+                record, (WgDependency){before - 1, after - 1, it->kind}, error));
         }
     }
     return WG_OK;

@@ -131,12 +131,9 @@ static WgStatus add_operation(WgRecord *record, WgFrontier *frontier, const WgWo
         const Predecessor *before = &frontier->items[i];
         const bool is_early = work->may_start_early && before->kind == WG_DEPENDS_STREAM &&
                               record->operations[before->operation].kind == WG_OPERATION_KERNEL;
-        WgDependency *dependency = wg_record_add_dependency(record);
-        if (dependency == NULL) {
-            return WG_OUT_OF_MEMORY(error);
-        }
-        *dependency = (WgDependency){before->operation, self.operation,
-                                     is_early ? WG_DEPENDS_PROGRAMMATIC : before->kind};
+        const WgDependency dependency = {before->operation, self.operation,
+                                         is_early ? WG_DEPENDS_PROGRAMMATIC : before->kind};
+        WG_TRY(wg_record_note_dependency(record, dependency, error));
     }
     frontier->count = 0;
     return add(record, frontier, self, error);

@@ -21,6 +21,15 @@ ADDER(kernels, kernel_count, WgKernelRecord, kernel)
 ADDER(activities, activity_count, WgActivity, activity)
 WG_RECORD_LISTS(ADDER)
 
+WgStatus wg_record_note_dependency(WgRecord *record, WgDependency dependency, WgError *error) {
+    WgDependency *added = wg_record_add_dependency(record);
+    if (added == NULL) {
+        return WG_OUT_OF_MEMORY(error);
+    }
+    *added = dependency;
+    return WG_OK;
+}
+
 void wg_kernel_describe(WgKernelRecord *kernel, const WgLaunch *launch) {
     wg_copy_text(kernel->name, sizeof kernel->name, launch->kernel);
     kernel->grid = launch->grid;

@@ -112,6 +112,8 @@ WgActivity *wg_record_add_activity(WgRecord *record);
 WG_RECORD_LISTS(WG_LIST_ADDER) // NOLINT(bugprone-macro-parentheses): it declares
 #undef WG_LIST_ADDER
 
+WgStatus wg_record_note_dependency(WgRecord *record, WgDependency dependency, WgError *error);
+
 /* Fills in the launch's name and shape. */
 void wg_kernel_describe(WgKernelRecord *kernel, const WgLaunch *launch);
 

@@ -49,9 +49,8 @@ typedef struct {
     uint32_t urgency; /* its stream's priority, negated */
     uint32_t kernel;  /* its place among the record's kernels, or WG_NONE */
     uint32_t graph;   /* 0 outside a graph */
-    uint32_t
-        node; /* in that; for a kernel's child, the low bits of the launching thread's number */
-    uint32_t parent; /* the operation whose kernel launched it, or WG_NONE */
+    uint32_t node;    /* in that; for a child, the low bits of its launching thread's number */
+    uint32_t parent;  /* the operation whose kernel launched it, or WG_NONE */
     uint64_t bytes;
     uint32_t is_pageable;
     double issued_ns; /* when the call that asked for it began */

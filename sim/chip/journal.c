@@ -67,12 +67,7 @@ WgStatus wg_journal_dependency(WgRecord *record, WgDependency dependency, WgErro
     if (dependency.before == WG_NONE || dependency.after == WG_NONE) {
         return WG_OK;
     }
-    WgDependency *added = wg_record_add_dependency(record);
-    if (added == NULL) {
-        return WG_OUT_OF_MEMORY(error);
-    }
-    *added = dependency;
-    return WG_OK;
+    return wg_record_note_dependency(record, dependency, error);
 }
 
 void wg_journal_start(WgRecord *record, const WgTask *task, double ns) {

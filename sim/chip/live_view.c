@@ -79,8 +79,7 @@ static WgStall scheduler_stall(const WgSm *sm, const WgResidentWarp *warp, uint6
     const uint32_t subcore = warp->place.slot % WG_SUBCORES, other = issuing_slot(sm, subcore, now);
     const WgInstruction *next = &warp->code[warp->state.pc];
     const WgPipe pipe = next->pipe;
-    const bool is_busy =
-        wg_cycle_of(&sm->readiness, &sm->readiness.free, wg_seat(subcore, pipe)) > now;
+    const bool is_busy = wg_unit_free_at(&sm->readiness, subcore, pipe) > now;
     if (other == WG_ANY) {
         return is_busy ? next->throttle : WG_STALL_DISPATCH_STALL;
     }
@@ -183,8 +182,7 @@ static void view_block(const WgLive *live, const WgSm *sm, uint32_t place, WgBlo
 static void view_subcore(const WgSm *sm, uint32_t subcore, uint64_t now, WgSubcoreView *view) {
     view->issuing_slot = issuing_slot(sm, subcore, now);
     for (uint32_t pipe = 0; pipe < WG_PIPE_COUNT; pipe++) {
-        view->is_pipe_busy[pipe] =
-            wg_cycle_of(&sm->readiness, &sm->readiness.free, wg_seat(subcore, pipe)) > now;
+        view->is_pipe_busy[pipe] = wg_unit_free_at(&sm->readiness, subcore, pipe) > now;
     }
     view->is_pipe_busy[WG_PIPE_TENSOR] |= sm->tensor_queue.free_at > now;
     if (view->issuing_slot != WG_ANY) {

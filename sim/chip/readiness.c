@@ -61,7 +61,7 @@ uint64_t wg_seats_ready_before(const WgReadiness *readiness, uint64_t cycle) {
 }
 
 static uint64_t free_at_for(const WgReadiness *readiness, uint32_t seat, uint32_t unit) {
-    return wg_cycle_of(readiness, &readiness->free, wg_seat(seat / WG_SUBCORE_WARPS, unit));
+    return wg_unit_free_at(readiness, seat / WG_SUBCORE_WARPS, unit);
 }
 
 uint64_t wg_readiness_next_cycle(const WgReadiness *readiness) {

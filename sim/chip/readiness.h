@@ -51,6 +51,11 @@ static inline uint64_t wg_cycle_of(const WgReadiness *readiness, const WgSeatTim
                                          : times->cycles[seat];
 }
 
+static inline uint64_t wg_unit_free_at(const WgReadiness *readiness, uint32_t subcore,
+                                       uint32_t unit) {
+    return wg_cycle_of(readiness, &readiness->free, wg_seat(subcore, unit));
+}
+
 /* Sets any cycle. One before the window counts as its start. */
 void wg_set_cycle(const WgReadiness *readiness, WgSeatTimes *times, uint32_t seat, uint64_t cycle);
 

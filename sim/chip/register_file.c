@@ -1,10 +1,9 @@
 #include "sim/chip/register_file.h"
 
-void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine, WgRow *rows) {
+void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine) {
     *file = (WgRegisterFile){.read_window = machine->registers_read_window,
                              .in_use = machine->registers_banks == 2 ? 0 : UINT32_MAX,
-                             .machine = machine,
-                             .rows = rows};
+                             .machine = machine};
     for (uint32_t index = 0, bank = 0; index < WG_COUNT(file->bank_of); index++) {
         file->bank_of[index] = (uint8_t)bank;
         bank = bank + 1 == machine->registers_banks ? 0 : bank + 1;

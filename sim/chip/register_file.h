@@ -19,18 +19,11 @@ typedef struct {
     uint32_t in_use; /* the set of places in the reuse cache that keep reads from going quickly */
     uint64_t bank_free_at[WG_MAX_REGISTER_BANKS];
     const WgMachine *machine;
-    WgRow *rows;
     const uint32_t *reusable[WG_MAX_REGISTER_BANKS][WG_OPERAND_POSITIONS];
     uint8_t bank_of[UINT8_MAX + 1]; /* by register number */
 } WgRegisterFile;
 
-/* Where the host keeps a warp that starts at a row. Warps mostly take 16, 32 or 64, and without
- * the gaps one register of them all would compete for the same few sets of the host's cache. */
-static inline uint32_t wg_host_row(uint32_t first_row) {
-    return first_row + first_row / 16;
-}
-
-void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine, WgRow *rows);
+void wg_register_file_init(WgRegisterFile *file, const WgMachine *machine);
 
 /* Reads them one by one, and returns when the last bank has done so. */
 uint64_t wg_register_file_read_each(WgRegisterFile *file, WgRow *registers,

@@ -4,13 +4,21 @@
 
 #include <string.h>
 
-/* A wide operand at a warp's last register stays inside the spare rows. */
-static size_t rows_of_subcore(const WgMachine *machine) {
-    return wg_host_row(machine->registers_rows) + WG_WIDEST_OPERAND;
+/* Warps mostly take 16, 32 or 64 rows, and without these gaps one register of them all would
+ * compete for the same few sets of the host's cache. */
+static uint32_t host_row(uint32_t row) {
+    return row + row / 16;
 }
 
-static WgRow *rows_in_room(const WgSm *sm, uint32_t subcore) {
-    return (WgRow *)(sm->warps + WG_MAX_SM_WARPS) + subcore * rows_of_subcore(sm->machine);
+/* A wide operand at a warp's last register stays inside the spare rows. */
+static size_t rows_of_subcore(const WgMachine *machine) {
+    return host_row(machine->registers_rows) + WG_WIDEST_OPERAND;
+}
+
+WgRow *wg_sm_rows(const WgSm *sm, const WgAllotment *allotment, uint32_t warp) {
+    const uint32_t subcore = allotment->slots[warp] % WG_SUBCORES;
+    return (WgRow *)(sm->warps + WG_MAX_SM_WARPS) + subcore * rows_of_subcore(sm->machine) +
+           host_row(allotment->first_rows[warp]);
 }
 
 size_t wg_sm_warp_bytes(const WgMachine *machine) {
@@ -59,7 +67,7 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
     sm->next_issue = sm->agenda.next_cycle = UINT64_MAX;
     sm->constant_port.cycles_per_unit = machine->constant_interval;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-        wg_register_file_init(&sm->register_files[i], machine, rows_in_room(sm, i));
+        wg_register_file_init(&sm->register_files[i], machine);
     }
     wg_allocator_init(&sm->allocator, machine, shared_storage(machine));
     sm->annex = annex;
@@ -133,8 +141,7 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     warp->issued_until = cycle;
     warp->place = (WgWarpPlace){grid->block, block->index, first_thread, sm->id, slot, block->rank};
     warp->boards = (WgScoreboards){.started_at = cycle, .charged_until = cycle};
-    WgRow *const own =
-        rows_in_room(sm, slot % WG_SUBCORES) + wg_host_row(block->allotment.first_rows[number]);
+    WgRow *const own = wg_sm_rows(sm, &block->allotment, number);
     WgRow *const pooled = wg_pooled_rows(sm, slot);
     wg_warp_start(&warp->state, pooled != NULL ? pooled : own,
                   WG_ALL_LANES >> (WG_LANES - threads));

@@ -173,6 +173,9 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
                 uint8_t *room, WgSmAnnex *annex);
 void wg_sm_free(WgSm *sm);
 
+/* The registers of a block's warp, by its number in the block. */
+WgRow *wg_sm_rows(const WgSm *sm, const WgAllotment *allotment, uint32_t warp);
+
 /* How many more of the tenant's blocks fit. */
 uint32_t wg_sm_room(const WgSm *sm, const WgTenant *tenant);
 

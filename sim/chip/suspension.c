@@ -108,8 +108,7 @@ static void restore_warp(WgSm *sm, WgResidentBlock *block, const Saved *saved, u
     *warp = saved->warps[number];
     warp->block = block->allotment.place;
     warp->place.slot = slot;
-    warp->state.registers = &sm->register_files[slot % WG_SUBCORES]
-                                 .rows[wg_host_row(block->allotment.first_rows[number])];
+    warp->state.registers = wg_sm_rows(sm, &block->allotment, number);
     wg_schedulers_admit(&sm->schedulers, wg_seat_of_slot(slot), warp->block);
     for (uint32_t id = 0; id < WG_BLOCK_BARRIERS; id++) {
         const uint64_t was_waiting =

@@ -128,14 +128,13 @@ static uint64_t cycles_to_read(const char *settings, WgInstruction instruction, 
     static WgRow rows[64];
     WgRegisterFile file;
     WgCounters counters = {0};
-    wg_register_file_init(&file, h100_with(settings), rows);
+    wg_register_file_init(&file, h100_with(settings));
     instruction.read_count = 3;
     wg_note_banks(&instruction);
     uint64_t now = 0;
     for (uint32_t i = 0; i < 100; i++) {
-        now =
-            wg_register_file_read(&file, &file.rows[i % warps * 32], &instruction, now, &counters) +
-            now + 1;
+        now = wg_register_file_read(&file, &rows[i % warps * 32], &instruction, now, &counters) +
+              now + 1;
     }
     ck_assert_uint_eq(counters.counts[WG_COUNTER_REGISTER_CONFLICT_CYCLES], now - 100);
     return now;
