@@ -48,16 +48,24 @@ START_TEST(what_was_not_measured_is_refused) {
 
 /* A name that moves would bring a studied kernel among the set-aside ones. */
 START_TEST(half_of_the_kernels_are_set_aside_for_good) {
+    static const struct {
+        uint32_t count, aside;
+        uint64_t hash; /* of the names that are set aside, up to the batch's end */
+    } batches[] = {{65, 33, UINT64_C(11223807600670348841)}, {64, 32, UINT64_C(96037677881752033)}};
+    const WgSuiteKernel *kernel = wg_suite_kernels;
     uint64_t hash = WG_HASH_SEED;
-    uint32_t count = 0, aside = 0;
-    for (const WgSuiteKernel *kernel = wg_suite_kernels; kernel->name != NULL; kernel++, count++) {
-        if (wg_suite_is_set_aside(kernel)) {
-            hash = wg_hash(hash, kernel->name, strlen(kernel->name));
-            aside++;
+    for (uint32_t i = 0; i < WG_COUNT(batches); i++) {
+        uint32_t count = 0, aside = 0;
+        for (; kernel->batch == i + 1; kernel++, count++) {
+            if (wg_suite_is_set_aside(kernel)) {
+                hash = wg_hash(hash, kernel->name, strlen(kernel->name));
+                aside++;
+            }
         }
+        ck_assert(count == batches[i].count && aside == batches[i].aside);
+        ck_assert_uint_eq(hash, batches[i].hash);
     }
-    ck_assert(count == 65 && aside == 33);
-    ck_assert_uint_eq(hash, UINT64_C(11223807600670348841));
+    ck_assert_ptr_null(kernel->name);
 }
 
 void add_tests(TCase *tests) {

@@ -9,8 +9,11 @@
 bool wg_suite_is_set_aside(const WgSuiteKernel *kernel) {
     const uint64_t own = wg_hash(WG_HASH_SEED, kernel->name, strlen(kernel->name));
     size_t count = 0, lower = 0;
-    for (const WgSuiteKernel *other = wg_suite_kernels; other->name != NULL; other++, count++) {
-        lower += wg_hash(WG_HASH_SEED, other->name, strlen(other->name)) < own;
+    for (const WgSuiteKernel *other = wg_suite_kernels; other->name != NULL; other++) {
+        if (other->batch == kernel->batch) {
+            count++;
+            lower += wg_hash(WG_HASH_SEED, other->name, strlen(other->name)) < own;
+        }
     }
     return lower >= count / 2;
 }

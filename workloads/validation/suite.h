@@ -30,12 +30,13 @@ typedef struct {
     WgDim3 grid, block;
     WgSuiteArgument arguments[WG_MAX_SUITE_ARGUMENTS + 1];
     bool depends_on_order; /* of its atomics, so that two runs' results may differ */
+    uint32_t batch;        /* the kernels that were written together, from 1 */
 } WgSuiteKernel;
 
 /* Ends with a NULL name. */
 extern const WgSuiteKernel wg_suite_kernels[];
 
-/* Half of them, by a hash of the name. No change to the model may be chosen by these. */
+/* Half of each batch, by a hash of the name. No change to the model may be chosen by these. */
 bool wg_suite_is_set_aside(const WgSuiteKernel *kernel);
 
 /* The launches of a run, in order: the first follows the input's copies, and the other follows it.
