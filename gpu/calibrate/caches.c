@@ -57,6 +57,7 @@ enum {
     LINE_BYTES = 128,
     SPREAD_STRIDE = LINE_BYTES + 8, /* a line and two banks of its own for each lane */
     SPREAD_WARPS = 16,
+    SECOND_WORD_CYCLES = 3, /* what a load of an address takes more than one of a word */
     L2_BLOCKS = 32,
     L2_ROUNDS = 128,
     L2_LINKS = L2_ROUNDS * WG_STEPS_PER_ROUND, /* one pass goes once round, and overflows L1 */
@@ -95,7 +96,8 @@ static WgStatus time_chases(WgDevice *device, void *context, WgError *error) {
 WgStatus wg_benchmark_cache_latency(WgBench *bench, WgError *error) {
     ChaseResults results;
     WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, time_chases, &results, error));
-    wg_bench_set(bench, WG_FIGURE_l1_latency, results.l1_hit, "pointer chase");
+    wg_bench_set(bench, WG_FIGURE_l1_latency, results.l1_hit - SECOND_WORD_CYCLES,
+                 "pointer chase, less its second word");
     wg_bench_set(bench, WG_FIGURE_l1_lines_per_cycle, SPREAD_WARPS * WG_LANES / results.l1_spread,
                  "loads that hit 32 lines each");
     wg_bench_set(bench, WG_FIGURE_l2_latency, results.l2_hit, "pointer chase");

@@ -106,11 +106,14 @@
     WHOLE(sm, max_block_threads, "threads", 32, 1024, "The largest block") \
     WHOLE(sm, barriers, "barriers", 1, 1024, "Block barriers that the resident blocks share") \
     WHOLE(sm, warp_start_interval, "cycles", 0, 1000, "Between the starts of two warps") \
+    WHOLE(sm, warp_upkeep, "turns", 0, 1000, "The address unit's work on starting and retiring a warp") \
     WHOLE(sm, barrier_latency, "cycles", 1, 1000000, "From the last arrival at a block barrier to its release") \
     WHOLE(sm, barrier_interval, "cycles", 0, 1000, "The barrier unit's time for each arriving warp") \
-    WHOLE(sm, branch_latency, "cycles", 0, 1000000, "Added to the stall count of a taken branch") \
-    WHOLE(sm, switch_latency, "cycles", 0, 1000000, "Added when a divergent warp turns to another group of lanes") \
-    WHOLE(sm, special_latency, "cycles", 1, 1000000, "Reading a special register such as the thread index") \
+    WHOLE(sm, branch_latency, "cycles", 0, 1000000, "Added to the stall count of a branch that any lane takes") \
+    WHOLE(sm, switch_latency, "cycles", 0, 1000000, "Added to that when a warp turns to other lanes, except at a BSYNC") \
+    WHOLE(sm, rejoin_latency, "cycles", 0, 1000000, "Added to the stall count of a BSYNC") \
+    WHOLE(sm, special_latency, "cycles", 1, 1000000, "Reading a constant, or a special register such as the block's index") \
+    WHOLE(sm, uniform_latency, "cycles", 0, 1000000, "Added if that special register goes to a uniform one") \
     \
     WHOLE(fetch, size, "B", 2048, 131072, "An SM's instruction cache") \
     WHOLE(fetch, gpc_size, "B", 2048, 262144, "The instruction cache behind it") \
@@ -182,7 +185,7 @@
     \
     WHOLE(constant, size, "B", 256, 1048576, "An SM's constant cache") \
     WHOLE(constant, latency, "cycles", 1, 1000000, "An indexed constant load that hits") \
-    REAL(constant, interval, "cycles", 0.01, 1024, "An SM's time for each different address of an indexed constant load") \
+    REAL(constant, interval, "cycles", 0.01, 1024, "A turn of an SM's address unit; a constant load takes one for each different address") \
     WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant is not in the SM's cache") \
     WHOLE(texture, latency, "cycles", 0, 1000000, "What a texture fetch takes beyond a load") \
     WHOLE(texture, interval, "cycles", 1, 1024, "From one warp's texture fetch to the next on an SM") \

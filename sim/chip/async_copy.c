@@ -153,6 +153,7 @@ static void time_copy(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, co
     const WgAccess *load = &run->access;
     WgCounters *counters = wg_counters_of(warp);
     const uint32_t passes = count_passes(sm->machine, load, store, footprint, counters->counts);
+    wg_sm_await_l1(sm);
     const uint64_t cycle = wg_sm_use_lsu(sm, warp, run->instruction, passes, run->cycle);
     const uint16_t ticket = wg_agenda_ticket(sm, event);
     counters->counts[WG_COUNTER_LOAD_BYTES] += (uint64_t)wg_count_lanes(load->lanes) * load->bytes;

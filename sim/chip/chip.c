@@ -58,7 +58,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     for (uint32_t id = 0; id < count; id++) {
         wg_sm_init(&chip->sms[id], id, machine, global, chip->rooms + id * room,
                    (WgSmAnnex *)(chip->annexes + id * annex));
-        WG_TRY(wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1, error));
+        wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1);
     }
     return WG_OK;
 }
@@ -100,7 +100,6 @@ void wg_chip_free(WgChip *chip) {
         wg_host_unmap(chip->annexes, count * wg_sm_annex_bytes(chip->machine));
     }
     wg_host_unmap(chip->benches, chip->bench_bytes);
-    wg_crossbar_free(&chip->crossbar);
     wg_l2_free(&chip->l2);
     free(chip->clusters);
     free(chip->unused_clusters);

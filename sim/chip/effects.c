@@ -14,21 +14,54 @@ enum { LONGEST_SLEEP_NS = 1000000 };
 static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
     const WgInstruction *in = run->instruction;
     const uint32_t address = in->address.bank * WG_BANK_BYTES + run->constant_offset;
-    uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine, address, run->cycle,
-                                           wg_counters_of(warp));
+    const uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine, address,
+                                                 run->cycle, wg_counters_of(warp));
     if (in->effect == WG_EFFECT_UNIFORM_CONSTANT) {
         wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, wg_counters_of(warp));
         wg_hold_for_pipe(sm, warp, in, cached_at);
         return;
     }
+    uint32_t latency = sm->machine->sm_special_latency;
     if (in->address.lane_base.kind == WG_REGISTER) {
         wg_counters_of(warp)->counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
-        wg_link_book(&sm->constant_port, run->cycle, run->constant_turns - 1);
-        const uint64_t last_turn = wg_link_book(&sm->constant_port, run->cycle, 1);
-        cached_at = WG_MAX(cached_at, last_turn);
+        wg_link_book(&sm->address_unit, run->cycle, run->constant_turns - 1);
+        latency = sm->machine->constant_latency;
     }
-    wg_hold_scoreboards(warp, in, run->cycle + sm->machine->lsu_read_latency,
-                        cached_at + sm->machine->constant_latency);
+    const uint64_t last_turn = wg_link_book(&sm->address_unit, run->cycle, 1);
+    wg_hold_scoreboards(
+        warp, in, run->cycle + sm->machine->lsu_subcore_interval + sm->machine->lsu_read_latency,
+        WG_MAX(cached_at, last_turn) + latency);
+}
+
+/* What differs between lanes is kept beside shared memory, and takes two of its passes. */
+static void read_special(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint64_t now) {
+    const WgMachine *machine = sm->machine;
+    uint64_t written_at;
+    if (in->pipe == WG_PIPE_MEMORY) {
+        wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS]++;
+        written_at = wg_sm_use_lsu(sm, warp, in, 2, now) - 1 + machine->shared_latency;
+    } else {
+        written_at = wg_link_book(&sm->address_unit, now, 1) + machine->sm_special_latency +
+                     (in->opcode == WG_OP_S2UR ? machine->sm_uniform_latency : 0);
+    }
+    wg_hold_scoreboards(warp, in, now, written_at);
+}
+
+uint64_t wg_resolve_flow(WgSm *sm, const WgExecution *run) {
+    const WgMachine *machine = sm->machine;
+    const WgInstruction *in = run->instruction;
+    if (in->opcode == WG_OP_BSYNC) {
+        return wg_link_book(&sm->address_unit, run->cycle, 1) - run->cycle +
+               machine->sm_rejoin_latency;
+    }
+    const uint64_t jump =
+        machine->sm_branch_latency + (run->switched ? machine->sm_switch_latency : 0);
+    if (run->jumped && in->sources[0].kind == WG_REGISTER && in->opcode != WG_OP_BRA) {
+        /* Its target is looked up as an indexed constant is, a turn for each word. */
+        return jump + wg_link_book(&sm->address_unit, run->cycle, 2) - run->cycle +
+               machine->constant_latency;
+    }
+    return jump;
 }
 
 static void shuffle(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
@@ -51,7 +84,7 @@ void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
     sm->l1.account = &warp->tenant->account;
     switch (in->effect) {
     case WG_EFFECT_SPECIAL:
-        wg_hold_scoreboards(warp, in, now, now + machine->sm_special_latency);
+        read_special(sm, warp, in, now);
         break;
     case WG_EFFECT_CONSTANT:
     case WG_EFFECT_UNIFORM_CONSTANT:

@@ -28,6 +28,9 @@ WG_INLINE void wg_hold_for_pipe(const WgSm *sm, WgResidentWarp *warp, const WgIn
                             (in->pipe == WG_PIPE_FP64 ? turn : 0));
 }
 
+/* What a BSYNC, or an instruction that sent any lane elsewhere, adds to its stall count. */
+uint64_t wg_resolve_flow(WgSm *sm, const WgExecution *run);
+
 /* Books the units that an instruction uses beyond its pipe, and the scoreboards that it sets. */
 void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run);
 

@@ -52,9 +52,11 @@ WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *war
     if (__builtin_expect((lost | in->is_slow) != 0 || in->pipe == WG_PIPE_SFU ||
                              sm->tensor_queue.free_at > now,
                          0)) {
-        uint32_t dispatch = in->read_count > 0        ? 1 + lost + in->is_slow
-                            : in->pipe == WG_PIPE_SFU ? sm->machine->pipes_sfu_dispatch
-                                                      : 1;
+        uint32_t dispatch = in->pipe == WG_PIPE_SFU ? sm->machine->pipes_sfu_dispatch : 1 + lost;
+        if (in->is_slow) {
+            const bool reads_at_once = (in->bank_reads[0] | in->bank_reads[1]) < 2;
+            dispatch = WG_MAX(dispatch, sm->pipe_holds[in->pipe][true] - reads_at_once);
+        }
         if (sm->tensor_queue.free_at > now && in->pipe <= WG_PIPE_SFU) {
             dispatch = WG_MAX(dispatch, sm->tensor_queue.issue_interval);
         }
@@ -62,15 +64,14 @@ WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *war
     }
 }
 
-WG_INLINE void charge_branch(const WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
+WG_INLINE void charge_branch(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
                              bool is_watched) {
+    const bool rejoins = run->instruction->opcode == WG_OP_BSYNC;
     /* With ||, GCC reads all three as one word, which has to wait for the stores to its bytes. */
-    if ((run->jumped | run->switched | run->diverged) != 0) {
-        const uint32_t jump = run->jumped || run->switched ? sm->machine->sm_branch_latency : 0;
-        const uint32_t turn = run->switched || run->diverged ? sm->machine->sm_switch_latency : 0;
+    if ((run->jumped | run->switched | run->diverged | rejoins) != 0) {
         wg_charge_quickly(&warp->boards, WG_STALL_BRANCH_RESOLVING,
-                          warp->boards.charged_until + jump + turn, wg_counters_of(warp),
-                          is_watched);
+                          warp->boards.charged_until + wg_resolve_flow(sm, run),
+                          wg_counters_of(warp), is_watched);
         wg_counters_of(warp)->counts[WG_COUNTER_DIVERGENT_BRANCHES] += run->diverged;
     }
 }
@@ -154,7 +155,7 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
 
 /* A cycle's sets of places. */
 typedef struct {
-    uint64_t candidates, issuing, yielding;
+    uint64_t candidates, issuing, yielding, throttled;
 } Ballot;
 
 /* L1 may have filled since the survey. Returns the choice that replaces `place`, if any. */
@@ -185,6 +186,9 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ba
     ballot->yielding |= place * in->control.yield;
     occupy_units(sm, seat / WG_SUBCORE_WARPS, warp, in, now);
     const WgInstruction *next = execute(sm, warp, in, shift, is_watched);
+    if (in->pipe >= WG_PIPE_MEMORY && wg_lsu_room_at(&sm->lsu, seat / WG_SUBCORE_WARPS) > now + 1) {
+        ballot->throttled |= place;
+    }
     if (next == NULL) {
         wg_withdraw(&sm->readiness, seat);
         wg_await_others(sm, warp, &shift->run);
@@ -200,12 +204,13 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ba
 
 WG_WIDE_INLINE void run_cycle(WgSm *sm, Shift *shift, uint64_t candidates, bool is_watched) {
     uint64_t places = wg_schedulers_prefer(&sm->schedulers, candidates);
-    Ballot ballot = {candidates, places, 0};
+    Ballot ballot = {candidates, places, 0, 0};
     do {
         take_turn(sm, shift, places & (0 - places), &ballot, is_watched);
         places &= places - 1;
     } while (places != 0);
     wg_schedulers_note(&sm->schedulers, ballot.issuing, ballot.yielding);
+    wg_schedulers_let_go(&sm->schedulers, ballot.throttled);
 }
 
 /* Issues from `first` on, until the window ends, an event is due, or `until` comes. Returns a cycle

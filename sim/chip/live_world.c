@@ -39,7 +39,6 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         {sm->annex, wg_sm_annex_bytes(sm->machine)},
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache.tags),
-        ARRAY(chip->crossbar.ports[id].answer_times, live->machine.l1_in_flight),
         ARRAY(sm->watch, 1)};
     return cover(live, regions, WG_COUNT(regions), error);
 }

@@ -1,6 +1,7 @@
 /* The load/store unit's queues. Each sub-core buffers a few memory instructions, and passes one on
- * at an interval while their common queue has room. The SM's one data path then takes a cycle for
- * each pass that they need, and beside it L1's tags take one for each lookup. */
+ * as fast as its registers can follow, while their common queue has room. The SM's one data path
+ * then takes a cycle for each pass that they need, and beside it L1's tags take one for each
+ * lookup. */
 #ifndef WG_CHIP_LSU_H
 #define WG_CHIP_LSU_H
 
@@ -11,7 +12,8 @@ enum { WG_MAX_LSU_QUEUE = 32 };
 
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) uint32_t oldest;
-    uint64_t next_start;
+    uint64_t next_start, next_pass;
+    uint64_t stored_at; /* when its global stores' conflicts let a global load pass */
     uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last few instructions leave */
 } WgLsuQueue;
 
@@ -26,7 +28,16 @@ typedef struct {
 
 typedef struct {
     uint32_t passes, lookups;
+    uint32_t conflicts; /* those of the passes that bank conflicts add */
+    uint32_t sent;      /* the registers that leave its sub-core, one an interval */
+    bool is_paced;      /* its sub-core takes only one of its passes an interval */
 } WgLsuWork;
+
+/* From a load's last pass to its result, beyond a single pass's latency. Its conflicts get only
+ * every other cycle, and a wide load's further parts every third; others have those between. */
+WG_INLINE uint32_t wg_lsu_gaps(WgLsuWork work) {
+    return work.conflicts + 2 * (work.passes - work.conflicts - 1);
+}
 
 typedef struct {
     uint64_t left; /* its sub-core's queue, with its operands */
@@ -44,6 +55,7 @@ WG_INLINE uint64_t wg_lsu_pass_queue(WgLsuQueue *queue, uint32_t places, uint64_
 /* Queues an instruction issued at `now`. */
 WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work, uint64_t now) {
     const uint32_t passes = work.passes, common = lsu->machine->lsu_common_queue;
+    const uint64_t interval = lsu->machine->lsu_subcore_interval;
     WgLsuQueue *queue = &lsu->queues[subcore];
     /* The path is booked at once, so that one sub-core's backlog does not idle it for the others.
      */
@@ -52,13 +64,15 @@ WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work
         path_turn = WG_MIN(path_turn + (uint64_t)(passes * lsu->stretch + 0.5), lsu->yields_until);
     }
     const uint64_t queue_turn = WG_MAX(now, queue->next_start);
-    uint64_t start = WG_MAX(path_turn, queue_turn);
+    const uint64_t pass_turn = WG_MAX(queue_turn, queue->next_pass);
+    uint64_t start = WG_MAX(path_turn, pass_turn);
     if (work.lookups > 0) {
         lsu->tags_free_at = WG_MAX(now, lsu->tags_free_at) + work.lookups;
         start = WG_MAX(start + passes, lsu->tags_free_at) - passes;
     }
     lsu->path_free_at = path_turn + passes;
-    queue->next_start = queue_turn + lsu->machine->lsu_subcore_interval;
+    queue->next_start = queue_turn + WG_MAX(work.sent, 1) * interval;
+    queue->next_pass = work.is_paced ? pass_turn + passes * interval : queue->next_pass;
     const uint64_t room_at = common > 0 ? wg_lsu_pass_queue(&lsu->common, common, start) : start;
     const uint64_t left = WG_MAX(room_at, queue_turn);
     wg_lsu_pass_queue(queue, lsu->machine->lsu_queue, left);

@@ -46,8 +46,9 @@ void wg_schedulers_admit(WgSchedulers *schedulers, uint32_t seat, uint32_t block
                 (rotated(schedulers->leaders | heir, place) & ~youngest) | (leads ? youngest : 0));
     schedulers->youngest_blocks[subcore] = (uint8_t)block;
     schedulers->due = rotated(schedulers->due, place) & ~youngest;
-    wg_schedulers_favour(schedulers, wg_places(rotated(schedulers->last, place)),
-                         wg_places(rotated(schedulers->yielded, place)));
+    schedulers->last = rotated(schedulers->last, place);
+    schedulers->yielded = rotated(schedulers->yielded, place);
+    schedulers->favoured = rotated(schedulers->favoured, place);
 }
 
 uint32_t wg_schedulers_last_slot(const WgSchedulers *schedulers, uint32_t subcore) {

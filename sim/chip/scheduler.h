@@ -1,7 +1,7 @@
 /* An SM's warp schedulers. Of the warps that could issue in a cycle, each sub-core's chooses one.
  *
- * The hardware's stays with the last warp unless that yields. Otherwise it takes the oldest block,
- * whose warps take turns.
+ * The hardware's stays with the last warp unless that yields or fills the load/store unit's queue.
+ * Otherwise it takes the oldest block, whose warps take turns.
  *
  * Each keeps its warps in a line, in the order that its policy likes them. A set of places has 16
  * bits for each line, so that all four choose at once. */
@@ -88,13 +88,6 @@ WG_INLINE uint64_t wg_schedulers_prefer(const WgSchedulers *schedulers, uint64_t
     return wg_place_set(best & -best);
 }
 
-WG_INLINE void wg_schedulers_favour(WgSchedulers *schedulers, WgPlaces last, WgPlaces yielded) {
-    schedulers->last = wg_place_set(last);
-    schedulers->yielded = wg_place_set(yielded);
-    schedulers->favoured = wg_place_set((last & ~yielded & wg_places(schedulers->stays)) |
-                                        (wg_behind_first(last) & wg_places(schedulers->rotates)));
-}
-
 /* Follows each cycle in which warps have issued, at most one from each line. */
 WG_INLINE void wg_schedulers_note(WgSchedulers *schedulers, uint64_t issued, uint64_t yielding) {
     const WgPlaces chosen = wg_places(issued), idle = (WgPlaces)(chosen == 0);
@@ -107,8 +100,17 @@ WG_INLINE void wg_schedulers_note(WgSchedulers *schedulers, uint64_t issued, uin
     schedulers->due =
         (schedulers->due & ~served) |
         wg_place_set(behind & wg_before_first(wg_places(schedulers->leaders) & behind));
-    wg_schedulers_favour(schedulers, chosen | (wg_places(schedulers->last) & idle),
-                         wg_places(yielding) | (wg_places(schedulers->yielded) & idle));
+    const uint64_t idle_lines = wg_place_set(idle);
+    schedulers->last = issued | (schedulers->last & idle_lines);
+    schedulers->yielded = yielding | (schedulers->yielded & idle_lines);
+    schedulers->favoured = (issued & ~yielding & schedulers->stays) |
+                           (wg_place_set(behind) & schedulers->rotates) |
+                           (schedulers->favoured & idle_lines);
+}
+
+/* Follows that, for those of the warps that have filled a queue. */
+WG_INLINE void wg_schedulers_let_go(WgSchedulers *schedulers, uint64_t places) {
+    schedulers->favoured &= ~places;
 }
 
 #endif

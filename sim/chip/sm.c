@@ -65,7 +65,7 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
     sm->global = global;
     sm->warps = (WgResidentWarp *)room;
     sm->next_issue = sm->agenda.next_cycle = UINT64_MAX;
-    sm->constant_port.cycles_per_unit = machine->constant_interval;
+    sm->address_unit.cycles_per_unit = machine->constant_interval;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
         wg_register_file_init(&sm->register_files[i], machine);
     }

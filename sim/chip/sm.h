@@ -147,7 +147,8 @@ struct WgSm {
     WgTensorQueue tensor_queue;
     WgL1 l1;
     WgConstantCache constant_cache;
-    WgLink constant_port;
+    /* It serves constant loads, the special registers that a warp's lanes share, and BSYNC. */
+    WgLink address_unit;
     uint8_t *shared_memory;
     uint64_t carve_out; /* the bytes that L1 leaves to shared memory */
     WgFault fault;

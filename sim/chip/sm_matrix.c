@@ -63,9 +63,8 @@ static void book_tiles(WgSm *sm, WgResidentWarp *warp, const WgAccess *access, u
     WgCounters *counters = wg_counters_of(warp);
     counters->counts[WG_COUNTER_SHARED_WAVEFRONTS] += passes;
     counters->counts[WG_COUNTER_SHARED_CONFLICTS] += passes - tiles;
-    const uint64_t first_pass = wg_sm_use_lsu(sm, warp, in, passes, now) + 1 - passes;
-    sm->lsu.queues[wg_slot_of(sm, warp) % WG_SUBCORES].next_start +=
-        (uint64_t)(turns - 1) * interval;
+    const WgLsuWork work = {.passes = passes, .sent = turns};
+    const uint64_t first_pass = wg_pass_through_lsu(sm, warp, in, work, now) + 1 - passes;
     wg_scoreboard_hold(&warp->boards, in->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
                        first_pass + (uint64_t)(passes - 1) * interval +
                            sm->machine->shared_latency);

@@ -20,26 +20,40 @@ typedef struct {
 
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now) {
-    return wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){passes, 0}, now);
+    return wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){.passes = passes}, now);
 }
 
 static uint64_t use_lsu(const Job *job, uint32_t passes) {
     return wg_sm_use_lsu(job->sm, job->warp, job->instruction, passes, job->now);
 }
 
+static bool is_answered(const Job *job) {
+    return job->instruction->destination.kind == WG_REGISTER;
+}
+
 static uint64_t pass_through_l1(const Job *job, WgLsuWork work) {
     wg_counters_of(job->warp)->counts[WG_COUNTER_GLOBAL_WAVEFRONTS] +=
         WG_MAX(work.passes, work.lookups);
+    wg_sm_await_l1(job->sm);
+    work.sent = wg_registers_sent(job->instruction);
+    work.is_paced = is_answered(job);
     return wg_pass_through_lsu(job->sm, job->warp, job->instruction, work, job->now);
 }
 
-/* Only what hits is gathered from several lookups into one pass. */
+/* Only what hits is gathered from several lookups into one pass. A store's conflicts take three
+ * cycles each, for which only its sub-core's global loads wait. */
 static uint64_t look_up(const Job *job, WgLsuWork work, const WgFootprint *footprint,
                         bool may_hit) {
     if (work.lookups > work.passes && !(may_hit && wg_l1_holds(&job->sm->l1, footprint))) {
         work.passes = work.lookups;
     }
-    return pass_through_l1(job, work);
+    WgLsuQueue *queue = &job->sm->lsu.queues[wg_slot_of(job->sm, job->warp) % WG_SUBCORES];
+    const uint64_t last_pass = pass_through_l1(job, work);
+    if (is_answered(job)) {
+        return WG_MAX(last_pass, queue->stored_at + work.passes);
+    }
+    queue->stored_at = last_pass + 2 * (uint64_t)work.conflicts;
+    return last_pass;
 }
 
 static void hold_result(const Job *job, WgStall reason, uint64_t until) {
@@ -116,13 +130,13 @@ void wg_sm_access_remote(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint6
     access_remote(&(Job){sm, warp, access->instruction, access, now});
 }
 
-/* All of a line's bits take part, so that no stride of a power of two meets one bank alone. */
+/* Two parities of a line's bits, read from which pairs of lines an H100 looks up together. Beyond
+ * the 15 bits that were tried, the pattern is taken to repeat. */
 static uint32_t tag_bank(const WgMachine *machine, uint64_t line) {
-    uint32_t folded = (uint32_t)line;
-    for (uint32_t shift = 16; shift >= 2; shift /= 2) {
-        folded ^= folded >> shift;
-    }
-    return folded % machine->l1_lines_per_cycle;
+    const uint32_t bits = (uint32_t)(line ^ line >> 15);
+    const uint32_t low = (uint32_t)__builtin_parity(bits & 0x7ab5);
+    const uint32_t high = (uint32_t)__builtin_parity(bits & 0x55da);
+    return ((bits & ~3U) | high << 1 | low) % machine->l1_lines_per_cycle;
 }
 
 /* Each of L1's few tag banks looks up a line a cycle, and its data sits in the same banks as shared
@@ -137,13 +151,14 @@ static WgLsuWork work_for(const WgMachine *machine, const WgFootprint *footprint
     }
     /* Unlike shared memory, it takes a wide access in as many parts whatever the lanes share. */
     const uint32_t parts = (uint32_t)wg_divide_up(bytes, WG_LINE_BYTES);
-    return (WgLsuWork){WG_MAX(parts, bank_passes), lookups};
+    const uint32_t passes = WG_MAX(parts, bank_passes);
+    return (WgLsuWork){.passes = passes, .lookups = lookups, .conflicts = passes - parts};
 }
 
 WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
                          const WgFootprint *footprint) {
     if (wg_takes_one_pass(footprint, access->bytes)) {
-        return (WgLsuWork){1, 1};
+        return (WgLsuWork){.passes = 1, .lookups = 1};
     }
     const WgBankCost cost =
         wg_bank_cost(access->addresses, access->lanes, access->bytes, machine->shared_banks);
@@ -151,25 +166,23 @@ WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
 }
 
 static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
-                            WgCounters *counters) {
+                            uint32_t gaps, WgCounters *counters) {
     const uint16_t ticket =
         wg_ticket(wg_slot_of(job->sm, job->warp), job->instruction->control.write_scoreboard);
-    job->sm->l1.writes.loaded_at[wg_slot_of(job->sm, job->warp) % WG_SUBCORES] = cycle;
     uint64_t ready;
     if (wg_l1_load(&job->sm->l1, footprint, cycle, ticket, &ready, counters)) {
         await_result(job);
     }
-    hold_result(job, WG_STALL_LONG_SCOREBOARD, ready);
+    hold_result(job, WG_STALL_LONG_SCOREBOARD, ready + gaps);
 }
 
 static void store_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                              const WgWriteForm *forms, bool is_kept) {
     WgSm *sm = job->sm;
-    const WgStoreTurn turn = {wg_slot_of(job->sm, job->warp) % WG_SUBCORES, job->now, cycle};
     if (is_kept) {
         wg_l1_keep(&sm->l1, footprint);
     }
-    const uint64_t room_at = wg_l1_store(&sm->l1, footprint, turn, forms);
+    const uint64_t room_at = wg_l1_store(&sm->l1, footprint, cycle, forms);
     sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
 }
 
@@ -180,10 +193,10 @@ void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, Wg
     WgCounters *counters = wg_counters_of(warp);
     sm->l1.account = &warp->tenant->account;
     counters->counts[kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] += bytes;
-    const uint64_t cycle = look_up(&job, work_for(sm->machine, footprint, bytes, bank_passes),
-                                   footprint, kind == WG_LOAD);
+    const WgLsuWork work = work_for(sm->machine, footprint, bytes, bank_passes);
+    const uint64_t cycle = look_up(&job, work, footprint, kind == WG_LOAD);
     if (kind == WG_LOAD) {
-        load_through_l1(&job, footprint, cycle, counters);
+        load_through_l1(&job, footprint, cycle, wg_lsu_gaps(work), counters);
     } else {
         store_through_l1(&job, footprint, cycle, NULL, true);
     }
@@ -193,15 +206,15 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
     WgSm *sm = job->sm;
     const WgAccess *access = job->access;
     const bool is_cached = access->kind == WG_LOAD && !access->bypasses_l1 && !is_mailed;
-    const uint64_t cycle =
-        look_up(job, wg_global_work(sm->machine, access, footprint), footprint, is_cached);
+    const WgLsuWork work = wg_global_work(sm->machine, access, footprint);
+    const uint64_t cycle = look_up(job, work, footprint, is_cached);
     if (access->kind != WG_ATOMIC) {
         wg_counters_of(job->warp)
             ->counts[access->kind == WG_LOAD ? WG_COUNTER_LOAD_BYTES : WG_COUNTER_STORE_BYTES] +=
             (uint64_t)wg_count_lanes(access->lanes) * access->bytes;
     }
     if (is_cached) {
-        load_through_l1(job, footprint, cycle, wg_counters_of(job->warp));
+        load_through_l1(job, footprint, cycle, wg_lsu_gaps(work), wg_counters_of(job->warp));
         return;
     }
     WgRequest request = {.cycle = cycle, .ticket = ticket_for_result(job), .kind = WG_REQUEST_READ};
@@ -255,7 +268,7 @@ static void access_global(const Job *job) {
 static void read_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                             uint32_t delay) {
     WgCounters uncounted = {0};
-    load_through_l1(job, footprint, cycle + delay, &uncounted);
+    load_through_l1(job, footprint, cycle + delay, 0, &uncounted);
 }
 
 static void access_local(const Job *job) {
@@ -286,7 +299,7 @@ static void access_local(const Job *job) {
     wg_coalesce(addresses, access->lanes, &footprint);
     const uint32_t passes = (uint32_t)WG_MAX(
         width / 4, wg_divide_up(footprint.line_count, sm->machine->l1_lines_per_cycle));
-    const uint64_t cycle = pass_through_l1(job, (WgLsuWork){passes, 0});
+    const uint64_t cycle = pass_through_l1(job, (WgLsuWork){.passes = passes});
     if (access->kind == WG_STORE) {
         WgWriteForm forms[WG_LANES] = {0};
         wg_find_partial(addresses, access->lanes, (uint32_t)width, &footprint, forms);
@@ -303,7 +316,7 @@ void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t no
         WgFootprint footprint;
         wg_coalesce(access->addresses, access->lanes, &footprint);
         read_through_l1(&job, &footprint,
-                        pass_through_l1(&job, (WgLsuWork){sm->machine->texture_interval, 0}),
+                        pass_through_l1(&job, (WgLsuWork){.passes = sm->machine->texture_interval}),
                         sm->machine->texture_latency);
     }
 }

@@ -17,35 +17,42 @@ void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructio
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now);
 
-/* The same, inline. */
+WG_INLINE uint32_t wg_registers_sent(const WgInstruction *instruction) {
+    return (uint32_t)instruction->bank_reads[0] + instruction->bank_reads[1];
+}
+
+/* The same as wg_sm_use_lsu, inline. */
 WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
                                             const WgInstruction *instruction, WgLsuWork work,
                                             uint64_t now) {
     const uint32_t subcore = wg_slot_of(sm, warp) % WG_SUBCORES;
     const WgLsuTimes times = wg_lsu_enqueue(&sm->lsu, subcore, work, now);
+    const uint64_t read_latency =
+        sm->machine->lsu_read_latency +
+        (uint64_t)WG_MAX(wg_registers_sent(instruction), 1) * sm->machine->lsu_subcore_interval;
     const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
     wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
                        instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
                                                            : WG_STALL_SHORT_SCOREBOARD,
-                       times.left + sm->machine->lsu_read_latency);
+                       times.left + read_latency);
     wg_scoreboard_hold(&warp->boards, WG_NO_SCOREBOARD, WG_STALL_DRAIN,
-                       times.last_pass + sm->machine->lsu_read_latency);
+                       times.last_pass + read_latency);
     return times.last_pass;
 }
 
-/* Times an access to the block's own shared memory. Its conflicts get only every other cycle, and
- * other instructions those between. */
+/* Times an access to the block's own shared memory. */
 WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
                                       const WgInstruction *instruction, WgBankCost cost,
                                       uint64_t now) {
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
-    wg_scoreboard_hold(
-        &warp->boards, instruction->control.write_scoreboard, WG_STALL_SHORT_SCOREBOARD,
-        wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){cost.passes, 0}, now) +
-            cost.conflicts + sm->machine->shared_latency);
+    const WgLsuWork work = {cost.passes, 0, cost.conflicts, wg_registers_sent(instruction), true};
+    wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
+                       WG_STALL_SHORT_SCOREBOARD,
+                       wg_pass_through_lsu(sm, warp, instruction, work, now) + wg_lsu_gaps(work) +
+                           sm->machine->shared_latency);
 }
 
 /* Times a global load that L1 may serve, or a store of whole sectors that it keeps. */
@@ -73,8 +80,14 @@ WG_WIDE_INLINE void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstructio
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += is_shared;
     wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
                        is_shared ? WG_STALL_SHORT_SCOREBOARD : WG_STALL_LONG_SCOREBOARD,
-                       wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){1, 0}, now) +
+                       wg_pass_through_lsu(sm, warp, instruction, (WgLsuWork){.passes = 1}, now) +
                            (is_shared ? sm->machine->shared_latency : sm->machine->l1_latency));
+}
+
+/* While L1's queue is full, all that comes after a global access waits too. */
+static inline void wg_sm_await_l1(WgSm *sm) {
+    const uint64_t room_at = wg_l1_room_at(&sm->l1);
+    sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
 }
 
 /* Mails an access to the shared memory of the blocks that its addresses name. */

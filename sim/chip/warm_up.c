@@ -22,7 +22,7 @@ static void prefetch_units(const WgSm *sm) {
     }
     wg_prefetch(&sm->lsu.common, 3 * WG_HOST_LINE_BYTES);
     wg_prefetch(&sm->lsu, 1);
-    wg_prefetch(&sm->l1, offsetof(WgL1, writes.recent));
+    wg_prefetch(&sm->l1, offsetof(WgL1, writes.lines));
 }
 
 /* Returns the slots of its warps that wait at the usual barrier. */

@@ -69,6 +69,17 @@ void wg_warp_answer(WgSm *sm, uint16_t ticket, uint64_t cycle) {
     }
 }
 
+/* A barrier holds up only the first instruction after it that is no plain arithmetic. What comes
+ * before that starts sooner here, by as long as it takes, but not before the last arrival. */
+static uint64_t head_start(const WgResidentWarp *warp, uint64_t most) {
+    const WgInstruction *in = &warp->code[warp->issued_pc];
+    uint64_t cycles = 0;
+    for (in++; in->needs == WG_NEEDS_LANES && in->pipe != WG_PIPE_SFU && cycles < most; in++) {
+        cycles += in->fixed_stall;
+    }
+    return WG_MIN(cycles, most);
+}
+
 static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
     const uint64_t cycle = WG_MAX(now, sm->barrier_unit_free_at) + sm->machine->sm_barrier_latency;
     uint32_t threads = 0, agreeing = 0;
@@ -80,7 +91,8 @@ static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
         WgResidentWarp *warp = &sm->warps[slot];
         warp->state.vote.threads = threads;
         warp->state.vote.agreeing = agreeing;
-        wg_charge_quickly(&warp->boards, WG_STALL_BARRIER, cycle, wg_counters_of(warp),
+        wg_charge_quickly(&warp->boards, WG_STALL_BARRIER,
+                          cycle - head_start(warp, cycle - now - 1), wg_counters_of(warp),
                           sm->watch != NULL);
         if (sm->observer != NULL) {
             WG_TELL_OF_BLOCK(sm, warp->block, pass_barrier, wg_warp_number(warp),
@@ -111,7 +123,12 @@ void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
 }
 
 void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
-    release_from_barrier(sm, wg_barrier_exit(&sm->blocks[warp->block].barriers), now);
+    WgBlockBarriers *barriers = &sm->blocks[warp->block].barriers;
+    release_from_barrier(sm, wg_barrier_exit(barriers), now);
+    if (barriers->live_warps == 0) {
+        wg_link_book(&sm->address_unit, now,
+                     wg_grid_of(sm, warp)->demand.warps * sm->machine->sm_warp_upkeep);
+    }
     if (wg_grid_of(sm, warp)->uses_cluster_barrier) {
         wg_warp_post(sm, warp, WG_MAIL_CLUSTER_EXIT, now);
     }

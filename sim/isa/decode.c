@@ -94,7 +94,7 @@ static bool is_read(const WgInstruction *in, uint32_t index) {
     return is;
 }
 
-/* Only fixed-latency arithmetic competes for the banks; other units read when a port is idle. */
+/* Only fixed-latency arithmetic goes through the reuse cache. */
 static void list_banked_reads(WgInstruction *in) {
     for (uint8_t position = 0; in->pipe <= WG_PIPE_FP64 && position < 3; position++) {
         const WgOperand *source = &in->sources[position];
@@ -113,6 +113,19 @@ void wg_note_banks(WgInstruction *in) {
         in->bank_reads[read->index % 2]++;
         in->reuse_places |=
             (uint8_t)(1U << wg_reuse_place(read) | (read->reuse ? WG_KEEPS_OPERAND : 0));
+    }
+}
+
+static void count_bank_reads(WgInstruction *in, const WgOperand *operand, uint32_t words) {
+    for (uint32_t word = 0; operand->kind == WG_REGISTER && word < words; word++) {
+        in->bank_reads[(operand->index + word) % 2]++;
+    }
+}
+
+static void count_reads_of_access(WgInstruction *in) {
+    count_bank_reads(in, &in->address.lane_base, in->address.wide ? 2 : 1);
+    for (uint32_t i = 0; i < in->source_count; i++) {
+        count_bank_reads(in, &in->sources[i], WG_MAX(in->system.bytes / 4U, 1));
     }
 }
 
@@ -161,6 +174,9 @@ static void prepare_for_issue(WgInstruction *in) {
     in->work = wg_work_of(in);
     list_banked_reads(in);
     wg_note_banks(in);
+    if (in->effect == WG_EFFECT_ACCESS) {
+        count_reads_of_access(in);
+    }
     list_rows(in);
 }
 
@@ -211,6 +227,9 @@ static void finish_system(WgInstruction *in) {
     }
     if (in->opcode == WG_OP_CCTL && (in->system.flags & WG_SYSTEM_INVALIDATE) == 0) {
         in->effect = WG_EFFECT_SHUFFLE;
+    }
+    if (in->opcode == WG_OP_S2R && wg_differs_by_lane(in->sources[0].value)) {
+        in->pipe = WG_PIPE_MEMORY;
     }
 }
 

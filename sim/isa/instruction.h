@@ -58,6 +58,11 @@ enum {
 typedef enum { WG_SPECIAL_REGISTERS(WG_SPECIAL_ID) WG_SPECIAL_COUNT } WgSpecial;
 #undef WG_SPECIAL_ID
 
+static inline bool wg_differs_by_lane(WgSpecial special) {
+    return (special >= WG_SPECIAL_TID_X && special <= WG_SPECIAL_TID_Z) ||
+           (special >= WG_SPECIAL_LANE && special <= WG_SPECIAL_GE_MASK);
+}
+
 /* A memory or constant address: the sum of its parts. */
 typedef struct {
     WgOperand lane_base, uniform_base;
@@ -167,7 +172,7 @@ struct WgInstruction {
     uint8_t effect;   /* a WgEffect */
     uint8_t shortcut; /* a WgShortcut */
     uint8_t needs;    /* a WgNeeds */
-    bool is_slow;     /* it takes two turns of its pipe and of the dispatcher */
+    bool is_slow;     /* it takes two turns of its pipe, and the dispatcher for about as long */
     WgControl control;
     uint16_t rows[WG_HINTED_ROWS]; /* the offsets of registers that it uses, to fetch ahead */
     WgPredicate guard;

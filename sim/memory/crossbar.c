@@ -1,7 +1,5 @@
 #include "sim/memory/crossbar.h"
 
-#include <stdlib.h>
-
 /* Requests that leave within one tick count as simultaneous, and are served in SM order. */
 enum { TICK = 16 };
 
@@ -32,7 +30,7 @@ static uint32_t mean_latency(const WgMachine *machine, uint32_t sm) {
            (wg_scatter(sm / 2 + 1) >> 16) * (spread + 1) / (1U << 16);
 }
 
-WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error) {
+void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1) {
     const WgMachine *machine = l1->machine;
     const uint32_t sm = crossbar->port_count++;
     const uint32_t gpc = gpc_serving(&machine->topology, sm);
@@ -43,16 +41,7 @@ WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error) {
                                    .latency = mean_latency(machine, sm),
                                    .partition = wg_partition_near(machine, sm),
                                    .to_sm = wg_link_of_rate(machine->crossbar_read_bandwidth),
-                                   .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth),
-                                   .answer_times = calloc(machine->l1_in_flight, sizeof(uint64_t))};
-    return crossbar->ports[sm].answer_times == NULL ? WG_OUT_OF_MEMORY(error) : WG_OK;
-}
-
-void wg_crossbar_free(WgCrossbar *crossbar) {
-    for (uint32_t i = 0; i < crossbar->port_count; i++) {
-        free(crossbar->ports[i].answer_times);
-    }
-    crossbar->port_count = 0;
+                                   .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth)};
 }
 
 static uint64_t departure(const WgPort *port) {
@@ -60,7 +49,8 @@ static uint64_t departure(const WgPort *port) {
     if (request == NULL) {
         return UINT64_MAX;
     }
-    const uint64_t has_room = WG_MAX(port->answer_times[port->oldest], request->cycle);
+    const uint64_t has_room =
+        WG_MAX(port->l1->answer_times[port->l1->oldest_answer], request->cycle);
     return WG_MAX(has_room, (uint64_t)(int64_t)port->to_l2.free_at);
 }
 
@@ -133,8 +123,10 @@ static uint64_t exchange_with_l2(WgCrossbar *crossbar, WgPort *port, const WgReq
     }
     const uint64_t answered =
         WG_MAX(served, leaves) + latency_between(l2->machine, port, request->line);
-    port->answer_times[port->oldest] = answered;
-    port->oldest = port->oldest + 1 == l2->machine->l1_in_flight ? 0 : port->oldest + 1;
+    WgL1 *l1 = port->l1;
+    l1->answer_times[l1->oldest_answer] = answered;
+    l1->oldest_answer =
+        l1->oldest_answer + 1 == l2->machine->l1_in_flight ? 0 : l1->oldest_answer + 1;
     return answered;
 }
 

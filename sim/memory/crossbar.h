@@ -17,8 +17,6 @@ typedef struct {
     uint32_t gpc, partition;
     uint32_t latency; /* to L2 and back, over all slices */
     WgLink to_sm, to_l2;
-    uint64_t *answer_times; /* a ring: of the last l1.in_flight requests */
-    uint32_t oldest;
     uint32_t sent_count; /* requests at the head of the queue whose answers L1 has yet to hear */
     uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
     /* When L2 has all the writes so far, less the way to the far partition: a fence goes it too. */
@@ -43,8 +41,7 @@ typedef struct {
 uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm);
 
 /* Adds the next SM's port. */
-WgStatus wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1, WgError *error);
-void wg_crossbar_free(WgCrossbar *crossbar);
+void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1);
 
 /* Sends, in time order, every request that can leave before `until`. */
 void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until);

@@ -65,7 +65,8 @@ static uint64_t transfer(WgDram *dram, uint64_t line, uint8_t sectors, bool is_w
     const WgMachine *machine = dram->machine;
     const uint32_t bytes = wg_count_sectors(sectors) * WG_SECTOR_BYTES;
     const uint32_t channel = channel_of(machine, line);
-    const uint32_t least = opens_row(dram, line, channel) ? machine->dram_row_miss : 0;
+    const uint32_t recovery = is_write ? machine->dram_turnaround : 0;
+    const uint32_t least = opens_row(dram, line, channel) ? machine->dram_row_miss + recovery : 0;
     uint8_t *among_reads = &dram->writes_among_reads[channel];
     const bool turns = is_write && *among_reads > 0;
     const uint32_t turn = turns ? machine->dram_turnaround : 0;

@@ -4,9 +4,13 @@ static uint32_t waiting_room(const WgMachine *machine) {
     return machine->lsu_common_queue + WG_SUBCORES * machine->lsu_queue;
 }
 
+static uint32_t places(const WgMachine *machine) {
+    return machine->l1_miss_queue + machine->l1_in_flight;
+}
+
 /* Each waiting instruction, and the one that fills the queue, may add a request a lane. */
 static uint32_t capacity(const WgMachine *machine) {
-    return machine->l1_miss_queue + (waiting_room(machine) + 1) * WG_LANES;
+    return places(machine) + (waiting_room(machine) + 1) * WG_LANES;
 }
 
 size_t wg_l1_tag_bytes(const WgMachine *machine) {
@@ -14,12 +18,16 @@ size_t wg_l1_tag_bytes(const WgMachine *machine) {
 }
 
 size_t wg_l1_queue_bytes(const WgMachine *machine) {
-    return wg_round_up(capacity(machine) * sizeof(WgRequest), WG_HOST_LINE_BYTES);
+    return wg_round_up(machine->l1_in_flight * sizeof(uint64_t) +
+                           capacity(machine) * sizeof(WgRequest),
+                       WG_HOST_LINE_BYTES);
 }
 
 void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue) {
     *l1 = (WgL1){.machine = machine,
-                 .queue = queue,
+                 .answer_times = queue,
+                 .queue = (WgRequest *)((uint64_t *)queue + machine->l1_in_flight),
+                 .places = places(machine),
                  .capacity = capacity(machine),
                  .waiting_room = waiting_room(machine)};
     l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);
@@ -55,6 +63,8 @@ static WgRequest *push(WgL1 *l1, WgRequest request) {
     slot->account = l1->account;
     l1->account->unsent++;
     l1->pushed++;
+    slot->flight = (uint16_t)l1->flights;
+    l1->flights += request.kind != WG_REQUEST_FOLLOW && request.kind < WG_REQUEST_FENCE;
     return slot;
 }
 
@@ -102,6 +112,7 @@ bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t
     }
     if (last != NULL) {
         last->is_last = true;
+        l1->tickets += ticket != WG_NO_TICKET;
     }
     return last != NULL;
 }
@@ -122,12 +133,11 @@ static int32_t join(WgRequest *earlier, const WgRequest *write) {
     return (int32_t)wg_write_bytes(earlier->sectors, earlier->form) - (int32_t)before;
 }
 
-uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, WgStoreTurn turn,
+uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
                      const WgWriteForm *forms) {
-    WgRecentWrites *recent = &l1->writes.recent[turn.subcore];
-    const uint32_t reach = wg_write_buffer_enter(&l1->writes, l1->machine, turn);
+    wg_write_buffer_enter(&l1->writes, l1->machine, cycle);
     WgRequest write = {
-        .cycle = turn.cycle, .kind = WG_REQUEST_WRITE, .is_last = true, .ticket = WG_NO_TICKET};
+        .cycle = cycle, .kind = WG_REQUEST_WRITE, .is_last = true, .ticket = WG_NO_TICKET};
     uint32_t offered = 0;
     int32_t added = 0;
     begin_instruction(l1);
@@ -136,18 +146,18 @@ uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, WgStoreTurn turn,
         write.sectors = footprint->sectors[i];
         write.form = forms != NULL ? forms[i] : write.form;
         const uint32_t bytes = wg_write_bytes(write.sectors, write.form);
-        WgRequest *earlier =
-            write.form.partial != 0 || write.sectors != WG_WHOLE_LINE
-                ? find_joinable(l1, wg_recent_request(recent, write.line, reach), write.line)
-                : NULL;
+        const bool is_whole = write.form.partial == 0 && write.sectors == WG_WHOLE_LINE;
+        const uint32_t *number = is_whole ? NULL : wg_write_buffer_find(&l1->writes, write.line);
+        WgRequest *earlier = find_joinable(l1, number, write.line);
+        wg_write_buffer_add(&l1->writes, l1->machine, write.line,
+                            earlier != NULL ? *number : l1->pushed);
         if (earlier == NULL) {
-            wg_recent_add(recent, write.line, l1->pushed);
             push(l1, write);
         }
         offered += bytes;
         added += earlier != NULL ? join(earlier, &write) : (int32_t)bytes;
     }
-    return wg_write_buffer_drain(&l1->writes, l1->machine, turn.cycle, added,
+    return wg_write_buffer_drain(&l1->writes, l1->machine, cycle, added,
                                  offered / WG_MAX(footprint->line_count, 1));
 }
 
@@ -164,6 +174,7 @@ void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request
         request.is_last = i + 1 == footprint->line_count;
         push(l1, request);
     }
+    l1->tickets += footprint->line_count > 0 && request.ticket != WG_NO_TICKET;
 }
 
 void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request) {
@@ -184,6 +195,7 @@ uint64_t wg_l1_retire(WgL1 *l1) {
     /* Starting over keeps the ring's few used places in the host's cache. */
     l1->head = l1->length == 0 || l1->head + 1 == l1->capacity ? 0 : l1->head + 1;
     request->account->unsent--;
+    l1->tickets -= request->is_last && request->ticket != WG_NO_TICKET;
     const bool is_fill = request->kind == WG_REQUEST_FILL;
     WgCacheLine *line = is_fill || request->kind == WG_REQUEST_FOLLOW
                             ? wg_cache_find(&l1->tags, request->line)

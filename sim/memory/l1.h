@@ -13,6 +13,9 @@
 
 enum { WG_NO_TICKET = UINT16_MAX, WG_L1_INSTRUCTIONS = 256 };
 
+/* The queue counts as full once it holds this many tickets. */
+enum { WG_L1_TICKETS = 384 };
+
 /* How many of a queue's requests the host is fetching tags for. */
 enum { WG_L1_LOOK_AHEAD = 4 };
 
@@ -43,6 +46,7 @@ typedef struct {
     WgWriteForm form;
     bool is_last;
     uint16_t ticket;
+    uint16_t flight; /* how many before it go to L2, modulo 2^16 */
 } WgRequest;
 
 typedef struct {
@@ -50,11 +54,14 @@ typedef struct {
     WgAccount *account; /* of the requests that come next */
     WgCache tags;
     WgRequest *queue; /* a ring */
-    uint32_t capacity, head, length;
-    uint32_t pushed; /* requests so far */
-    /* Instructions behind a full queue wait in the load/store unit, and here their requests are
-     * queued too. */
-    uint32_t waiting_room, instructions;
+    uint32_t capacity, head, length, tickets;
+    uint32_t pushed, flights; /* requests so far, and those of them that go to L2 */
+    /* A ring: when the last l1.in_flight of those are answered. Each makes room for another. */
+    uint64_t *answer_times;
+    uint32_t oldest_answer;
+    /* Beyond l1.miss_queue, the queue keeps those that leave within the epoch, and those of the
+     * instructions that wait in the load/store unit. */
+    uint32_t places, waiting_room, instructions;
     WgWriteBuffer writes;
     uint32_t first_requests[WG_L1_INSTRUCTIONS]; /* a ring: of each instruction, by number */
 } WgL1;
@@ -73,11 +80,11 @@ void wg_l1_invalidate(WgL1 *l1);
 
 /* While it is, nothing may be loaded or sent. */
 static inline bool wg_l1_is_full(const WgL1 *l1) {
-    const uint32_t places = l1->machine->l1_miss_queue;
-    return l1->length >= places &&
-           l1->length - places >=
-               l1->pushed -
-                   l1->first_requests[(l1->instructions - l1->waiting_room) % WG_L1_INSTRUCTIONS];
+    return l1->tickets >= WG_L1_TICKETS ||
+           (l1->length >= l1->places &&
+            l1->length - l1->places >=
+                l1->pushed -
+                    l1->first_requests[(l1->instructions - l1->waiting_room) % WG_L1_INSTRUCTIONS]);
 }
 
 /* Whether a load would need nothing from L2. */
@@ -97,7 +104,7 @@ void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request
 
 /* The same for a warp's store, which goes through the write buffer. Returns when L1 can take its
  * next access. */
-uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, WgStoreTurn turn,
+uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
                      const WgWriteForm *forms);
 
 /* Keeps sectors that a store wrote. One that it wrote part of counts as whole. */
@@ -107,6 +114,17 @@ void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint);
 static inline WgRequest *wg_l1_queued(const WgL1 *l1, uint32_t earlier) {
     const uint32_t at = l1->head + earlier;
     return earlier >= l1->length ? NULL : &l1->queue[at < l1->capacity ? at : at - l1->capacity];
+}
+
+/* No sooner than this does the queue have room for another request. */
+static inline uint64_t wg_l1_room_at(const WgL1 *l1) {
+    const uint32_t in_flight = l1->machine->l1_in_flight;
+    if (l1->length < l1->machine->l1_miss_queue) {
+        return 0;
+    }
+    const WgRequest *leaver = wg_l1_queued(l1, l1->length - l1->machine->l1_miss_queue);
+    const uint32_t ahead = (uint16_t)(leaver->flight - l1->queue[l1->head].flight);
+    return l1->answer_times[(l1->oldest_answer + WG_MIN(ahead, in_flight - 1)) % in_flight];
 }
 
 /* Removes the oldest request, which has been sent. Returns when it is complete. */

@@ -4,8 +4,12 @@
  */
 enum { RUN_SLICES = 8, PAIR_LINES = 2, KIB_LINES = 8, KIB_SLICES = 2 };
 
-/* What a slice, and a write on the link, take the time of, however little they move. */
-enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_LINK_BYTES = 3 * WG_SECTOR_BYTES / 2 };
+/* What a slice, and a write or an atomic on the link, take the time of, however little they move.
+ */
+enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_WRITE_BYTES = 56, LEAST_ATOMIC_BYTES = 48 };
+
+/* On the link, a write that leaves bytes out pays this much more for each further sector. */
+enum { MASK_BYTES = 8 };
 
 /* How many lines of a copy the host is fetching tags for. */
 enum { RECEIVED_AHEAD = 8 };
@@ -165,8 +169,9 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     }
     uint64_t passed;
     visit(l2, request->near, request, &passed)->present |= request->sectors;
-    const uint32_t bytes = wg_write_bytes(request->sectors, request->form);
-    return cross_link(l2, home, request, WG_MAX(bytes, LEAST_LINK_BYTES), WG_MAX(cycle, passed));
+    const uint32_t masks = WG_MAX(wg_count_sectors(request->form.partial), 1) - 1;
+    const uint32_t bytes = wg_write_bytes(request->sectors, request->form) + masks * MASK_BYTES;
+    return cross_link(l2, home, request, WG_MAX(bytes, LEAST_WRITE_BYTES), WG_MAX(cycle, passed));
 }
 
 /* A floating-point addition has to end before the next on its address begins. */
@@ -201,7 +206,7 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     const uint64_t returned = wg_link_book(&l2->partitions[request->near].inbound, request->now,
                                            request->form.has_result ? bytes : 0);
     const uint32_t sent = WG_MAX(wg_write_bytes(request->sectors, request->form),
-                                 request->form.has_result ? 0 : LEAST_LINK_BYTES);
+                                 request->form.has_result ? 0 : LEAST_ATOMIC_BYTES);
     return cross_link(l2, home, request, sent, WG_MAX(WG_MAX(read, served), returned));
 }
 

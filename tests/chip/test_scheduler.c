@@ -46,6 +46,20 @@ static uint32_t choose_at(uint64_t cycle) {
     return choose(cycle, false);
 }
 
+START_TEST(the_hardware_leaves_a_warp_that_fills_a_queue_for_its_blocks_next) {
+    start(WG_POLICY_HARDWARE);
+    for (uint32_t warp = 0; warp < 3; warp++) {
+        wg_schedulers_admit(&schedulers, warp, warp / 2);
+        offer(warp, WG_PIPE_GLOBAL, 0);
+    }
+    for (uint32_t cycle = 0; cycle < 4; cycle++) {
+        const uint32_t warp = choose_at(cycle);
+        ck_assert_uint_eq(warp, cycle % 2);
+        wg_schedulers_let_go(&schedulers, schedulers.last);
+        offer(warp, WG_PIPE_GLOBAL, cycle + 1);
+    }
+}
+
 /* Warps 2, 0 and 1 are born in that order, in `blocks` blocks. Each is ready again at once, but for
  * a pause of the first to issue after its second turn. */
 static const char *issue_order(WgPolicy policy, bool yields, uint32_t blocks) {
@@ -154,6 +168,7 @@ START_TEST(a_bank_reads_one_row_a_cycle_unless_the_reuse_cache_has_it) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, the_hardware_leaves_a_warp_that_fills_a_queue_for_its_blocks_next);
     tcase_add_test(tests, each_policy_picks_its_warp);
     tcase_add_test(tests, a_warp_issues_in_its_cycle_and_not_before);
     tcase_add_test(tests, a_busy_pipe_holds_only_its_own_warps_and_is_blamed);

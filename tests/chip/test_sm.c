@@ -2,6 +2,8 @@
 #include "tests/support/assembly.h"
 #include "tests/support/suite.h"
 
+#include <stdio.h>
+
 #define FIGURES                                                                                  \
     "pipes.int32=1 pipes.imad=3 pipes.fp32=1 pipes.fp64=5 pipes.sfu=9 pipes.uniform=4 "          \
     "pipes.sfu_latency=21 sm.special_latency=17 sm.branch_latency=7 sm.switch_latency=11 "       \
@@ -9,6 +11,7 @@
     "lsu.queue=2 lsu.subcore_interval=4 lsu.read_latency=10 lsu.shuffle_latency=26 "             \
     "lsu.block_fence=19 lsu.device_fence=500 constant.latency=28 constant.miss_latency=100 "     \
     "l1.latency=33 l1.lines_per_cycle=4 l2.latency=250 l2.partitions=1 registers.read_window=3 " \
+    "sm.rejoin_latency=6 sm.uniform_latency=12 constant.interval=3 "                             \
     "cluster.barrier_latency=60 cluster.remote_latency=180 cluster.bandwidth=16"
 
 /* R8 holds a shared address, `stride` bytes from its neighbour's. */
@@ -33,15 +36,30 @@ static const struct {
     {PROLOGUE TIMED("MUFU.RCP R8, R9\nMUFU.RCP R8, R9 | w1\n"), 9 + 21, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("FFMA R8, R10, R12, R14\nFFMA R8, R10, R12, R14\n"), 4,
      WG_STALL_DISPATCH_STALL},
-    {PROLOGUE TIMED("S2R R8, SR_LANEID | w3\n"), 17, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, RZ\nNOP\n"), 2 * 3 - 1 + 1, WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, R10\nNOP\n"), 2 * 3 + 1, WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("S2R R8, SR_LANEID | w3\n"), 23, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("S2R R8, SR_CTAID.X | w3\n"), 17, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("S2UR UR4, SR_CTAID.X | w3\n"), 17 + 12, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("S2R R8, SR_CTAID.X\nLDC R9, c[0x0][0x214]\nLDC R10, c[0x0][0x214] | w0\n"),
+     2 * 3 + 17, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("BSSY B0, `(.a)\nBSYNC B0 | s5\n.a:\n"), 1 + 5 + 6, WG_STALL_BRANCH_RESOLVING},
     {PROLOGUE TIMED("BRA `(.a) | s5\n.a:\n"), 5 + 7, WG_STALL_BRANCH_RESOLVING},
     {PROLOGUE TIMED("@P0 BRA `(.a) | s5\n.a:\n"), 5, WG_STALL_WAIT},
-    {PROLOGUE TIMED("LDC R8, c[0x0][0x214] | w0\n"), 28, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE TIMED("LDC R8, c[0x0][0x214] | w0\n"), 17, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE "MOV R8, RZ | s9\n" TIMED("LDC R8, c[0x0][R8+0x214] | w0\n"), 28,
+     WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("ULDC UR4, c[0x0][0x0]\nULDC UR4, c[0x0][0xc]\n"), 101, WG_STALL_IMC_MISS},
     {PROLOGUE TIMED("SHFL.IDX PT, R8, R0, RZ, 0x1f | w0\n"), 26, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("LDS R9, [R8] | w0\n"), 23, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 2 * 7, WG_STALL_SHORT_SCOREBOARD},
-    {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0 | r0\n"), 10, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0 | r0\n"), 10 + 2 * 4, WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x10") TIMED("LDS.128 R12, [R8] | w0\n"), 23 + 3 * 3,
+     WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0\nLDS R9, [R8] | w0\n"), 2 * 4 + 23,
+     WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x20") TIMED("STS [R8], R0\nLDS R9, [0x400] | w0\n"), 8 * 4 + 23,
+     WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("LDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\n"), 5,
      WG_STALL_MIO_THROTTLE},
     {PROLOGUE TIMED("LDG.E R9, [R4.64] | w0\n"), 250, WG_STALL_LONG_SCOREBOARD},
@@ -52,8 +70,9 @@ static const struct {
     {PROLOGUE TIMED("MEMBAR.SC.CTA\n"), 19, WG_STALL_MEMBAR},
     {PROLOGUE TIMED("MEMBAR.SC.GPU\n"), 500, WG_STALL_MEMBAR},
     {PROLOGUE TIMED("BAR.SYNC 0x0\n"), 2 + 13, WG_STALL_BARRIER},
+    {PROLOGUE TIMED("BAR.SYNC 0x0\nFADD R8, R9, R10 | s6\n"), 2 + 13, WG_STALL_BARRIER},
     {PROLOGUE TIMED(CLUSTER_SYNC), 60, WG_STALL_BARRIER},
-    {PROLOGUE NEXT_RANK TIMED("LD.E R10, [R8.64] | w0\n"), 180 + 3 * 32 / 16,
+    {PROLOGUE NEXT_RANK "NOP | s9\n" TIMED("LD.E R10, [R8.64] | w0\n"), 180 + 3 * 32 / 16,
      WG_STALL_LONG_SCOREBOARD},
 };
 
@@ -72,7 +91,45 @@ START_TEST(a_divergent_branch_pays_for_each_turn_of_the_warp) {
                             "ISETP.LT.AND P0, PT, R0, 16, PT\nBSSY B0, `(.a) | s9\n" TIMED(
                                 "@P0 BRA `(.a)\nNOP\n.a:\nBSYNC B0\n")};
     must_run(&kernel);
-    ck_assert_uint_eq(kernel.data[0], (1 + 11) + 1 + 2 * (1 + 7 + 11));
+    ck_assert_uint_eq(kernel.data[0], (1 + 7) + 1 + 2 * (1 + 6));
+    kernel.code =
+        PROLOGUE "ISETP.LT.AND P0, PT, R0, 16, PT | s9\n" TIMED("@P0 BRA `(.a)\nEXIT\n.a:\n");
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], (1 + 7) + (1 + 7 + 11));
+}
+
+START_TEST(a_return_looks_its_target_up_as_an_indexed_constant) {
+    static Kernel kernel = {.settings = FIGURES};
+    kernel.code = PROLOGUE "LEPC R8, `(.a) | s9\n" TIMED("RET.ABS.NODEC R8 0x0\n.a:\n");
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 1 + 7 + 28);
+}
+
+/* The second block's constant load comes just after the first has ended. */
+START_TEST(a_blocks_end_keeps_the_address_unit_from_others) {
+    static Kernel kernel = {.blocks = 2 * 132};
+    uint64_t cycles[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        kernel.settings = i == 0
+                              ? "sm.warp_upkeep=0 sm.warp_start_interval=500 constant.interval=2"
+                              : "sm.warp_upkeep=400 sm.warp_start_interval=500 constant.interval=2";
+        kernel.code = "S2R R0, SR_CTAID.X | w0\nEXIT | m0\n";
+        cycles[i] = must_run(&kernel)->counters.stall_cycles[WG_STALL_SHORT_SCOREBOARD];
+    }
+    ck_assert_uint_eq(cycles[1] - cycles[0], 132 * (25 + 400 * 2 - 500));
+}
+
+/* Lines 0 and 5 share a bank of tags, and 0 and 17 do not. */
+START_TEST(l1_looks_up_one_line_a_cycle_in_each_bank_of_tags) {
+    static Kernel kernel = {.settings = FIGURES};
+    char code[1024];
+    snprintf(code, sizeof code,
+             PROLOGUE "LOP3.LUT R8, R0, 0x1, RZ, 0xc0, !PT | s9\nIMAD.WIDE R8, R8, %d, R2 | s9\n"
+                      "LDG.E R10, [R8.64] | w0\nNOP | m0\n" TIMED("LDG.E R10, [R8.64] | w0\n"),
+             (_i == 0 ? 17 : 5) * 128 + 4);
+    kernel.code = code;
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 33 + (uint32_t)_i);
 }
 
 START_TEST(warps_share_a_sub_core_by_their_slots_modulo_four) {
@@ -161,7 +218,7 @@ START_TEST(the_network_between_sms_has_a_bandwidth) {
     static Kernel kernel = {
         .blocks = 2,
         .cluster = 2,
-        .settings = FIGURES " cluster.bandwidth=0.5",
+        .settings = FIGURES " cluster.bandwidth=0.5 lsu.subcore_interval=1",
         .code = PROLOGUE NEXT_RANK TIMED("LD.E R10, [R8.64] | w0\nLD.E R11, [R8.64] | w0\n")};
     must_run(&kernel);
     /* The later SM's first request waits behind the eight sectors that it sends, and its second
@@ -175,10 +232,11 @@ START_TEST(a_full_miss_queue_stalls_global_accesses) {
     static Kernel kernel = {.threads = 128,
                             .code = PROLOGUE "IMAD.WIDE R4, R0, 0x80, R2 | s9\nSTG.E [R4.64], R0\n"
                                              "STG.E [R4.64], R0\nEXIT\n"};
-    kernel.settings =
-        "l1.miss_queue=4096 lsu.queue=1 lsu.common_queue=0 crossbar.write_bandwidth=1e5";
+    kernel.settings = "l1.miss_queue=4096 l1.in_flight=8 lsu.queue=1 lsu.common_queue=0 "
+                      "crossbar.write_bandwidth=1e5";
     const uint64_t roomy = must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE];
-    kernel.settings = "l1.miss_queue=1 lsu.queue=1 lsu.common_queue=0 crossbar.write_bandwidth=1e5";
+    kernel.settings = "l1.miss_queue=1 l1.in_flight=8 lsu.queue=1 lsu.common_queue=0 "
+                      "crossbar.write_bandwidth=1e5";
     ck_assert_uint_gt(must_run(&kernel)->counters.stall_cycles[WG_STALL_LG_THROTTLE], roomy + 100);
     ck_assert_uint_eq(kernel.data[127 * 32], 127);
 }
@@ -215,7 +273,7 @@ START_TEST(a_load_finds_its_sms_stores_in_l1) {
                            "LDG.E R10, [R4.64] | w0\n" RETURN("R10");
     ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_L2_READ_SECTORS], 0);
     ck_assert_uint_eq(kernel.data[7], 0x11220744);
-    kernel.code = PROLOGUE "STG.E [R4.64], R0 | s9\n" TIMED("LDG.E R10, [R4.64] | w0\n");
+    kernel.code = PROLOGUE "STG.E [R4.64], R0 | s15\n" TIMED("LDG.E R10, [R4.64] | w0\n");
     must_run(&kernel);
     ck_assert_uint_eq(kernel.data[0], 33);
 }
@@ -258,6 +316,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_functional_run_counts_every_instruction_of_a_long_loop, 0, 2);
     tcase_add_test(tests, a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once);
     tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
+    tcase_add_test(tests, a_return_looks_its_target_up_as_an_indexed_constant);
+    tcase_add_test(tests, a_blocks_end_keeps_the_address_unit_from_others);
+    tcase_add_loop_test(tests, l1_looks_up_one_line_a_cycle_in_each_bank_of_tags, 0, 2);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
     tcase_add_test(tests, a_block_takes_the_room_of_another_after_the_refill_latency);

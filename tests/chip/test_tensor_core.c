@@ -80,9 +80,9 @@ START_TEST(a_wgmma_costs_what_the_machine_says) {
 START_TEST(other_accesses_get_the_passes_that_a_wgmma_leaves) {
     WgLsu lsu = {.machine = h100_with(FIGURES)};
     wg_lsu_yield(&lsu, 75, 0, 100);
-    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 0, (WgLsuWork){10, 0}, 0).last_pass, 40 - 1);
-    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 1, (WgLsuWork){10, 0}, 0).last_pass, 80 - 1);
-    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 2, (WgLsuWork){10, 0}, 200).last_pass, 210 - 1);
+    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 0, (WgLsuWork){.passes = 10}, 0).last_pass, 40 - 1);
+    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 1, (WgLsuWork){.passes = 10}, 0).last_pass, 80 - 1);
+    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 2, (WgLsuWork){.passes = 10}, 200).last_pass, 210 - 1);
 }
 
 START_TEST(matrix_instructions_lower_the_clock) {
@@ -105,7 +105,7 @@ START_TEST(work_is_counted_once) {
     ck_assert_uint_eq(counters->counts[WG_COUNTER_TENSOR_OPERATIONS],
                       2 * (64 * 32 * 16 + 4 * 16 * 8 * 16));
     ck_assert_uint_eq(counters->counts[WG_COUNTER_TENSOR_CYCLES], 4 * (64 + 8 + 3));
-    ck_assert_uint_eq(counters->counts[WG_COUNTER_SHARED_WAVEFRONTS], 16 + 8);
+    ck_assert_uint_eq(counters->counts[WG_COUNTER_SHARED_WAVEFRONTS], 4 + 16 + 8); /* S2R first */
     ck_assert_uint_gt(counters->stall_cycles[WG_STALL_BARRIER], 4 * 64);
     uint64_t charged = 0;
     for (uint32_t stall = 0; stall < WG_STALL_COUNT; stall++) {

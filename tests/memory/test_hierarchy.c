@@ -40,7 +40,7 @@ static void build(const char *settings) {
         wg_l1_init(&l1s[sm], machine, wg_host_map(wg_l1_tag_bytes(machine)),
                    wg_host_map(wg_l1_queue_bytes(machine)));
         l1s[sm].account = &account;
-        ASSERT_OK(wg_crossbar_connect(&crossbar, &l1s[sm], &error));
+        wg_crossbar_connect(&crossbar, &l1s[sm]);
     }
 }
 
@@ -140,51 +140,50 @@ START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
 }
 
 /* Half of a line's first sector, at `cycle` from now. Returns when L1 can go on. */
-static uint64_t store_half(uint32_t subcore, uint64_t line, uint32_t half, uint64_t cycle) {
+static uint64_t store_half(uint64_t line, uint32_t half, uint64_t cycle) {
     const WgWriteForm form = {.words = 0xfU << 4 * half, .partial = 1};
-    return wg_l1_store(&l1s[0], &(WgFootprint){1, 0, {line}, {1}},
-                       (WgStoreTurn){subcore, now + 1, now + cycle}, &form);
+    return wg_l1_store(&l1s[0], &(WgFootprint){1, 0, {line}, {1}}, now + cycle, &form);
 }
 
 START_TEST(a_partial_write_joins_a_recent_one_and_is_completed_from_dram) {
     build("l1.write_window=2 l2.size=64");
-    const uint64_t lines[] = {1, 2, 1, 3, 1}, *counts = account.counters.counts;
+    const uint64_t lines[] = {1, 2, 1, 3, 2, 1}, *counts = account.counters.counts;
     for (size_t i = 0; i < WG_COUNT(lines); i++) {
-        store_half(0, lines[i], 0, 1);
+        store_half(lines[i], 0, 1);
     }
     finish(now);
-    ck_assert_uint_eq(counts[WG_COUNTER_L2_WRITE_SECTORS], 4);
+    ck_assert_uint_eq(counts[WG_COUNTER_L2_WRITE_SECTORS], 5);
     for (uint64_t line = 4; line < 4096; line++) {
         send(0, WG_REQUEST_WRITE, line);
         finish(now);
     }
-    /* Line 1 was written twice. */
-    ck_assert_uint_eq(counts[WG_COUNTER_DRAM_READ_BYTES], 2 * WG_SECTOR_BYTES);
+    /* Lines 1 and 2 were written twice. */
+    ck_assert_uint_eq(counts[WG_COUNTER_DRAM_READ_BYTES], WG_SECTOR_BYTES);
 }
 
-/* Line 1 is written twice, with line 2 between. */
+/* Line 1 is written twice, with stores to line 2 between. */
 static const struct {
-    uint32_t rivals; /* other sub-cores with a store in the queue */
+    uint32_t between;
     uint64_t pause;
-    bool has_fence, joins, one_loads;
-} rewrites[] = {{0, 10, .joins = true},    {0, 11, .joins = false},
-                {0, 0, .has_fence = true}, {1, 0, .joins = true},
-                {2, 0, .joins = false},    {2, 0, .joins = true, .one_loads = true}};
+    bool has_fence, joins;
+} rewrites[] = {{1, 10, .joins = true},
+                {1, 11, .joins = false},
+                {1, 0, .has_fence = true},
+                {3, 0, .joins = true},
+                {4, 0, .joins = false}};
 
-START_TEST(a_pause_a_fence_or_other_subcores_keep_two_writes_apart) {
+START_TEST(a_pause_a_fence_or_other_stores_keep_two_writes_apart) {
     build("l1.write_window=4 l1.write_idle=10");
-    for (uint32_t subcore = 1; subcore <= rewrites[_i].rivals; subcore++) {
-        store_half(subcore, 10 + subcore, 0, 1);
-    }
-    l1s[0].writes.loaded_at[1] = rewrites[_i].one_loads ? now + 2 : 0;
     const WgRequest *first = &l1s[0].queue[l1s[0].length];
-    store_half(0, 1, 0, 1);
-    store_half(0, 2, 0, 1);
+    store_half(1, 0, 1);
+    for (uint32_t i = 0; i < rewrites[_i].between; i++) {
+        store_half(2, 0, 1);
+    }
     if (rewrites[_i].has_fence) {
         send(0, WG_REQUEST_FENCE, 0);
     }
     const uint32_t length = l1s[0].length;
-    store_half(0, 1, 1, 1 + rewrites[_i].pause);
+    store_half(1, 1, 1 + rewrites[_i].pause);
     ck_assert_uint_eq(l1s[0].length, length + !rewrites[_i].joins);
     ck_assert_uint_eq(first->form.partial, !rewrites[_i].joins);
 }
@@ -193,7 +192,7 @@ START_TEST(a_pause_a_fence_or_other_subcores_keep_two_writes_apart) {
 START_TEST(stores_wait_for_the_port_once_the_buffer_is_full) {
     build("l1.write_window=4 crossbar.write_bandwidth=32");
     for (uint64_t line = 1; line <= 10; line++) {
-        const uint64_t room_at = store_half(0, line, 0, 100);
+        const uint64_t room_at = store_half(line, 0, 100);
         ck_assert_uint_eq(room_at, 100 + 2 * line - 2 * 4);
     }
 }
@@ -224,21 +223,44 @@ START_TEST(a_gpcs_like_reads_share_a_reply_for_a_while) {
 }
 
 START_TEST(the_load_store_units_queues_take_what_a_full_miss_queue_cannot) {
-    build("l1.miss_queue=8 lsu.queue=2 lsu.common_queue=3");
+    build("l1.miss_queue=8 l1.in_flight=5 lsu.queue=2 lsu.common_queue=3");
     uint32_t sent = 0;
     for (; !wg_l1_is_full(&l1s[0]); sent++) {
         send(0, WG_REQUEST_READ, sent);
     }
-    ck_assert_uint_eq(sent, 8 + WG_SUBCORES * 2 + 3);
+    ck_assert_uint_eq(sent, 8 + 5 + WG_SUBCORES * 2 + 3);
 }
+
+START_TEST(a_full_miss_queue_has_room_once_an_earlier_request_is_answered) {
+    build("l1.miss_queue=2 l1.in_flight=2 l2.partitions=1");
+    for (uint64_t i = 0; i < 2; i++) {
+        start_read(0, BASE + i, 1, i * EPOCH);
+    }
+    advance();
+    advance();
+    const uint64_t room_at[] = {0, 600, 600 + EPOCH};
+    for (uint64_t i = 0; i < WG_COUNT(room_at); i++) {
+        start_read(0, BASE + 2 + i, 1, 0);
+        ck_assert_uint_eq(wg_l1_room_at(&l1s[0]), room_at[i]);
+    }
+}
+
+static const struct {
+    WgRequestKind kind;
+    uint8_t sectors, partial;
+    uint64_t bytes;
+} crossings[] = {{WG_REQUEST_ATOMIC, 1, 0, 48},  {WG_REQUEST_WRITE, 1, 0, 56},
+                 {WG_REQUEST_WRITE, 1, 1, 64},   {WG_REQUEST_WRITE, 3, 3, 104},
+                 {WG_REQUEST_WRITE, 15, 0, 128}, {WG_REQUEST_WRITE, 15, 15, 184}};
 
 START_TEST(small_writes_and_reductions_take_more_of_the_link_than_their_size) {
     build("l2.link_bandwidth=2 l2.atomic_interval=0 dram.latency=0");
-    const WgRequest request = {.kind = _i == 0 ? WG_REQUEST_WRITE : WG_REQUEST_ATOMIC};
+    const WgRequest request = {.kind = crossings[_i].kind, .form.partial = crossings[_i].partial};
     for (uint32_t i = 0; i < 11; i++) {
-        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {line_at_home(1)}, {1}}, request);
+        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {line_at_home(1)}, {crossings[_i].sectors}},
+                   request);
     }
-    ck_assert_uint_eq(finish(0), 10 * 48 + 200 + 100);
+    ck_assert_uint_eq(finish(0), 10 * crossings[_i].bytes + 200 + 100);
 }
 
 START_TEST(a_kib_lies_in_two_slices_and_four_in_eight) {
@@ -434,13 +456,14 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_hit_on_data_that_is_on_its_way_waits_for_it);
     tcase_add_test(tests, a_copy_goes_home_and_a_write_stays_in_the_near_partition_too);
     tcase_add_test(tests, a_partial_write_joins_a_recent_one_and_is_completed_from_dram);
-    tcase_add_loop_test(tests, a_pause_a_fence_or_other_subcores_keep_two_writes_apart, 0,
+    tcase_add_loop_test(tests, a_pause_a_fence_or_other_stores_keep_two_writes_apart, 0,
                         WG_COUNT(rewrites));
     tcase_add_test(tests, stores_wait_for_the_port_once_the_buffer_is_full);
     tcase_add_loop_test(tests, a_gpcs_like_reads_share_a_reply_for_a_while, 0, WG_COUNT(rereads));
+    tcase_add_test(tests, a_full_miss_queue_has_room_once_an_earlier_request_is_answered);
     tcase_add_test(tests, the_load_store_units_queues_take_what_a_full_miss_queue_cannot);
     tcase_add_loop_test(tests, small_writes_and_reductions_take_more_of_the_link_than_their_size, 0,
-                        2);
+                        WG_COUNT(crossings));
     tcase_add_loop_test(tests, a_kib_lies_in_two_slices_and_four_in_eight, 0, 2);
     tcase_add_test(tests, a_read_waits_out_its_channels_refresh);
     tcase_add_test(tests, pairs_of_sms_lie_at_different_distances);
