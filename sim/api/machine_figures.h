@@ -88,7 +88,7 @@
     REAL(gigathread, block_interval, "cycles", 0, 1e4, "The least time between two blocks, over the whole chip") \
     WHOLE(gigathread, refill_latency, "cycles", 8, 1000000, "From a block's last exit to the start of the block that takes its room") \
     REAL(gigathread, warp_release, "cycles", 0, 1e4, "Added to that for each of the block's warps after the first") \
-    WHOLE(gigathread, first_gpc, "", 0, 31, "The GPC that is served first; a card carries this over from its last launch") \
+    WHOLE(gigathread, first_gpc, "", 0, 31, "The GPC that is served first, until a launch has more than one wave") \
     WHOLE(gigathread, lone_first_gap, "turns", 1, 1000, "GPC turns between the lone pairs' first and second turn") \
     WHOLE(gigathread, lone_gap, "turns", 1, 1000, "GPC turns between the lone pairs' later turns") \
     \
@@ -111,7 +111,7 @@
     WHOLE(sm, barrier_interval, "cycles", 0, 1000, "The barrier unit's time for each arriving warp") \
     WHOLE(sm, branch_latency, "cycles", 0, 1000000, "Added to the stall count of a branch that any lane takes") \
     WHOLE(sm, switch_latency, "cycles", 0, 1000000, "Added to that when a warp turns to other lanes, except at a BSYNC") \
-    WHOLE(sm, rejoin_latency, "cycles", 0, 1000000, "Added to the stall count of a BSYNC") \
+    WHOLE(sm, rejoin_latency, "cycles", 0, 1000000, "Added to the stall count of a BSYNC; a sub-core takes one at a time") \
     WHOLE(sm, special_latency, "cycles", 1, 1000000, "Reading a constant, or a special register such as the block's index") \
     WHOLE(sm, uniform_latency, "cycles", 0, 1000000, "Added if that special register goes to a uniform one") \
     \

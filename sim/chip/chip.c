@@ -54,6 +54,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     }
     wg_large_expect_use(chip->sms, sm_bytes(machine));
     chip->sm_count = count;
+    chip->first_gpc = machine->gigathread_first_gpc;
     WG_TRY(create_clusters(chip, error));
     for (uint32_t id = 0; id < count; id++) {
         wg_sm_init(&chip->sms[id], id, machine, global, chip->rooms + id * room,

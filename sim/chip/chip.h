@@ -21,6 +21,8 @@ typedef struct {
     WgCluster *clusters; /* one for each block that it can hold */
     uint32_t *unused_clusters, unused_count;
     WgPlacement *wave; /* room to plan one */
+    uint32_t
+        first_gpc; /* of the next wave: the one after the last to take a block in another's room */
     WgServices *services;
     WgCrew *crew;
     const WgSmLoops *loops;

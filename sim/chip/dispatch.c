@@ -63,6 +63,7 @@ void wg_dispatch_wave(WgDispatch *dispatch, uint64_t cycle) {
     for (uint32_t sm = 0; sm < chip->sm_count; sm++) {
         dispatch->engine.room[sm] = room_on(dispatch, sm);
     }
+    dispatch->engine.first_gpc = chip->first_gpc;
     const uint32_t count = wg_gigathread_wave(&dispatch->engine, chip->wave);
     for (uint32_t i = 0; i < count; i++) {
         start_cluster(dispatch, &chip->wave[i], cycle);
@@ -70,10 +71,14 @@ void wg_dispatch_wave(WgDispatch *dispatch, uint64_t cycle) {
 }
 
 void wg_dispatch_refill(WgDispatch *dispatch, uint32_t sm, uint64_t cycle) {
+    const WgTopology *topology = &dispatch->chip->machine->topology;
     WgPlacement placement;
     dispatch->engine.room[sm] = room_on(dispatch, sm);
     while (wg_gigathread_refill(&dispatch->engine, sm, &placement)) {
         start_cluster(dispatch, &placement, cycle);
+        if (topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN) {
+            dispatch->chip->first_gpc = (topology->gpc_of_sm[sm] + 1U) % topology->gpc_count;
+        }
     }
 }
 

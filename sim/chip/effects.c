@@ -51,8 +51,9 @@ uint64_t wg_resolve_flow(WgSm *sm, const WgExecution *run) {
     const WgMachine *machine = sm->machine;
     const WgInstruction *in = run->instruction;
     if (in->opcode == WG_OP_BSYNC) {
-        return wg_link_book(&sm->address_unit, run->cycle, 1) - run->cycle +
-               machine->sm_rejoin_latency;
+        uint64_t *rejoined_at = &sm->rejoined_at[run->place->slot % WG_SUBCORES];
+        *rejoined_at = WG_MAX(*rejoined_at, run->cycle) + machine->sm_rejoin_latency;
+        return *rejoined_at - run->cycle;
     }
     const uint64_t jump =
         machine->sm_branch_latency + (run->switched ? machine->sm_switch_latency : 0);

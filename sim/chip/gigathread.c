@@ -22,8 +22,10 @@ static void add_member(WgGigaThread *engine, uint32_t sm, bool opens_group, uint
 void wg_gigathread_init(WgGigaThread *engine, const WgMachine *machine, uint64_t cluster_count,
                         uint32_t cluster_blocks, uint32_t blocks_per_sm) {
     const WgTopology *topology = &machine->topology;
-    *engine = (WgGigaThread){
-        .machine = machine, .cluster_blocks = cluster_blocks, .cluster_count = cluster_count};
+    *engine = (WgGigaThread){.machine = machine,
+                             .cluster_blocks = cluster_blocks,
+                             .first_gpc = machine->gigathread_first_gpc,
+                             .cluster_count = cluster_count};
     uint32_t count = 0, lone_count = 0;
     for (uint32_t gpc = 0; gpc < topology->gpc_count; gpc++) {
         for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
@@ -93,7 +95,7 @@ static uint64_t order_of(const WgGigaThread *engine, const Level *level, uint32_
     const WgMachine *machine = engine->machine;
     const uint32_t gpcs = machine->topology.gpc_count;
     const bool is_lone = group >= gpcs;
-    const uint64_t position = is_lone ? 0 : (group + gpcs - machine->gigathread_first_gpc) % gpcs;
+    const uint64_t position = is_lone ? 0 : (group + gpcs - engine->first_gpc) % gpcs;
     uint64_t turn;
     if (engine->cluster_blocks > 1) {
         turn = ((uint64_t)level->number * WG_MAX_SMS + round) * WG_MAX_GPCS + position;

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const WgMachine *machine;
-    uint32_t cluster_blocks;
+    uint32_t cluster_blocks, first_gpc;
     uint64_t next_cluster, cluster_count;
     uint32_t group_count; /* the GPCs come first */
     WgSmGroup groups[WG_MAX_SMS];

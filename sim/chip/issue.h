@@ -47,8 +47,12 @@ WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *war
     const uint32_t first_seat = wg_seat(subcore, 0);
     wg_set_cycle_quickly(&sm->readiness, &sm->readiness.free, first_seat + in->pipe,
                          now + sm->pipe_holds[in->pipe][in->is_slow]);
-    const uint32_t lost = wg_register_file_read(&sm->register_files[subcore], warp->state.registers,
-                                                in, now, wg_counters_of(warp));
+    WgRegisterFile *file = &sm->register_files[subcore];
+    /* Among such reads, the second word of a global address needs a cycle of its own. */
+    const uint32_t crowded = in->pipe == WG_PIPE_GLOBAL && wg_register_file_keeps_pace(file, now);
+    const uint32_t conflicts =
+        wg_register_file_read(file, warp->state.registers, in, now, wg_counters_of(warp));
+    const uint32_t lost = WG_MAX(conflicts, crowded);
     if (__builtin_expect((lost | in->is_slow) != 0 || in->pipe == WG_PIPE_SFU ||
                              sm->tensor_queue.free_at > now,
                          0)) {

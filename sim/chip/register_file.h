@@ -35,6 +35,11 @@ WG_INLINE uint64_t wg_read_bank(uint64_t *free_at, uint32_t reads, uint64_t now)
     return reads > 0 ? *free_at : 0;
 }
 
+/* Whether the first two banks were both read in the cycle before, and neither has fallen behind. */
+WG_INLINE bool wg_register_file_keeps_pace(const WgRegisterFile *file, uint64_t now) {
+    return file->bank_free_at[0] == now && file->bank_free_at[1] == now;
+}
+
 /* Reads the operands of a warp whose first row is `registers`, for an instruction issued at `now`.
  * Returns the cycles that the dispatcher loses. With two banks and no reuse, counts are enough. */
 WG_INLINE uint32_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,

@@ -108,3 +108,19 @@ WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
     cache->is_used = true;
     return &set->lines[way];
 }
+
+WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line) {
+    const uint32_t index = wg_interleave(line, cache->set_count);
+    WgCacheSet *set = &cache->sets[index];
+    const uint32_t last = (uint32_t)((cache->orders[index] ^ FIRST_ORDER) >> 60);
+    if (set->tags[last] != 0 && !set->lines[last].is_copied &&
+        way_of(set, tag_of(line)) == WG_CACHE_WAYS) {
+        set->tags[last] = tag_of(line);
+        set->lines[last] = (WgCacheLine){0};
+        return &set->lines[last];
+    }
+    WgEviction written_back;
+    WgCacheLine *held = wg_cache_use(cache, line, &written_back);
+    *held = (WgCacheLine){.is_copied = true};
+    return held;
+}

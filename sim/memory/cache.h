@@ -17,7 +17,8 @@ typedef struct {
     uint64_t filled_at;              /* when the sectors in `filling` arrive */
     uint8_t present, dirty, filling; /* sets of sectors; `present` includes `filling` */
     uint8_t partial;                 /* dirty sectors whose other bytes only DRAM has */
-    uint8_t unsent;                  /* fills whose time of arrival is not yet known */
+    bool is_copied; /* a copy from the host brought it, and nothing else has used it */
+    uint8_t unsent; /* fills whose time of arrival is not yet known */
 } WgCacheLine;
 
 typedef struct {
@@ -58,6 +59,10 @@ WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line);
 
 /* Uses the line, first making room for it, with no sectors, if it is absent. */
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
+
+/* The same for a copy, which takes the place of what others have used only as the next to leave.
+ * So in a full cache a long copy's lines replace each other. */
+WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line);
 
 /* Scatters neighbouring numbers. */
 static inline uint32_t wg_scatter(uint64_t number) {

@@ -85,6 +85,7 @@ static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *r
     if (line->filled_at <= request->now) {
         line->filling = 0;
     }
+    line->is_copied = false;
     return line;
 }
 
@@ -227,8 +228,12 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
         const uint32_t home = wg_l2_home(l2, number);
         WgEviction written_back;
         wg_l2_prefetch(l2, number + RECEIVED_AHEAD, l2->machine->l2_partitions - 1 - home);
-        *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
-            (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = is_fill ? WG_WHOLE_LINE : 0};
+        if (is_fill) {
+            *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
+                (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};
+        } else {
+            wg_cache_receive(&l2->partitions[home].tags, number)->present = WG_WHOLE_LINE;
+        }
         if (is_fill && l2->machine->l2_partitions > 1) {
             *wg_cache_use(&l2->partitions[1 - home].tags, number, &written_back) =
                 (WgCacheLine){.present = WG_WHOLE_LINE};

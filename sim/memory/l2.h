@@ -55,7 +55,8 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request);
 uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request);
 
 /* Leaves L2 as a copy from the host does: its lines are clean, since DRAM is idle and far faster
- * than the bus. The copy's own time is not counted here. */
+ * than the bus. Where kernels have filled L2, only its last few MB stay. The copy's own time is not
+ * counted here. */
 void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes);
 
 /* A fill leaves its lines dirty, and in both partitions. */

@@ -38,6 +38,8 @@ static const struct {
      WG_STALL_DISPATCH_STALL},
     {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, RZ\nNOP\n"), 2 * 3 - 1 + 1, WG_STALL_DISPATCH_STALL},
     {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, R10\nNOP\n"), 2 * 3 + 1, WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("FADD R8, R10, R11\nLDG.E R9, [R4.64]\nNOP\n"), 4, WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("FADD R8, R10, 1\nLDG.E R9, [R4.64]\nNOP\n"), 3, WG_STALL_SELECTED},
     {PROLOGUE TIMED("S2R R8, SR_LANEID | w3\n"), 23, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("S2R R8, SR_CTAID.X | w3\n"), 17, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("S2UR UR4, SR_CTAID.X | w3\n"), 17 + 12, WG_STALL_SHORT_SCOREBOARD},
@@ -117,6 +119,13 @@ START_TEST(a_blocks_end_keeps_the_address_unit_from_others) {
         cycles[i] = must_run(&kernel)->counters.stall_cycles[WG_STALL_SHORT_SCOREBOARD];
     }
     ck_assert_uint_eq(cycles[1] - cycles[0], 132 * (25 + 400 * 2 - 500));
+}
+
+/* Warps 0 and 4 share a sub-core, and the second comes a cycle later. */
+START_TEST(a_sub_core_rejoins_one_warp_at_a_time) {
+    static Kernel kernel = {.settings = FIGURES, .code = "BSYNC B0\nEXIT\n", .threads = 160};
+    ck_assert_uint_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_BRANCH_RESOLVING],
+                      5 * 6 + 5);
 }
 
 /* Lines 0 and 5 share a bank of tags, and 0 and 17 do not. */
@@ -319,6 +328,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_return_looks_its_target_up_as_an_indexed_constant);
     tcase_add_test(tests, a_blocks_end_keeps_the_address_unit_from_others);
     tcase_add_loop_test(tests, l1_looks_up_one_line_a_cycle_in_each_bank_of_tags, 0, 2);
+    tcase_add_test(tests, a_sub_core_rejoins_one_warp_at_a_time);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
     tcase_add_test(tests, a_block_takes_the_room_of_another_after_the_refill_latency);

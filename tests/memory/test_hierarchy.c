@@ -139,6 +139,25 @@ START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
     ck_assert_uint_eq(account.counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
 }
 
+/* L2 has one set here, of 16 lines. */
+START_TEST(a_copy_takes_only_one_way_from_lines_that_kernels_have_used) {
+    build("l2.partitions=1");
+    wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
+    for (uint64_t line = 0; line < WG_CACHE_WAYS; line++) {
+        if (_i == 0) {
+            wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+        } else {
+            load(0, line, 1);
+        }
+    }
+    wg_l2_receive_copy(&l2, BASE * WG_LINE_BYTES, 4 * WG_LINE_BYTES);
+    const WgCache *tags = &l2.partitions[0].tags;
+    for (uint64_t i = 0; i < 4; i++) {
+        ck_assert((wg_cache_find(tags, BASE + i) != NULL) == (_i == 0 || i == 3));
+        ck_assert((wg_cache_find(tags, i) != NULL) == (_i == 1 && i > 0));
+    }
+}
+
 /* Half of a line's first sector, at `cycle` from now. Returns when L1 can go on. */
 static uint64_t store_half(uint64_t line, uint32_t half, uint64_t cycle) {
     const WgWriteForm form = {.words = 0xfU << 4 * half, .partial = 1};
@@ -460,6 +479,7 @@ void add_tests(TCase *tests) {
                         WG_COUNT(rewrites));
     tcase_add_test(tests, stores_wait_for_the_port_once_the_buffer_is_full);
     tcase_add_loop_test(tests, a_gpcs_like_reads_share_a_reply_for_a_while, 0, WG_COUNT(rereads));
+    tcase_add_loop_test(tests, a_copy_takes_only_one_way_from_lines_that_kernels_have_used, 0, 2);
     tcase_add_test(tests, a_full_miss_queue_has_room_once_an_earlier_request_is_answered);
     tcase_add_test(tests, the_load_store_units_queues_take_what_a_full_miss_queue_cannot);
     tcase_add_loop_test(tests, small_writes_and_reductions_take_more_of_the_link_than_their_size, 0,
