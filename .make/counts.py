@@ -16,6 +16,8 @@ OUTPUT = Path("workloads/validation/h100_counters.csv")
 COLUMNS = ["workload", "parameters", "launch", "code_hash", "card", "metric", "value"]
 SUITE_GROUPS = ["studied", "set_aside"]
 UNAVAILABLE = 3
+# Counted for each instruction. Their difference is what its own lanes' conflicts add.
+WAVEFRONTS, IDEAL_WAVEFRONTS = "memory_l1_wavefronts_shared", "memory_l1_wavefronts_shared_ideal"
 
 
 def wanted_metrics() -> dict[str, str]:
@@ -45,7 +47,8 @@ def profile(warpglass: str, names: list[str], launch: int) -> list[list[str]]:
         listed = Path(folder, "launches.csv")
         output = run(
             ["ncu", "--clock-control", "none", "--cache-control", "none", "--csv"]
-            + ["--print-units", "base", "--metrics", ",".join(metrics)]
+            + ["--print-units", "base"]
+            + ["--metrics", ",".join([*metrics, WAVEFRONTS, IDEAL_WAVEFRONTS])]
             + (["--kernel-id", f":::{launch + 1}"] if launch > 0 else [])
             + [warpglass, "validate", "--on", "gpu", "--functional", "--only", ",".join(names)]
             + ["-o", str(listed)]
@@ -53,17 +56,22 @@ def profile(warpglass: str, names: list[str], launch: int) -> list[list[str]]:
         launches = [row[:5] for row in read_rows(listed) if row[5] == "duration_ns"]
     launches = [key for key in launches if key[2] == str(launch)]
     table = csv.DictReader(line for line in output.splitlines() if line.startswith('"'))
-    values = {(int(row["ID"]), row["Metric Name"]): row["Metric Value"] for row in table}
+    values = {
+        (int(row["ID"]), row["Metric Name"]): row["Metric Value"].replace(",", "") for row in table
+    }
     if len({index for index, _ in values}) != len(launches):
         sys.exit(f"{output[-2000:]}counts: ncu did not profile each of {len(launches)} launches")
     rows = []
     for index, key in enumerate(launches):
         for metric, name in metrics.items():
-            value = values.get((index, metric), "").replace(",", "")
+            value = values.get((index, metric), "")
             if re.fullmatch(r"[\d.]+", value):
                 rows.append([*key, name, value])
             else:
                 print(f"counts: ncu gave no {metric}, so it is left out", file=sys.stderr)
+        taken, ideal = (values.get((index, name), "") for name in (WAVEFRONTS, IDEAL_WAVEFRONTS))
+        if taken.isdigit() and ideal.isdigit():
+            rows.append([*key, "shared_excess_wavefronts", str(int(taken) - int(ideal))])
     return rows
 
 

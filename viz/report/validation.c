@@ -11,10 +11,13 @@
 const char *const wg_group_names[WG_GROUP_COUNT] = {WG_VALIDATION_GROUPS(GROUP_NAME)};
 #define GROUP_MARK(id, name, mark) mark,
 const char wg_group_marks[WG_GROUP_COUNT] = {WG_VALIDATION_GROUPS(GROUP_MARK)};
-#define CHECKED_NAME(id, name) name,
+#define CHECKED_NAME(id, name, metric) name,
 const char *const wg_checked_names[WG_CHECKED_COUNT] = {WG_CHECKED_COUNTERS(CHECKED_NAME)};
-#define CHECKED_COUNTER(id, name) WG_COUNTER_##id,
-static const WgCounter checked[WG_CHECKED_COUNT] = {WG_CHECKED_COUNTERS(CHECKED_COUNTER)};
+#define CHECKED_COUNTER(id, name, metric) {WG_COUNTER_##id, metric},
+static const struct {
+    WgCounter counter;
+    const char *metric;
+} checked[WG_CHECKED_COUNT] = {WG_CHECKED_COUNTERS(CHECKED_COUNTER)};
 
 static const char *top_measured_stall(const WgMeasurements *table, WgMeasured launch) {
     const char *top = NULL;
@@ -47,8 +50,10 @@ WgValidationRow *wg_validation_add(WgValidation *validation, WgValidationGroup g
     wg_copy_text(row->name, sizeof row->name, model.run->workload);
     wg_copy_text(validation->card, sizeof validation->card, model.run->device);
     for (uint32_t i = 0; i < WG_CHECKED_COUNT; i++) {
-        const double ours = (double)kernel->counters.counts[checked[i]];
-        const double theirs = wg_measurement(table, model, wg_counter_info[checked[i]].name);
+        const double ours = (double)kernel->counters.counts[checked[i].counter];
+        const char *own_metric = wg_counter_info[checked[i].counter].name;
+        const double theirs = wg_measurement(
+            table, model, checked[i].metric != NULL ? checked[i].metric : own_metric);
         /* What neither side does at all is not counted as an agreement. */
         row->counter_errors[i] =
             ours == 0 && theirs == 0 ? NAN : (ours - theirs) / fmax(theirs, theirs == 0 ? ours : 0);

@@ -13,23 +13,25 @@
     X(STUDIED, "studied", 'o') \
     X(SET_ASIDE, "set_aside", 'x')
 
-/* The counters that are held to Nsight Compute's. */
+/* The counters that are held to Nsight Compute's: to the metric of the same name, unless one is
+ * given. A card's count of conflicts includes cycles that other accesses take; the excess does not. */
 #define WG_CHECKED_COUNTERS(X) \
-    X(WARP_INSTRUCTIONS, "warp instructions") \
-    X(LOAD_SECTORS, "L1 load sectors") \
-    X(STORE_SECTORS, "L1 store sectors") \
-    X(L2_READ_SECTORS, "L2 read sectors") \
-    X(L2_WRITE_SECTORS, "L2 write sectors") \
-    X(SHARED_CONFLICTS, "bank conflicts")
+    X(WARP_INSTRUCTIONS, "warp instructions", NULL) \
+    X(LOAD_SECTORS, "L1 load sectors", NULL) \
+    X(STORE_SECTORS, "L1 store sectors", NULL) \
+    X(L2_READ_SECTORS, "L2 read sectors", NULL) \
+    X(L2_WRITE_SECTORS, "L2 write sectors", NULL) \
+    X(SHARED_CONFLICTS, "bank conflicts", NULL) \
+    X(SHARED_CONFLICTS, "excess wavefronts", "shared_excess_wavefronts")
 // clang-format on
 
 #define WG_GROUP_ID(id, ...) WG_GROUP_##id,
 typedef enum { WG_VALIDATION_GROUPS(WG_GROUP_ID) WG_GROUP_COUNT } WgValidationGroup;
 #undef WG_GROUP_ID
 
-#define WG_CHECKED_ID(id, name) WG_CHECKED_##id,
-enum { WG_CHECKED_COUNTERS(WG_CHECKED_ID) WG_CHECKED_COUNT };
-#undef WG_CHECKED_ID
+#define WG_CHECKED_ONE(...) 0,
+enum { WG_CHECKED_COUNT = sizeof((char[]){WG_CHECKED_COUNTERS(WG_CHECKED_ONE)}) };
+#undef WG_CHECKED_ONE
 
 extern const char *const wg_group_names[WG_GROUP_COUNT], *const wg_checked_names[WG_CHECKED_COUNT];
 extern const char wg_group_marks[WG_GROUP_COUNT];
