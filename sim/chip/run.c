@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { LONGEST_EPOCH = 256 };
+_Static_assert(LONGEST_EPOCH / WG_TICK_CYCLES < WG_MOST_TICKS,
+               "a port counts the ticks of an epoch");
 
 static uint32_t epoch_for(const WgMachine *machine, const WgGrid *grid) {
     uint32_t cycles = WG_MIN(LONGEST_EPOCH, machine->l2_latency);
@@ -197,7 +199,7 @@ WgStatus wg_run_close_epoch(WgRun *run, WgError *error) {
     for (WgDispatch *at = run->grids; at != NULL && pauses; at = at->next) {
         pause_within_epoch(run, at);
     }
-    wg_run_sms(run, end);
+    wg_run_finish_sms(run);
     wg_run_exchange(run);
     wg_fail_stuck_waits(chip->sms, chip->sm_count, false);
     WG_TRY(wg_first_fault(chip->sms, chip->sm_count, error));

@@ -61,6 +61,17 @@ void wg_run_sms(WgRun *run, uint64_t until) {
     share_sms(run, WG_STAGE_ISSUE, until, (WgChore){.is_needed = has_work, .work = run_sm});
 }
 
+static void finish_sm(const void *context, uint32_t id, uint32_t hand) {
+    const Stage *stage = context;
+    run_sm(context, id, hand);
+    wg_crossbar_release(&stage->chip->crossbar, id, stage->until);
+}
+
+void wg_run_finish_sms(WgRun *run) {
+    share_sms(run, WG_STAGE_ISSUE, wg_run_epoch_end(run),
+              (WgChore){.is_needed = has_work, .work = finish_sm});
+}
+
 enum { SENDING, DELIVERING, EXCHANGE_PARTS };
 
 static void exchange(const void *context, uint32_t part, uint32_t hand) {

@@ -11,6 +11,9 @@ enum { WG_UNTIMED_ROUND = 256 };
 /* Runs every SM through the cycles before `until`, which is no later than the epoch's end. */
 void wg_run_sms(WgRun *run, uint64_t until);
 
+/* The same to the epoch's end, where their requests leave. */
+void wg_run_finish_sms(WgRun *run);
+
 /* Delivers the mail, and sends the SMs' requests through the crossbar. */
 void wg_run_exchange(WgRun *run);
 

@@ -79,7 +79,7 @@ WG_INLINE uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
 }
 
 WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
-    WgCacheSet *set = &cache->sets[wg_interleave(line, cache->set_count)];
+    WgCacheSet *set = &cache->sets[wg_cache_set(cache, line)];
     const uint32_t way = way_of(set, tag_of(line));
     return way < WG_CACHE_WAYS ? &set->lines[way] : NULL;
 }
@@ -91,8 +91,7 @@ static uint64_t bring_to_front(uint64_t order, uint32_t way) {
     return (order & ~moved) | (order << 4 & moved) | way;
 }
 
-WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
-    const uint32_t index = wg_interleave(line, cache->set_count);
+WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted) {
     const uint64_t order = cache->orders[index] ^ FIRST_ORDER;
     WgCacheSet *set = &cache->sets[index];
     uint32_t way = way_of(set, tag_of(line));
@@ -109,8 +108,12 @@ WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
     return &set->lines[way];
 }
 
+WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
+    return wg_cache_use_in(cache, wg_cache_set(cache, line), line, evicted);
+}
+
 WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line) {
-    const uint32_t index = wg_interleave(line, cache->set_count);
+    const uint32_t index = wg_cache_set(cache, line);
     WgCacheSet *set = &cache->sets[index];
     const uint32_t last = (uint32_t)((cache->orders[index] ^ FIRST_ORDER) >> 60);
     if (set->tags[last] != 0 && !set->lines[last].is_copied &&
@@ -120,7 +123,7 @@ WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line) {
         return &set->lines[last];
     }
     WgEviction written_back;
-    WgCacheLine *held = wg_cache_use(cache, line, &written_back);
+    WgCacheLine *held = wg_cache_use_in(cache, index, line, &written_back);
     *held = (WgCacheLine){.is_copied = true};
     return held;
 }

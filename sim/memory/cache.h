@@ -60,6 +60,9 @@ WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line);
 /* Uses the line, first making room for it, with no sectors, if it is absent. */
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
 
+/* The same for a line whose set is known. */
+WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted);
+
 /* The same for a copy, which takes the place of what others have used only as the next to leave.
  * So in a full cache a long copy's lines replace each other. */
 WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line);
@@ -79,11 +82,18 @@ static inline uint32_t wg_interleave(uint64_t line, uint32_t count) {
     return place < count ? place : place - count;
 }
 
-/* Has the host fetch what a use of the line will need. A chip's tags outgrow its cache. */
-static inline void wg_cache_prefetch(const WgCache *cache, uint64_t line) {
-    const uint32_t index = wg_interleave(line, cache->set_count);
+static inline uint32_t wg_cache_set(const WgCache *cache, uint64_t line) {
+    return wg_interleave(line, cache->set_count);
+}
+
+/* These have the host fetch what a use will need. A chip's tags outgrow its cache. */
+static inline void wg_cache_prefetch_set(const WgCache *cache, uint32_t index) {
     wg_prefetch(&cache->orders[index], sizeof *cache->orders);
     wg_prefetch(&cache->sets[index], sizeof *cache->sets);
+}
+
+static inline void wg_cache_prefetch(const WgCache *cache, uint64_t line) {
+    wg_cache_prefetch_set(cache, wg_cache_set(cache, line));
 }
 
 /* A line's home among L2's partitions or the dies changes every 4 KiB. */

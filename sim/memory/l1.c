@@ -25,8 +25,8 @@ size_t wg_l1_queue_bytes(const WgMachine *machine) {
 
 void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue) {
     *l1 = (WgL1){.machine = machine,
-                 .answer_times = queue,
-                 .queue = (WgRequest *)((uint64_t *)queue + machine->l1_in_flight),
+                 .answer_times = (uint64_t *)((WgRequest *)queue + capacity(machine)),
+                 .queue = queue,
                  .places = places(machine),
                  .capacity = capacity(machine),
                  .waiting_room = waiting_room(machine)};

@@ -9,6 +9,7 @@
 #include "sim/api/machine.h"
 #include "sim/memory/cache.h"
 #include "sim/memory/coalescer.h"
+#include "sim/memory/l2.h"
 #include "sim/memory/write_buffer.h"
 
 enum { WG_NO_TICKET = UINT16_MAX, WG_L1_INSTRUCTIONS = 256 };
@@ -37,13 +38,18 @@ typedef struct {
     WgCounters counters;
 } WgAccount;
 
+typedef enum { WG_WAY_NONE, WG_WAY_L2, WG_WAY_FENCE, WG_WAY_NVLINK } WgWay;
+
+/* It fills a line of the host's cache, since several threads take it up in turn. */
 typedef struct {
-    WgAccount *account; /* which the queue fills in */
-    uint64_t cycle;     /* when it may leave; once it has, when it is answered */
+    _Alignas(WG_HOST_LINE_BYTES) WgAccount *account; /* which the queue fills in */
+    uint64_t cycle;  /* when it may leave, then when it does, and at last when it is answered */
+    uint64_t served; /* by the crossbar */
     uint64_t line;
-    uint8_t kind; /* a WgRequestKind */
-    uint8_t sectors;
+    WgL2Place place; /* this and `way` are known once it leaves */
     WgWriteForm form;
+    uint8_t kind, way; /* a WgRequestKind and a WgWay */
+    uint8_t sectors;
     bool is_last;
     uint16_t ticket;
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */

@@ -51,29 +51,30 @@ void wg_l2_free(WgL2 *l2) {
     }
 }
 
-uint32_t wg_l2_home(const WgL2 *l2, uint64_t line) {
-    return wg_home_among(line, l2->machine->l2_partitions);
-}
-
-void wg_l2_prefetch(const WgL2 *l2, uint64_t line, uint32_t near) {
-    const uint32_t home = wg_l2_home(l2, line);
-    wg_cache_prefetch(&l2->partitions[home].tags, line);
-    if (home != near) {
-        wg_cache_prefetch(&l2->partitions[near].tags, line);
-    }
-}
-
 static uint32_t slice_of(const WgL2 *l2, uint64_t line) {
     const uint64_t run = line / WG_HOME_RUN_LINES / l2->machine->l2_partitions;
     const uint64_t within = line / KIB_LINES * KIB_SLICES + line / PAIR_LINES % KIB_SLICES;
     return wg_interleave(run * RUN_SLICES + within % RUN_SLICES, slices_per_partition(l2->machine));
 }
 
+WgL2Place wg_l2_place(const WgL2 *l2, uint64_t line) {
+    return (WgL2Place){wg_cache_set(&l2->partitions[0].tags, line), (uint16_t)slice_of(l2, line),
+                       (uint16_t)wg_home_among(line, l2->machine->l2_partitions)};
+}
+
+void wg_l2_prefetch(const WgL2 *l2, WgL2Place place, uint32_t near) {
+    wg_cache_prefetch_set(&l2->partitions[place.home].tags, place.set);
+    if (place.home != near) {
+        wg_cache_prefetch_set(&l2->partitions[near].tags, place.set);
+    }
+}
+
 /* Takes the line, and writes back what it displaces. */
 static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *request,
                               uint64_t *cycle) {
     WgEviction evicted;
-    WgCacheLine *line = wg_cache_use(&l2->partitions[partition].tags, request->line, &evicted);
+    WgCacheLine *line = wg_cache_use_in(&l2->partitions[partition].tags, request->place.set,
+                                        request->line, &evicted);
     if (evicted.partial != 0) {
         wg_dram_read(&l2->dram, evicted.line, evicted.partial, request->now, request->counters);
     }
@@ -93,8 +94,8 @@ static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *r
 static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *request,
                           uint64_t *cycle) {
     const uint64_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
-    *cycle = wg_link_book(&l2->partitions[partition].slices[slice_of(l2, request->line)],
-                          request->now, (uint32_t)wg_round_up(bytes, LEAST_BYTES));
+    *cycle = wg_link_book(&l2->partitions[partition].slices[request->place.slice], request->now,
+                          (uint32_t)wg_round_up(bytes, LEAST_BYTES));
     return take_line(l2, partition, request, cycle);
 }
 
@@ -145,7 +146,7 @@ static uint64_t read_through_near(WgL2 *l2, uint32_t home, const WgL2Request *re
 }
 
 uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
-    const uint32_t home = wg_l2_home(l2, request->line);
+    const uint32_t home = request->place.home;
     uint8_t missed = 0;
     const uint64_t cycle = home == request->near ? read_at_home(l2, home, request, &missed)
                                                  : read_through_near(l2, home, request, &missed);
@@ -156,7 +157,7 @@ uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
 }
 
 uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
-    const uint32_t home = wg_l2_home(l2, request->line);
+    const uint32_t home = request->place.home;
     uint64_t cycle;
     WgCacheLine *line = visit(l2, home, request, &cycle);
     /* Bytes are not kept count of, so a second write to a sector is taken to complete it. */
@@ -178,8 +179,7 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
 /* A floating-point addition has to end before the next on its address begins. */
 static uint64_t use_atomic_unit(WgL2 *l2, uint32_t home, const WgL2Request *request) {
     const WgMachine *machine = l2->machine;
-    const uint32_t slice = slice_of(l2, request->line),
-                   sectors = wg_count_sectors(request->sectors);
+    const uint32_t slice = request->place.slice, sectors = wg_count_sectors(request->sectors);
     const uint64_t place = request->line * (WG_WHOLE_LINE + 1) + request->sectors;
     WgPartition *partition = &l2->partitions[home];
     const uint32_t chained =
@@ -195,7 +195,7 @@ static uint64_t use_atomic_unit(WgL2 *l2, uint32_t home, const WgL2Request *requ
 }
 
 uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
-    const uint32_t home = wg_l2_home(l2, request->line);
+    const uint32_t home = request->place.home;
     const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     uint8_t missed;
     const uint64_t read = read_at_home(l2, home, request, &missed);
@@ -225,9 +225,11 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
     const uint64_t remembered = 4 * (uint64_t)l2->machine->l2_size * 1024 / WG_LINE_BYTES;
     for (uint64_t number = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
          number < end; number++) {
-        const uint32_t home = wg_l2_home(l2, number);
+        const uint32_t home = wg_home_among(number, l2->machine->l2_partitions);
         WgEviction written_back;
-        wg_l2_prefetch(l2, number + RECEIVED_AHEAD, l2->machine->l2_partitions - 1 - home);
+        for (uint32_t i = 0; i < l2->machine->l2_partitions; i++) {
+            wg_cache_prefetch(&l2->partitions[i].tags, number + RECEIVED_AHEAD);
+        }
         if (is_fill) {
             *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
                 (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};

@@ -28,9 +28,16 @@ typedef struct {
     WgDram dram;
 } WgL2;
 
+/* Where a line belongs. Its set and slice are the same in both partitions. */
+typedef struct {
+    uint32_t set;
+    uint16_t slice, home;
+} WgL2Place;
+
 /* Some sectors of one line, as an SM asks for them. */
 typedef struct {
     uint64_t line;
+    WgL2Place place;
     uint8_t sectors;
     uint32_t near; /* the SM's partition */
     uint64_t now;
@@ -45,10 +52,10 @@ void wg_l2_free(WgL2 *l2);
 /* L2 and DRAM have clocks of their own, so they keep their bytes a second when the SMs' changes. */
 void wg_l2_set_clock(WgL2 *l2, uint32_t clock_mhz);
 
-uint32_t wg_l2_home(const WgL2 *l2, uint64_t line);
+WgL2Place wg_l2_place(const WgL2 *l2, uint64_t line);
 
 /* Has the host fetch the tags that a request from that partition will need. */
-void wg_l2_prefetch(const WgL2 *l2, uint64_t line, uint32_t near);
+void wg_l2_prefetch(const WgL2 *l2, WgL2Place place, uint32_t near);
 
 uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request);
 uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request);

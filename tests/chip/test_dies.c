@@ -65,9 +65,11 @@ static uint64_t read_lines(uint32_t homes, uint32_t count, bool are_in_l2) {
     ASSERT_OK(wg_l2_create(&l2, &b200, &error));
     wg_l2_receive_copy(&l2, 0, are_in_l2 ? (uint64_t)4 * LINES * WG_LINE_BYTES : 0);
     for (uint64_t line = 0; count > 0; line++) {
-        if ((homes >> wg_l2_home(&l2, line) & 1) != 0) {
-            const WgL2Request request = {
-                .line = line, .sectors = WG_WHOLE_LINE, .counters = &counters};
+        if ((homes >> wg_l2_place(&l2, line).home & 1) != 0) {
+            const WgL2Request request = {.line = line,
+                                         .place = wg_l2_place(&l2, line),
+                                         .sectors = WG_WHOLE_LINE,
+                                         .counters = &counters};
             const uint64_t served = wg_l2_read(&l2, &request);
             last = WG_MAX(last, served);
             count--;

@@ -79,7 +79,7 @@ static void send(uint32_t sm, WgRequestKind kind, uint64_t line) {
 
 static uint64_t line_at_home(uint32_t partition) {
     uint64_t line = BASE;
-    while (wg_l2_home(&l2, line) != partition) {
+    while (wg_l2_place(&l2, line).home != partition) {
         line++;
     }
     return line;
@@ -434,9 +434,10 @@ START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
     uint64_t lap_start = 0;
     for (uint64_t step = 0; step < 3 * lines; step++) {
         lap_start = step % lines == 0 ? now : lap_start;
-        now = wg_l2_read(&l2,
-                         &(WgL2Request){BASE + step % lines, 1, 0, now, &account.counters, {0}}) +
-              machine->l2_latency;
+        const uint64_t line = BASE + step % lines;
+        const WgL2Request request = {line, wg_l2_place(&l2, line), 1,  0,
+                                     now,  &account.counters,      {0}};
+        now = wg_l2_read(&l2, &request) + machine->l2_latency;
     }
     ck_assert_double_eq_tol((double)(now - lap_start) / (double)lines, chases[_i].cycles,
                             0.05 * chases[_i].cycles);

@@ -1,0 +1,121 @@
+#include "sim/memory/port.h"
+
+#include <string.h>
+
+/* Nothing reveals which GPCs lie beside which partition, so they alternate. */
+uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
+    const uint32_t gpc = machine->topology.gpc_of_sm[sm];
+    return (gpc == WG_GPC_UNKNOWN ? sm / 2 : gpc) % machine->l2_partitions;
+}
+
+/* A lone pair is counted with the smallest GPC. */
+static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
+    uint32_t sizes[WG_MAX_GPCS] = {0}, smallest = 0;
+    for (uint32_t other = 0; other < topology->sm_count; other++) {
+        if (topology->gpc_of_sm[other] != WG_GPC_UNKNOWN) {
+            sizes[topology->gpc_of_sm[other]]++;
+        }
+    }
+    for (uint32_t gpc = 1; gpc < topology->gpc_count; gpc++) {
+        smallest = sizes[gpc] < sizes[smallest] ? gpc : smallest;
+    }
+    return topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN ? topology->gpc_of_sm[sm] : smallest;
+}
+
+/* Each pair of SMs lies at a distance of its own from the slices. */
+static uint32_t mean_latency(const WgMachine *machine, uint32_t sm) {
+    const uint32_t spread = WG_MIN(machine->l2_sm_spread, machine->l2_latency);
+    return machine->l2_latency - spread / 2 +
+           (wg_scatter(sm / 2 + 1) >> 16) * (spread + 1) / (1U << 16);
+}
+
+WgPort wg_port_of(WgL1 *l1, uint32_t sm) {
+    const WgMachine *machine = l1->machine;
+    return (WgPort){.l1 = l1,
+                    .gpc = gpc_serving(&machine->topology, sm),
+                    .latency = mean_latency(machine, sm),
+                    .partition = wg_partition_near(machine, sm),
+                    .to_sm = wg_link_of_rate(machine->crossbar_read_bandwidth),
+                    .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth)};
+}
+
+static uint64_t departure(const WgPort *port, const WgRequest *request) {
+    const WgL1 *l1 = port->l1;
+    const uint32_t at = l1->oldest_answer + port->flights, in_flight = l1->machine->l1_in_flight;
+    const uint64_t has_room = l1->answer_times[at < in_flight ? at : at - in_flight];
+    return WG_MAX(WG_MAX(has_room, request->cycle), (uint64_t)(int64_t)port->to_l2.free_at);
+}
+
+uint64_t wg_port_next_event(const WgPort *port) {
+    const WgRequest *request = wg_l1_queued(port->l1, port->sent_count);
+    return request != NULL ? departure(port, request) : UINT64_MAX;
+}
+
+static WgWay way_of(const WgNvlink *nvlink, const WgRequest *request) {
+    if (request->kind == WG_REQUEST_FOLLOW) {
+        return WG_WAY_NONE;
+    }
+    if (request->kind >= WG_REQUEST_FENCE) {
+        return WG_WAY_FENCE;
+    }
+    return nvlink->global != NULL && wg_nvlink_takes(nvlink, request) ? WG_WAY_NVLINK : WG_WAY_L2;
+}
+
+void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until) {
+    uint64_t tick = port->ticks != 0 ? (uint32_t)__builtin_ctz(port->ticks) : WG_MOST_TICKS - 1;
+    /* The answers to these are not known yet, so no request can take the room of one. */
+    while (port->flights < l2->machine->l1_in_flight) {
+        WgRequest *request = wg_l1_queued(port->l1, port->sent_count);
+        const uint64_t leaves = request != NULL ? departure(port, request) : UINT64_MAX;
+        if (leaves >= until) {
+            return;
+        }
+        request->cycle = leaves;
+        request->way = (uint8_t)way_of(nvlink, request);
+        if (request->way == WG_WAY_L2) {
+            request->place = wg_l2_place(l2, request->line);
+            port->flights++;
+            if (request->kind >= WG_REQUEST_WRITE) {
+                wg_link_book(&port->to_l2, leaves, wg_write_bytes(request->sectors, request->form));
+            }
+        }
+        tick = WG_MIN(tick, (until - 1) / WG_TICK_CYCLES - leaves / WG_TICK_CYCLES);
+        port->ticks |= 1U << tick;
+        port->sent_in_tick[tick]++;
+        port->sent_count++;
+    }
+}
+
+/* Each slice lies at a distance of its own from each GPC. */
+static uint64_t latency_between(const WgMachine *machine, const WgPort *port, uint64_t line) {
+    const uint32_t spread = WG_MIN(machine->l2_latency_spread, port->latency);
+    return port->latency - spread / 2 +
+           (wg_scatter(line / 2 * WG_MAX_GPCS + port->gpc) >> 16) * (spread + 1) / (1U << 16);
+}
+
+static uint64_t bring_back(WgPort *port, const WgRequest *request) {
+    WgL1 *l1 = port->l1;
+    const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
+    const uint64_t returned = request->kind <= WG_REQUEST_READ
+                                  ? wg_link_book(&port->to_sm, request->cycle, bytes)
+                                  : request->cycle;
+    const uint64_t answered =
+        WG_MAX(request->served, returned) + latency_between(l1->machine, port, request->line);
+    l1->answer_times[l1->oldest_answer++] = answered;
+    l1->oldest_answer = l1->oldest_answer == l1->machine->l1_in_flight ? 0 : l1->oldest_answer;
+    port->flights--;
+    return answered;
+}
+
+uint64_t wg_port_receive(WgPort *port) {
+    WgRequest *request = wg_l1_queued(port->l1, 0);
+    request->cycle = request->way == WG_WAY_L2 ? bring_back(port, request) : request->served;
+    const uint64_t done = wg_l1_retire(port->l1);
+    const uint64_t slowest = WG_MAX(port->instruction_done, done);
+    port->instruction_done = request->is_last ? 0 : slowest;
+    if (--port->sent_count == 0) {
+        port->ticks = 0;
+        memset(port->sent_in_tick, 0, sizeof port->sent_in_tick);
+    }
+    return slowest;
+}

@@ -1,0 +1,48 @@
+/* An SM's end of the crossbar: when its L1's requests leave, and when their answers are back.
+ *
+ * The port has a bandwidth in each direction, and a limit on requests in flight. Past that limit
+ * requests stay in the L1's queue, which fills and stalls the SM: that is back-pressure.
+ *
+ * Nothing here touches another SM, so the host's threads can share the ports. */
+#ifndef WG_MEMORY_PORT_H
+#define WG_MEMORY_PORT_H
+
+#include "sim/memory/fence.h"
+#include "sim/memory/l1.h"
+#include "sim/memory/nvlink.h"
+
+/* Requests that leave within one tick count as simultaneous. An epoch has fewer ticks than this. */
+enum { WG_TICK_CYCLES = 16, WG_MOST_TICKS = 24 };
+
+typedef struct {
+    _Alignas(WG_HOST_LINE_BYTES) WgL1 *l1;
+    uint32_t sent_count; /* requests at the head of the queue whose answers L1 has yet to hear */
+    uint32_t ticks;      /* the set of those in which they leave, counted back from the last */
+    uint16_t sent_in_tick[WG_MOST_TICKS];
+    uint32_t flights; /* those of them that go to L2 */
+    uint32_t gpc, partition;
+    uint32_t latency; /* to L2 and back, over all slices */
+    WgLink to_sm, to_l2;
+    uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
+    /* When L2 has all the writes so far, less the way to the far partition: a fence goes it too. */
+    uint64_t writes_taken;
+    WgFenceRound fence;
+} WgPort;
+
+/* The partition of L2 that an SM asks. */
+uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm);
+
+WgPort wg_port_of(WgL1 *l1, uint32_t sm);
+
+/* When the next request can leave; UINT64_MAX if none waits. */
+uint64_t wg_port_next_event(const WgPort *port);
+
+/* Lets every request go that can leave before `until`, and works out where to. It may be called
+ * again for the same `until`. */
+void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until);
+
+/* Takes the oldest request that has been served out of L1's queue. Returns when its instruction is
+ * complete so far. */
+uint64_t wg_port_receive(WgPort *port);
+
+#endif
