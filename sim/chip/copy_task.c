@@ -80,6 +80,48 @@ static void fill_rows(const Transfer *transfer) {
     }
 }
 
+/* A long copy is shared among the host's threads in pieces of at least this size. */
+enum { PIECE_BYTES = 2 << 20, MOST_PIECES = 64 };
+
+typedef struct {
+    const Transfer *transfer;
+    uint64_t piece_bytes; /* 0 if it is moved as a whole */
+    bool is_timed;
+} Move;
+
+static uint64_t piece_bytes(const Transfer *transfer) {
+    const WgBoxCopy *rows = &transfer->rows;
+    const uintptr_t to = (uintptr_t)rows->to.host, from = (uintptr_t)rows->from.host;
+    const bool is_plain = transfer->element_bytes == 0 && rows->height * rows->depth == 1 &&
+                          WG_MAX(to, from) - WG_MIN(to, from) >= rows->width_bytes;
+    return is_plain && rows->width_bytes > PIECE_BYTES
+               ? wg_round_up(wg_divide_up(rows->width_bytes, MOST_PIECES), PIECE_BYTES)
+               : 0;
+}
+
+/* The first item leaves the lines in L2, and the others move the bytes. */
+static void move_part(const void *context, uint32_t item, uint32_t hand) {
+    const Move *move = context;
+    const Transfer *transfer = move->transfer;
+    const WgBoxCopy *rows = &transfer->rows;
+    (void)hand;
+    if (item == 0) {
+        if (transfer->receiver != NULL && move->is_timed) {
+            wg_chip_expect_transfer(&transfer->receiver->chip, transfer->to_span);
+            (transfer->element_bytes != 0 ? wg_l2_receive_fill : wg_l2_receive_copy)(
+                &transfer->receiver->chip.l2, rows->to.address, transfer->to_span);
+        }
+    } else if (move->piece_bytes != 0) {
+        const uint64_t first = (item - 1) * move->piece_bytes;
+        memcpy((uint8_t *)rows->to.host + first, (const uint8_t *)rows->from.host + first,
+               WG_MIN(move->piece_bytes, rows->width_bytes - first));
+    } else if (transfer->element_bytes != 0) {
+        fill_rows(transfer);
+    } else if (rows->width_bytes > 0) {
+        wg_copy_rows(rows, &rows->to, &rows->from);
+    }
+}
+
 static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     (void)error;
     const Transfer *transfer = wg_task(&device->tasks, id)->job;
@@ -92,16 +134,12 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
         rows->width_bytes * rows->height * rows->depth > transfer->to_span / 2) {
         wg_large_expect_use(rows->to.host, transfer->to_span);
     }
-    if (transfer->element_bytes != 0) {
-        fill_rows(transfer);
-    } else if (rows->width_bytes > 0) {
-        wg_copy_rows(rows, &rows->to, &rows->from);
-    }
-    if (transfer->receiver != NULL && !device->model->options.functional) {
-        wg_chip_expect_transfer(&transfer->receiver->chip, transfer->to_span);
-        (transfer->element_bytes != 0 ? wg_l2_receive_fill : wg_l2_receive_copy)(
-            &transfer->receiver->chip.l2, rows->to.address, transfer->to_span);
-    }
+    const Move move = {transfer, piece_bytes(transfer), !device->model->options.functional};
+    bool is_long = move.piece_bytes != 0;
+    const uint32_t pieces =
+        is_long ? (uint32_t)wg_divide_up(rows->width_bytes, move.piece_bytes) : 1;
+    wg_crew_do(is_long ? device->crew : NULL, &(WgChore){NULL, move_part, &move, 1 + pieces},
+               &is_long);
     return WG_OK;
 }
 

@@ -13,6 +13,9 @@ enum { LONGEST_EPOCH = 256 };
 _Static_assert(LONGEST_EPOCH / WG_TICK_CYCLES < WG_MOST_TICKS,
                "a port counts the ticks of an epoch");
 
+/* How many blocks before its turn the host fetches one that is to be retired. */
+enum { RETIRED_AHEAD = 3 };
+
 static uint32_t epoch_for(const WgMachine *machine, const WgGrid *grid) {
     uint32_t cycles = WG_MIN(LONGEST_EPOCH, machine->l2_latency);
     cycles = WG_MIN(cycles, WG_MIN(machine->gigathread_refill_latency, machine->lsu_device_fence));
@@ -101,6 +104,10 @@ static uint64_t replace_blocks(WgRun *run, uint64_t until) {
     }
     qsort(run->ends, count, sizeof *run->ends, compare_ends);
     for (size_t i = 0; i < count; i++) {
+        if (run->is_timed && i + RETIRED_AHEAD < count) {
+            const WgBlockEnd coming = run->ends[i + RETIRED_AHEAD];
+            wg_warm_up_for_block(&run->chip->sms[coming.sm], coming.place);
+        }
         if (run->is_timed && i + 1 < count) {
             wg_warm_up_for_retirement(&run->chip->sms[run->ends[i + 1].sm], run->ends[i + 1].place);
         }

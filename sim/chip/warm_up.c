@@ -98,9 +98,13 @@ void wg_warm_up_for_answers(const WgSm *sm, uint32_t count) {
     }
 }
 
+void wg_warm_up_for_block(const WgSm *sm, uint32_t place) {
+    wg_prefetch(&sm->blocks[place], offsetof(WgResidentBlock, barriers) + 1);
+    wg_prefetch(&sm->next_issue, offsetof(WgSm, readiness) - offsetof(WgSm, next_issue));
+}
+
 void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place) {
     const WgResidentBlock *block = &sm->blocks[place];
-    wg_prefetch(&sm->allocator, sizeof sm->allocator);
     for (uint32_t number = 0; number < block->tenant->grid->demand.warps; number++) {
         const WgResidentWarp *warp = &sm->warps[block->allotment.slots[number]];
         wg_prefetch(&warp->boards.started_at, 1);

@@ -42,9 +42,9 @@ typedef enum { WG_WAY_NONE, WG_WAY_L2, WG_WAY_FENCE, WG_WAY_NVLINK } WgWay;
 
 /* It fills a line of the host's cache, since several threads take it up in turn. */
 typedef struct {
-    _Alignas(WG_HOST_LINE_BYTES) WgAccount *account; /* which the queue fills in */
-    uint64_t cycle;  /* when it may leave, then when it does, and at last when it is answered */
-    uint64_t served; /* by the crossbar */
+    WgAccount *account; /* which the queue fills in */
+    uint64_t cycle;     /* when it may leave, then when it does, and at last when it is answered */
+    uint64_t served;    /* by the crossbar */
     uint64_t line;
     WgL2Place place; /* this and `way` are known once it leaves */
     WgWriteForm form;
@@ -53,6 +53,7 @@ typedef struct {
     bool is_last;
     uint16_t ticket;
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */
+    uint64_t padding;
 } WgRequest;
 
 typedef struct {

@@ -144,6 +144,18 @@ START_TEST(the_number_of_host_threads_changes_nothing) {
         instructions_of(run_job(_i, "", (WgModelOptions){.functional = true})));
 }
 
+/* Its copies are of two pieces and a bit, and the job checks what comes back. */
+START_TEST(threads_share_a_long_copy) {
+    WgError error;
+    WgJob job;
+    WgRecord record = {0};
+    ASSERT_OK(wg_job_init(&job, "vector_add", &error));
+    ASSERT_OK(wg_job_set(&job, "n=1048579", &error));
+    ASSERT_OK(wg_model_run(&(WgModel){h100_with(""), {.functional = true, .threads = 3}},
+                           wg_job_program(&job), &record, &error));
+    wg_record_free(&record);
+}
+
 /* Stands between a workload and the model, and flips one bit of what comes back. */
 static const WgDeviceOps *real_operations;
 
@@ -212,6 +224,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_run_paused_at_random_cycles_on_other_vectors_ends_identical, 0,
                         count);
     tcase_add_loop_test(tests, one_wrong_bit_fails_the_reference_check, 0, count);
+    tcase_add_test(tests, threads_share_a_long_copy);
     tcase_add_test(tests, bad_settings_are_refused_with_the_choices);
     tcase_add_test(tests, only_the_default_and_the_variants_have_a_record_path);
 }
