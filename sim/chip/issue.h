@@ -42,25 +42,33 @@ WG_INLINE void charge_delay(WgSm *sm, WgResidentWarp *warp, const WgInstruction 
     warp->boards.charged_until = now + in->fixed_stall;
 }
 
+/* The cycles for which an instruction keeps its sub-core from issuing, if the banks lose it none.
+ */
+WG_INLINE uint32_t dispatch_cycles(const WgSm *sm, uint32_t subcore, const WgInstruction *in,
+                                   uint64_t now) {
+    if (in->is_slow) {
+        const bool reads_at_once = (in->bank_reads[0] | in->bank_reads[1]) < 2;
+        return sm->pipe_holds[in->pipe][true] - reads_at_once;
+    }
+    /* Among such reads, the second word of a global address needs a cycle of its own. */
+    return in->pipe == WG_PIPE_SFU
+               ? sm->machine->pipes_sfu_dispatch
+               : 1U + wg_register_file_keeps_pace(&sm->register_files[subcore], now);
+}
+
 WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *warp,
                                  const WgInstruction *in, uint64_t now) {
     const uint32_t first_seat = wg_seat(subcore, 0);
     wg_set_cycle_quickly(&sm->readiness, &sm->readiness.free, first_seat + in->pipe,
                          now + sm->pipe_holds[in->pipe][in->is_slow]);
-    WgRegisterFile *file = &sm->register_files[subcore];
-    /* Among such reads, the second word of a global address needs a cycle of its own. */
-    const uint32_t crowded = in->pipe == WG_PIPE_GLOBAL && wg_register_file_keeps_pace(file, now);
-    const uint32_t conflicts =
-        wg_register_file_read(file, warp->state.registers, in, now, wg_counters_of(warp));
-    const uint32_t lost = WG_MAX(conflicts, crowded);
-    if (__builtin_expect((lost | in->is_slow) != 0 || in->pipe == WG_PIPE_SFU ||
-                             sm->tensor_queue.free_at > now,
-                         0)) {
-        uint32_t dispatch = in->pipe == WG_PIPE_SFU ? sm->machine->pipes_sfu_dispatch : 1 + lost;
-        if (in->is_slow) {
-            const bool reads_at_once = (in->bank_reads[0] | in->bank_reads[1]) < 2;
-            dispatch = WG_MAX(dispatch, sm->pipe_holds[in->pipe][true] - reads_at_once);
-        }
+    if (__builtin_expect(in->may_hold_dispatcher, 0)) {
+        wg_hold(&sm->readiness, first_seat + WG_DISPATCHER, now,
+                now + dispatch_cycles(sm, subcore, in, now));
+    }
+    const uint32_t lost = wg_register_file_read(&sm->register_files[subcore], warp->state.registers,
+                                                in, now, wg_counters_of(warp));
+    if (__builtin_expect(lost != 0 || sm->tensor_queue.free_at > now, 0)) {
+        uint32_t dispatch = 1 + lost;
         if (sm->tensor_queue.free_at > now && in->pipe <= WG_PIPE_SFU) {
             dispatch = WG_MAX(dispatch, sm->tensor_queue.issue_interval);
         }
@@ -159,7 +167,7 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
 
 /* A cycle's sets of places. */
 typedef struct {
-    uint64_t candidates, issuing, yielding, throttled;
+    uint64_t candidates, issuing, yielding;
 } Ballot;
 
 /* L1 may have filled since the survey. Returns the choice that replaces `place`, if any. */
@@ -190,9 +198,6 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ba
     ballot->yielding |= place * in->control.yield;
     occupy_units(sm, seat / WG_SUBCORE_WARPS, warp, in, now);
     const WgInstruction *next = execute(sm, warp, in, shift, is_watched);
-    if (in->pipe >= WG_PIPE_MEMORY && wg_lsu_room_at(&sm->lsu, seat / WG_SUBCORE_WARPS) > now + 1) {
-        ballot->throttled |= place;
-    }
     if (next == NULL) {
         wg_withdraw(&sm->readiness, seat);
         wg_await_others(sm, warp, &shift->run);
@@ -208,13 +213,12 @@ WG_WIDE_INLINE void take_turn(WgSm *sm, Shift *shift, uint64_t place, Ballot *ba
 
 WG_WIDE_INLINE void run_cycle(WgSm *sm, Shift *shift, uint64_t candidates, bool is_watched) {
     uint64_t places = wg_schedulers_prefer(&sm->schedulers, candidates);
-    Ballot ballot = {candidates, places, 0, 0};
+    Ballot ballot = {candidates, places, 0};
     do {
         take_turn(sm, shift, places & (0 - places), &ballot, is_watched);
         places &= places - 1;
     } while (places != 0);
     wg_schedulers_note(&sm->schedulers, ballot.issuing, ballot.yielding);
-    wg_schedulers_let_go(&sm->schedulers, ballot.throttled);
 }
 
 /* Issues from `first` on, until the window ends, an event is due, or `until` comes. Returns a cycle

@@ -7,6 +7,7 @@ void wg_schedulers_init(WgSchedulers *schedulers, WgPolicy policy) {
                                  .stays = policy == WG_POLICY_HARDWARE ? UINT64_MAX : 0,
                                  .rotates = policy == WG_POLICY_ROUND_ROBIN ? UINT64_MAX : 0,
                                  .policy = policy};
+    schedulers->keeps = schedulers->stays;
     for (uint32_t place = 0; place < WG_SEATS; place++) {
         schedulers->seats[place] = (uint8_t)place;
     }

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t leaders;       /* peers stand together and take turns; these are the first of each */
     uint64_t followers[WG_PEER_STEPS]; /* at least 1, 2, 4 and 8 places behind their leader */
     uint64_t stays, rotates;           /* the policy: each is all places or none */
+    uint64_t keeps;                    /* `stays`, less the lines that let go in this cycle */
     WgPolicy policy;
     uint8_t youngest_blocks[WG_SUBCORES];
 } WgSchedulers;
@@ -103,14 +104,15 @@ WG_INLINE void wg_schedulers_note(WgSchedulers *schedulers, uint64_t issued, uin
     const uint64_t idle_lines = wg_place_set(idle);
     schedulers->last = issued | (schedulers->last & idle_lines);
     schedulers->yielded = yielding | (schedulers->yielded & idle_lines);
-    schedulers->favoured = (issued & ~yielding & schedulers->stays) |
+    schedulers->favoured = (issued & ~yielding & schedulers->keeps) |
                            (wg_place_set(behind) & schedulers->rotates) |
                            (schedulers->favoured & idle_lines);
+    schedulers->keeps = schedulers->stays;
 }
 
-/* Follows that, for those of the warps that have filled a queue. */
-WG_INLINE void wg_schedulers_let_go(WgSchedulers *schedulers, uint64_t places) {
-    schedulers->favoured &= ~places;
+/* The warp that is issuing on this sub-core has filled a queue. */
+WG_INLINE void wg_schedulers_let_go(WgSchedulers *schedulers, uint32_t subcore) {
+    schedulers->keeps &= ~wg_line_of(wg_seat(subcore, 0));
 }
 
 #endif

@@ -31,8 +31,11 @@ WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
         sm->machine->lsu_read_latency +
         (uint64_t)WG_MAX(wg_registers_sent(instruction), 1) * sm->machine->lsu_subcore_interval;
     const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
-    wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
-    wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
+    if (room_at > now + 1) {
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_GLOBAL), now, room_at);
+        wg_schedulers_let_go(&sm->schedulers, subcore);
+    }
     wg_scoreboard_hold(&warp->boards, instruction->control.read_scoreboard,
                        instruction->pipe == WG_PIPE_GLOBAL ? WG_STALL_LONG_SCOREBOARD
                                                            : WG_STALL_SHORT_SCOREBOARD,

@@ -171,6 +171,7 @@ static void prepare_for_issue(WgInstruction *in) {
     in->throttle = in->pipe == WG_PIPE_GLOBAL ? WG_STALL_LG_THROTTLE
                    : is_queued                ? WG_STALL_MIO_THROTTLE
                                               : WG_STALL_MATH_PIPE_THROTTLE;
+    in->may_hold_dispatcher = in->is_slow || in->pipe == WG_PIPE_SFU || in->pipe == WG_PIPE_GLOBAL;
     in->work = wg_work_of(in);
     list_banked_reads(in);
     wg_note_banks(in);

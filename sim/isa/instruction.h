@@ -173,6 +173,7 @@ struct WgInstruction {
     uint8_t shortcut; /* a WgShortcut */
     uint8_t needs;    /* a WgNeeds */
     bool is_slow;     /* it takes two turns of its pipe, and the dispatcher for about as long */
+    bool may_hold_dispatcher; /* for more than a cycle */
     WgControl control;
     uint16_t rows[WG_HINTED_ROWS]; /* the offsets of registers that it uses, to fetch ahead */
     WgPredicate guard;

@@ -28,6 +28,7 @@ void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue) {
                  .answer_times = (uint64_t *)((WgRequest *)queue + capacity(machine)),
                  .queue = queue,
                  .places = places(machine),
+                 .early_limit = WG_MIN(places(machine), WG_L1_TICKETS),
                  .capacity = capacity(machine),
                  .waiting_room = waiting_room(machine)};
     l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);

@@ -62,6 +62,7 @@ typedef struct {
     WgCache tags;
     WgRequest *queue; /* a ring */
     uint32_t capacity, head, length, tickets;
+    uint32_t early_limit;     /* a shorter queue cannot be full */
     uint32_t pushed, flights; /* requests so far, and those of them that go to L2 */
     /* A ring: when the last l1.in_flight of those are answered. Each makes room for another. */
     uint64_t *answer_times;
@@ -87,11 +88,12 @@ void wg_l1_invalidate(WgL1 *l1);
 
 /* While it is, nothing may be loaded or sent. */
 static inline bool wg_l1_is_full(const WgL1 *l1) {
-    return l1->tickets >= WG_L1_TICKETS ||
-           (l1->length >= l1->places &&
-            l1->length - l1->places >=
-                l1->pushed -
-                    l1->first_requests[(l1->instructions - l1->waiting_room) % WG_L1_INSTRUCTIONS]);
+    return l1->length >= l1->early_limit &&
+           (l1->tickets >= WG_L1_TICKETS ||
+            (l1->length >= l1->places &&
+             l1->length - l1->places >=
+                 l1->pushed - l1->first_requests[(l1->instructions - l1->waiting_room) %
+                                                 WG_L1_INSTRUCTIONS]));
 }
 
 /* Whether a load would need nothing from L2. */

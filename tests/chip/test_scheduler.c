@@ -53,9 +53,9 @@ START_TEST(the_hardware_leaves_a_warp_that_fills_a_queue_for_its_blocks_next) {
         offer(warp, WG_PIPE_GLOBAL, 0);
     }
     for (uint32_t cycle = 0; cycle < 4; cycle++) {
+        wg_schedulers_let_go(&schedulers, 0);
         const uint32_t warp = choose_at(cycle);
         ck_assert_uint_eq(warp, cycle % 2);
-        wg_schedulers_let_go(&schedulers, schedulers.last);
         offer(warp, WG_PIPE_GLOBAL, cycle + 1);
     }
 }
