@@ -38,7 +38,6 @@ static void read_special(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in
     const WgMachine *machine = sm->machine;
     uint64_t written_at;
     if (in->pipe == WG_PIPE_MEMORY) {
-        wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS]++;
         written_at = wg_sm_use_lsu(sm, warp, in, 2, now) - 1 + machine->shared_latency;
     } else {
         written_at = wg_link_book(&sm->address_unit, now, 1) + machine->sm_special_latency +

@@ -105,7 +105,7 @@ START_TEST(work_is_counted_once) {
     ck_assert_uint_eq(counters->counts[WG_COUNTER_TENSOR_OPERATIONS],
                       2 * (64 * 32 * 16 + 4 * 16 * 8 * 16));
     ck_assert_uint_eq(counters->counts[WG_COUNTER_TENSOR_CYCLES], 4 * (64 + 8 + 3));
-    ck_assert_uint_eq(counters->counts[WG_COUNTER_SHARED_WAVEFRONTS], 4 + 16 + 8); /* S2R first */
+    ck_assert_uint_eq(counters->counts[WG_COUNTER_SHARED_WAVEFRONTS], 16 + 8);
     ck_assert_uint_gt(counters->stall_cycles[WG_STALL_BARRIER], 4 * 64);
     uint64_t charged = 0;
     for (uint32_t stall = 0; stall < WG_STALL_COUNT; stall++) {
