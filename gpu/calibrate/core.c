@@ -51,6 +51,13 @@ WgStatus wg_benchmark_pipes(WgBench *bench, WgError *error) {
     return run_tests(bench, tests, WG_COUNT(tests), error);
 }
 
+/* Warps' fences fall into step in more than one way, so that a card's pace varies twofold. */
+static WgStatus time_fences(WgDevice *device, void *cycles, WgError *error) {
+    const WgLaunch launch =
+        wg_steps_launch("block_fence", 1, BUSY_WARPS * WG_LANES, WG_STEP_ROUNDS);
+    return wg_steps_time_whole(device, launch, cycles, error);
+}
+
 WgStatus wg_benchmark_lsu(WgBench *bench, WgError *error) {
     static const StepTest tests[] = {
         {WG_FIGURE_lsu_subcore_interval, "subcore_rate", BUSY_WARPS, WARPS_PER_SUBCORE,
@@ -60,13 +67,15 @@ WgStatus wg_benchmark_lsu(WgBench *bench, WgError *error) {
         {WG_FIGURE_lsu_reduce_interval, "reduce_rate", BUSY_WARPS, BUSY_WARPS,
          "stream of warp reductions"},
         {WG_FIGURE_lsu_shuffle_latency, "shuffle_latency", 1, 1, "chain of shuffles"},
-        {WG_FIGURE_lsu_fence_interval, "block_fence", BUSY_WARPS, BUSY_WARPS,
-         "stream of block-wide fences"},
         {WG_FIGURE_lsu_block_fence, "block_fence", 1, 1, "fences back to back"},
         {WG_FIGURE_lsu_device_fence, "device_fence", 1, 1, "fences back to back"},
         {WG_FIGURE_shared_latency, "shared_latency", 1, 1, "pointer chase"},
     };
     _Static_assert(WG_COUNT(tests) <= MAX_TESTS, "room for the results");
+    double fences;
+    WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, time_fences, &fences, error));
+    wg_bench_set(bench, WG_FIGURE_lsu_fence_interval, fences / BUSY_WARPS,
+                 "stream of block-wide fences");
     return run_tests(bench, tests, WG_COUNT(tests), error);
 }
 

@@ -14,7 +14,7 @@ WgLaunch wg_steps_launch(const char *kernel, uint32_t blocks, uint32_t threads, 
 
 /* A loop ends, and the next begins, when its last warp is done. Clocks wrap, so they are taken
  * from the first warp's start. */
-static double extra_cycles_of_long_loop(const WarpClocks *warps, uint32_t count) {
+static double cycles_of_timed_steps(const WarpClocks *warps, uint32_t count, bool is_whole) {
     const uint32_t origin = warps[0].start;
     int32_t start = 0;
     int32_t middle = 0;
@@ -24,10 +24,12 @@ static double extra_cycles_of_long_loop(const WarpClocks *warps, uint32_t count)
         middle = WG_MAX(middle, (int32_t)(warps[i].short_loop_end - origin));
         end = WG_MAX(end, (int32_t)(warps[i].long_loop_end - origin));
     }
-    return (double)(end - middle) - (double)(middle - start);
+    return is_whole ? (double)(end - start) * TIMED_STEPS_PER_ROUND / WG_STEPS_PER_ROUND
+                    : (double)(end - middle) - (double)(middle - start);
 }
 
-WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error) {
+static WgStatus time_steps(WgDevice *device, WgLaunch launch, bool is_whole, double *cycles,
+                           WgError *error) {
     const uint32_t blocks = launch.grid.x;
     const uint32_t warps = launch.block.x / WG_LANES;
     if (blocks * warps > MAX_WARPS) {
@@ -45,10 +47,18 @@ WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgErro
 
     double total = 0;
     for (uint32_t block = 0; block < blocks; block++) {
-        total += extra_cycles_of_long_loop(&clocks[block * warps], warps);
+        total += cycles_of_timed_steps(&clocks[block * warps], warps, is_whole);
     }
     *cycles = total / blocks / rounds / TIMED_STEPS_PER_ROUND;
     return wg_release(device, address, error);
+}
+
+WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error) {
+    return time_steps(device, launch, false, cycles, error);
+}
+
+WgStatus wg_steps_time_whole(WgDevice *device, WgLaunch launch, double *cycles, WgError *error) {
+    return time_steps(device, launch, true, cycles, error);
 }
 
 WgStatus wg_steps_time_block(WgDevice *device, const char *kernel, uint32_t warps, double *cycles,

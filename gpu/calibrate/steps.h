@@ -15,7 +15,10 @@ WgLaunch wg_steps_launch(const char *kernel, uint32_t blocks, uint32_t threads, 
 /* The cycles in which every warp of a block makes one step, as a mean over the blocks. */
 WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error);
 
-/* Both, for one block of a kernel with no arguments of its own. */
+/* The same with the loops' own cost left in, for steps whose pace differs between the two. */
+WgStatus wg_steps_time_whole(WgDevice *device, WgLaunch launch, double *cycles, WgError *error);
+
+/* The first two, for one block of a kernel with no arguments of its own. */
 WgStatus wg_steps_time_block(WgDevice *device, const char *kernel, uint32_t warps, double *cycles,
                              WgError *error);
 
