@@ -38,40 +38,49 @@ def read_rows(path: Path) -> list[list[str]]:
     return list(csv.reader(path.read_text().splitlines()[1:])) if path.exists() else []
 
 
-def profile(warpglass: str, names: list[str], launch: int) -> list[list[str]]:
+def collect(
+    warpglass: str, names: list[str], launch: int, metrics: list[str]
+) -> list[tuple[list[str], dict[str, str]]]:
     """Of each run's launch of that number. The profiler replays it, so it finds warm caches."""
-    if not names:
-        return []
-    metrics = wanted_metrics()
     with tempfile.TemporaryDirectory() as folder:
         listed = Path(folder, "launches.csv")
         output = run(
             ["ncu", "--clock-control", "none", "--cache-control", "none", "--csv"]
-            + ["--print-units", "base"]
-            + ["--metrics", ",".join([*metrics, WAVEFRONTS, IDEAL_WAVEFRONTS])]
+            + ["--print-units", "base", "--metrics", ",".join(metrics)]
             + (["--kernel-id", f":::{launch + 1}"] if launch > 0 else [])
             + [warpglass, "validate", "--on", "gpu", "--functional", "--only", ",".join(names)]
             + ["-o", str(listed)]
         )
         launches = [row[:5] for row in read_rows(listed) if row[5] == "duration_ns"]
     launches = [key for key in launches if key[2] == str(launch)]
-    table = csv.DictReader(line for line in output.splitlines() if line.startswith('"'))
-    values = {
-        (int(row["ID"]), row["Metric Name"]): row["Metric Value"].replace(",", "") for row in table
-    }
-    if len({index for index, _ in values}) != len(launches):
+    values: dict[int, dict[str, str]] = {}
+    for row in csv.DictReader(line for line in output.splitlines() if line.startswith('"')):
+        value = row["Metric Value"].replace(",", "")
+        if re.fullmatch(r"[\d.]+", value):
+            values.setdefault(int(row["ID"]), {})[row["Metric Name"]] = value
+    if len(values) != len(launches):
         sys.exit(f"{output[-2000:]}counts: ncu did not profile each of {len(launches)} launches")
-    rows = []
-    for index, key in enumerate(launches):
-        for metric, name in metrics.items():
-            value = values.get((index, metric), "")
-            if re.fullmatch(r"[\d.]+", value):
-                rows.append([*key, name, value])
-            else:
-                print(f"counts: ncu gave no {metric}, so it is left out", file=sys.stderr)
-        taken, ideal = (values.get((index, name), "") for name in (WAVEFRONTS, IDEAL_WAVEFRONTS))
-        if taken.isdigit() and ideal.isdigit():
-            rows.append([*key, "shared_excess_wavefronts", str(int(taken) - int(ideal))])
+    for metric in metrics:
+        if any(metric not in found for found in values.values()):
+            print(f"counts: ncu gave no {metric} for some, so it is left out", file=sys.stderr)
+    return [(key, values[index]) for index, key in enumerate(launches)]
+
+
+def profile(warpglass: str, names: list[str], launch: int) -> list[list[str]]:
+    if not names:
+        return []
+    metrics = wanted_metrics()
+    rows = [
+        [*key, name, found[metric]]
+        for key, found in collect(warpglass, names, launch, list(metrics))
+        for metric, name in metrics.items()
+        if metric in found
+    ]
+    # Asked for together with these two, ncu leaves most of the others out.
+    for key, found in collect(warpglass, names, launch, [WAVEFRONTS, IDEAL_WAVEFRONTS]):
+        if len(found) == 2:
+            excess = int(found[WAVEFRONTS]) - int(found[IDEAL_WAVEFRONTS])
+            rows.append([*key, "shared_excess_wavefronts", str(excess)])
     return rows
 
 

@@ -112,7 +112,8 @@ static void access_shared(const Job *job) {
     WgBankCost cost =
         wg_bank_cost(access->addresses, access->lanes, access->bytes, sm->machine->shared_banks);
     if (access->kind == WG_ATOMIC && (job->instruction->system.flags & WG_SYSTEM_COUNT) == 0) {
-        cost.passes += wg_most_on_one_address(access->addresses, access->lanes) - 1;
+        cost.repeats = wg_most_on_one_address(access->addresses, access->lanes) - 1;
+        cost.passes += cost.repeats;
     }
     wg_sm_book_shared(sm, job->warp, job->instruction, cost, job->now);
 }

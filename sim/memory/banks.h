@@ -12,6 +12,7 @@ enum { WG_MAX_BANKS = 64 };
 typedef struct {
     uint32_t passes;
     uint32_t conflicts; /* the passes beyond the fewest that an access of this width could take */
+    uint32_t repeats; /* those that an atomic's lanes on one address add, which the caller finds */
 } WgBankCost;
 
 WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,

@@ -118,9 +118,9 @@ bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t
     return last != NULL;
 }
 
-/* NULL if the request has left, or is another grid's. */
-static WgRequest *find_joinable(const WgL1 *l1, const uint32_t *number, uint64_t line) {
-    const uint32_t behind = number != NULL ? l1->pushed - *number : UINT32_MAX;
+/* NULL if the request has left, has yet to come, or is another grid's. */
+static WgRequest *find_joinable(const WgL1 *l1, uint32_t number, uint64_t line) {
+    const uint32_t behind = l1->pushed - number;
     WgRequest *earlier = behind <= l1->length ? wg_l1_queued(l1, l1->length - behind) : NULL;
     return earlier != NULL && earlier->line == line && earlier->account == l1->account ? earlier
                                                                                        : NULL;
@@ -148,10 +148,11 @@ uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
         write.form = forms != NULL ? forms[i] : write.form;
         const uint32_t bytes = wg_write_bytes(write.sectors, write.form);
         const bool is_whole = write.form.partial == 0 && write.sectors == WG_WHOLE_LINE;
-        const uint32_t *number = is_whole ? NULL : wg_write_buffer_find(&l1->writes, write.line);
+        const uint32_t *found = is_whole ? NULL : wg_write_buffer_find(&l1->writes, write.line);
+        const uint32_t number = found != NULL ? *found : l1->pushed;
         WgRequest *earlier = find_joinable(l1, number, write.line);
         wg_write_buffer_add(&l1->writes, l1->machine, write.line,
-                            earlier != NULL ? *number : l1->pushed);
+                            earlier != NULL ? number : l1->pushed);
         if (earlier == NULL) {
             push(l1, write);
         }
