@@ -79,16 +79,22 @@ WgStatus wg_benchmark_gpc_ports(WgBench *bench, WgError *error) {
 
 WgStatus wg_benchmark_l2_requests(WgBench *bench, WgError *error) {
     const WgMachine *machine = &bench->machine;
-    double scattered = 0, adding = 0;
+    double scattered = 0, lines = 0, adding = 0;
     WG_TRY(time_round(
         bench,
         (Pattern){"read_words", 6, 1, WG_SECTOR_BYTES, cached_window(machine), THREADS, NULL},
         &scattered, error));
+    WG_TRY(time_round(
+        bench, (Pattern){"read_wide", 16, WG_LANES, WIDE, cached_window(machine), THREADS, NULL},
+        &lines, error));
     WG_TRY(time_round(bench, (Pattern){"add_floats", 2, 1, 4, 4, WG_LANES, NULL}, &adding, error));
     const double sms = bench->info.sm_count;
     wg_bench_set(bench, WG_FIGURE_l2_bandwidth,
                  sms * THREADS * 2 * WG_SECTOR_BYTES / scattered * machine->chip_clock / 1000,
                  "scattered reads that hit");
+    const double share = WARPS * WIDE / lines / (THREADS * 2 * WG_SECTOR_BYTES / scattered);
+    wg_bench_set(bench, WG_FIGURE_l2_line_share, 100 * WG_MIN(share, 1),
+                 "the same with whole lines");
     wg_bench_set(bench, WG_FIGURE_l2_float_atomic_interval, adding / (sms * WG_LANES),
                  "all SMs adding to one word");
     return WG_OK;

@@ -218,6 +218,7 @@
     WHOLE(l2, sm_spread, "cycles", 0, 1000, "From the SM that is nearest to the slices to the furthest, around that") \
     WHOLE(l2, far_latency, "cycles", 0, 1000000, "Added for a line whose home is the far partition") \
     REAL(l2, bandwidth, "GB/s", 0.01, 1e7, "All slices together, each of which takes a request of up to two sectors at a time") \
+    REAL(l2, line_share, "%", 1, 100, "How much of that requests for more than half a line get") \
     REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions, both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \

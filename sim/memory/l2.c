@@ -21,6 +21,7 @@ static uint32_t slices_per_partition(const WgMachine *machine) {
 WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
     const uint32_t partitions = machine->l2_partitions;
     l2->machine = machine;
+    l2->line_bytes = (uint32_t)(WG_LINE_BYTES * 100 / machine->l2_line_share + 0.5);
     wg_dram_init(&l2->dram, machine);
     wg_l2_set_clock(l2, machine->chip_clock);
     for (uint32_t i = 0; i < partitions; i++) {
@@ -95,7 +96,7 @@ static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *reque
                           uint64_t *cycle) {
     const uint64_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     *cycle = wg_link_book(&l2->partitions[partition].slices[request->place.slice], request->now,
-                          (uint32_t)wg_round_up(bytes, LEAST_BYTES));
+                          bytes > LEAST_BYTES ? l2->line_bytes : LEAST_BYTES);
     return take_line(l2, partition, request, cycle);
 }
 

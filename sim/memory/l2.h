@@ -26,6 +26,7 @@ typedef struct {
     const WgMachine *machine;
     WgPartition partitions[WG_MAX_PARTITIONS];
     WgDram dram;
+    uint32_t line_bytes; /* what a slice takes the time of for a whole line */
 } WgL2;
 
 /* Where a line belongs. Its set and slice are the same in both partitions. */

@@ -75,7 +75,7 @@ static const struct {
     {"l2_bandwidth", {"l2.link_bandwidth=400", "l2.atomic_interval=9"}},
     {"dram_bandwidth", {"dram.bandwidth=800"}},
     {"gpc_ports", {"crossbar.gpc_read_bandwidth=200", "crossbar.gpc_write_bandwidth=100"}},
-    {"l2_requests", {"l2.bandwidth=3000", "l2.float_atomic_interval=9"}},
+    {"l2_requests", {"l2.bandwidth=3000", "l2.line_share=60", "l2.float_atomic_interval=9"}},
     {"dram_patterns", {"dram.row_miss=150", "dram.turnaround=100"}},
     {"fetch", {"fetch.l2_latency=900", "fetch.l2_interval=70", "fetch.gpc_interval=40"}},
 };

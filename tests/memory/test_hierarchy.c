@@ -12,7 +12,7 @@
     "l1.miss_queue=64 l1.in_flight=4096 crossbar.read_bandwidth=1e5 crossbar.write_bandwidth=1e5 " \
     "l2.bandwidth=1e7 l2.link_bandwidth=1e7 dram.bandwidth=1e7 dram.burst=64B "                    \
     "lsu.device_fence=500 crossbar.gpc_read_bandwidth=1e5 crossbar.gpc_write_bandwidth=1e5 "       \
-    "dram.turnaround=0 " EVEN_LATENCIES
+    "dram.turnaround=0 l2.line_share=100 " EVEN_LATENCIES
 
 enum { EPOCH = 16, BASE = 1 << 20 };
 
@@ -377,6 +377,7 @@ static const struct {
     {"crossbar.gpc_read_bandwidth=15", WG_REQUEST_READ, 15},
     {"crossbar.gpc_write_bandwidth=12", WG_REQUEST_WRITE, 12},
     {"l2.partitions=1 l2.bandwidth=40", WG_REQUEST_READ, 40},
+    {"l2.partitions=1 l2.bandwidth=40 l2.line_share=50", WG_REQUEST_READ, 20},
     /* Half of the lines cross, in one of the link's two directions. */
     {"l2.link_bandwidth=30", WG_REQUEST_READ, 30},
     {"dram.bandwidth=25", WG_REQUEST_READ, 25},
