@@ -8,8 +8,8 @@
 /* Quick ones of many kinds, none of them set aside. Each limit lies just above today's error. */
 #define SUBSET \
     "saxpy_small,wave_fp64,convolve_5x5,scan_tree,histogram_global,binary_search,attention_decode"
-#define MOST_MEAN_ERROR 0.07
-#define MOST_ERROR 0.15
+#define MOST_MEAN_ERROR 0.04
+#define MOST_ERROR 0.09
 
 static double figure(const char *path) {
     const json_t *value = json_at("errors.json", path);
