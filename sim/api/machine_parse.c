@@ -128,10 +128,23 @@ static const char *find_shipped(const char *name, char *names, size_t size) {
     return NULL;
 }
 
+/* Stored files and records may lack these, and then take the H100's. */
+static const WgFigureId optional_figures[] = {WG_FIGURE_sm_warp_upkeep, WG_FIGURE_sm_rejoin_latency,
+                                              WG_FIGURE_sm_uniform_latency,
+                                              WG_FIGURE_l2_line_share};
+
+static bool is_optional(uint32_t id) {
+    bool is = id == WG_FIGURE_chip_validated;
+    for (size_t i = 0; i < WG_COUNT(optional_figures); i++) {
+        is |= id == optional_figures[i];
+    }
+    return is;
+}
+
 static WgStatus check_complete(const Parser *parser, const char *origin, WgError *error) {
     for (uint32_t id = 0; id < WG_FIGURE_COUNT; id++) {
         const WgFigure *figure = &wg_figures[id];
-        if (parser->line_of_entry[id] == 0 && id != WG_FIGURE_chip_validated) {
+        if (parser->line_of_entry[id] == 0 && !is_optional(id)) {
             return WG_FAIL(error, WG_BAD_INPUT,
                            "%s:%u: the file ends without %s.%s; add \"%s = ...\" under [%s]",
                            origin, WG_MAX(parser->line_number, 1U), figure->section, figure->key,
@@ -170,6 +183,19 @@ static WgStatus complete_from_base(const Parser *parser, const char *origin, WgE
     return WG_OK;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the H100's file lacks nothing */
+static WgStatus complete_by_itself(Parser *parser, const char *origin, WgError *error) {
+    WG_TRY(check_complete(parser, origin, error));
+    for (size_t i = 0; i < WG_COUNT(optional_figures); i++) {
+        if (parser->line_of_entry[optional_figures[i]] == 0 &&
+            parser->machine->topology.sm_count > 0) {
+            wg_copy_text(parser->base, sizeof parser->base, "h100");
+            return complete_from_base(parser, origin, error);
+        }
+    }
+    return WG_OK;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): see complete_from_base */
 WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *origin,
                           WgError *error) {
@@ -184,7 +210,7 @@ WgStatus wg_machine_parse(WgMachine *machine, const char *text, const char *orig
     }
     if (first_bad_line == 0) {
         return parser.line_of_base != 0 ? complete_from_base(&parser, origin, error)
-                                        : check_complete(&parser, origin, error);
+                                        : complete_by_itself(&parser, origin, error);
     }
     if (parser.status == WG_OK || (uint32_t)first_bad_line != parser.line_number) {
         wg_error_set(error, "expected [section], key = value, or a comment that starts with #");
