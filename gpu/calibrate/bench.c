@@ -32,7 +32,8 @@ WgModuleImage wg_bench_image(WgBenchKernels kernels) {
     const WgModuleImage images[] = {
         [WG_STEP_KERNELS] = IMAGE("steps"),       [WG_STREAM_KERNELS] = IMAGE("streams"),
         [WG_PATTERN_KERNELS] = IMAGE("patterns"), [WG_NESTED_KERNELS] = IMAGE("nested"),
-        [WG_TENSOR_KERNELS] = IMAGE("tensor"),    [WG_BULK_KERNELS] = IMAGE("bulk")};
+        [WG_TENSOR_KERNELS] = IMAGE("tensor"),    [WG_BULK_KERNELS] = IMAGE("bulk"),
+        [WG_SIZE_KERNELS] = IMAGE("sizes")};
     return images[kernels];
 }
 

@@ -23,7 +23,8 @@ typedef enum {
     WG_PATTERN_KERNELS,
     WG_NESTED_KERNELS,
     WG_TENSOR_KERNELS,
-    WG_BULK_KERNELS
+    WG_BULK_KERNELS,
+    WG_SIZE_KERNELS
 } WgBenchKernels;
 
 WgModuleImage wg_bench_image(WgBenchKernels kernels);

@@ -10,24 +10,29 @@
     X(host)              \
     X(device)            \
     X(launch)            \
+    X(dispatch)          \
     X(gaps)              \
     X(calls)             \
     X(pcie)              \
     X(contexts)          \
     X(nested)            \
     X(pipes)             \
+    X(banks)             \
     X(tensor)            \
     X(control)           \
     X(lsu)               \
     X(queues)            \
     X(constant)          \
+    X(constant_size)     \
     X(cluster)           \
     X(fence)             \
     X(mbarrier)          \
     X(network)           \
     X(cache_latency)     \
     X(texture)           \
+    X(l2_capacity)       \
     X(memory_latency)    \
+    X(tlb)               \
     X(crossbar)          \
     X(bulk)              \
     X(l2_bandwidth)      \
@@ -35,6 +40,7 @@
     X(gpc_ports)         \
     X(l2_requests)       \
     X(dram_patterns)     \
+    X(code_size)         \
     X(fetch)
 // clang-format on
 

@@ -51,6 +51,22 @@ WgStatus wg_benchmark_pipes(WgBench *bench, WgError *error) {
     return run_tests(bench, tests, WG_COUNT(tests), error);
 }
 
+static WgStatus time_operands(WgDevice *device, void *cycles, WgError *error) {
+    return wg_steps_time_block(device, "operand_rate", WG_SUBCORES, cycles, error);
+}
+
+/* A bank reads one operand a cycle. Three banks or more keep up with the scheduler, and look alike.
+ */
+WgStatus wg_benchmark_banks(WgBench *bench, WgError *error) {
+    enum { OPERANDS = 3 };
+    double cycles = 0;
+    WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, time_operands, &cycles, error));
+    wg_bench_note(bench, "operands read in a cycle", OPERANDS / cycles, "");
+    wg_bench_set(bench, WG_FIGURE_registers_banks, OPERANDS / cycles,
+                 "stream of FFMA that reuses no operand");
+    return WG_OK;
+}
+
 /* Warps' fences fall into step in more than one way, so that a card's pace varies twofold. */
 static WgStatus time_fences(WgDevice *device, void *cycles, WgError *error) {
     const WgLaunch launch =

@@ -110,6 +110,20 @@ extern "C" __global__ void fp32_rate(uint4 *clocks, unsigned rounds) {
     time_chains<float, CHAINS>(clocks, rounds, [](float x) { return x + 0.3f; });
 }
 
+// Each multiply-add reads three registers that the one before did not. A vector's parts lie in
+// neighbouring registers, so these reads fall evenly on the banks.
+extern "C" __global__ void operand_rate(uint4 *clocks, unsigned rounds) {
+    const float4 *vectors = (const float4 *)clocks + threadIdx.x % 2;
+    const float4 a = __ldcg(vectors), b = __ldcg(vectors + 2);
+    const float factors[CHAINS] = {a.x, a.y, b.x, b.y}, terms[CHAINS] = {a.z, a.w, b.z, b.w};
+    float sums[CHAINS] = {};
+    const auto step = [&](int i) {
+        sums[i % CHAINS] = fmaf(sums[i % CHAINS], factors[i % CHAINS], terms[i % CHAINS]);
+    };
+    time_steps(clocks, rounds, step,
+               [&] { return same_bits<unsigned>(sums[0] + sums[1] + sums[2] + sums[3]); });
+}
+
 extern "C" __global__ void fp64_rate(uint4 *clocks, unsigned rounds) {
     time_chains<double, CHAINS>(clocks, rounds, [](double x) { return x + 3.0; });
 }

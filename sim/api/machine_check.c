@@ -52,6 +52,8 @@ static WgStatus check_sm(const WgMachine *machine, WgError *error) {
                "l1.size is %u B, but holds shared.size and %d B of cache; raise it to %u, or lower "
                "shared.size",
                machine->l1_size, LEAST_CACHE_BYTES, machine->shared_size + LEAST_CACHE_BYTES);
+    WG_REQUIRE((machine->tlb_page & (machine->tlb_page - 1)) == 0, error,
+               "tlb.page is %u MiB; use a power of two", machine->tlb_page);
     return WG_OK;
 }
 

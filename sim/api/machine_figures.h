@@ -205,6 +205,10 @@
     REAL(tma, copy_interval, "cycles", 0, 1e4, "The least time for a copy") \
     REAL(tma, row_interval, "cycles", 0, 1e4, "The least time for a box's row, or for 128 bytes of it") \
     \
+    WHOLE(tlb, page, "MiB", 1, 1024, "What one entry of an SM's TLB translates; a power of two") \
+    WHOLE(tlb, entries, "entries", 1, 64, "The pages that it holds") \
+    WHOLE(tlb, miss_latency, "cycles", 0, 1000000, "Added to a request for another page, once it is full") \
+    \
     REAL(crossbar, read_bandwidth, "B/cycle", 0.01, 1e6, "From L2 into one SM") \
     REAL(crossbar, write_bandwidth, "B/cycle", 0.01, 1e6, "From one SM to L2") \
     REAL(crossbar, gpc_read_bandwidth, "B/cycle", 0.01, 1e6, "From L2 into one GPC") \

@@ -53,7 +53,8 @@ typedef struct {
     bool is_last;
     uint16_t ticket;
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */
-    uint64_t padding;
+    bool misses_tlb;
+    uint8_t padding[7];
 } WgRequest;
 
 typedef struct {

@@ -35,6 +35,8 @@ WgPort wg_port_of(WgL1 *l1, uint32_t sm) {
                     .gpc = gpc_serving(&machine->topology, sm),
                     .latency = mean_latency(machine, sm),
                     .partition = wg_partition_near(machine, sm),
+                    .page_shift =
+                        (uint32_t)__builtin_ctz(machine->tlb_page * ((1 << 20) / WG_LINE_BYTES)),
                     .to_sm = wg_link_of_rate(machine->crossbar_read_bandwidth),
                     .to_l2 = wg_link_of_rate(machine->crossbar_write_bandwidth)};
 }
@@ -74,6 +76,8 @@ void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint6
         request->way = (uint8_t)way_of(nvlink, request);
         if (request->way == WG_WAY_L2) {
             request->place = wg_l2_place(l2, request->line);
+            request->misses_tlb = wg_tlb_misses(&port->tlb, l2->machine->tlb_entries,
+                                                (uint32_t)(request->line >> port->page_shift));
             port->flights++;
             if (request->kind >= WG_REQUEST_WRITE) {
                 wg_link_book(&port->to_l2, leaves, wg_write_bytes(request->sectors, request->form));
@@ -99,8 +103,9 @@ static uint64_t bring_back(WgPort *port, const WgRequest *request) {
     const uint64_t returned = request->kind <= WG_REQUEST_READ
                                   ? wg_link_book(&port->to_sm, request->cycle, bytes)
                                   : request->cycle;
-    const uint64_t answered =
-        WG_MAX(request->served, returned) + latency_between(l1->machine, port, request->line);
+    const uint64_t answered = WG_MAX(request->served, returned) +
+                              latency_between(l1->machine, port, request->line) +
+                              (request->misses_tlb ? l1->machine->tlb_miss_latency : 0);
     l1->answer_times[l1->oldest_answer++] = answered;
     l1->oldest_answer = l1->oldest_answer == l1->machine->l1_in_flight ? 0 : l1->oldest_answer;
     port->flights--;

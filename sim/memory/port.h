@@ -10,6 +10,7 @@
 #include "sim/memory/fence.h"
 #include "sim/memory/l1.h"
 #include "sim/memory/nvlink.h"
+#include "sim/memory/tlb.h"
 
 /* Requests that leave within one tick count as simultaneous. An epoch has fewer ticks than this. */
 enum { WG_TICK_CYCLES = 16, WG_MOST_TICKS = 24 };
@@ -27,6 +28,8 @@ typedef struct {
     /* When L2 has all the writes so far, less the way to the far partition: a fence goes it too. */
     uint64_t writes_taken;
     WgFenceRound fence;
+    uint32_t page_shift; /* from a line to its page */
+    WgTlb tlb;
 } WgPort;
 
 /* The partition of L2 that an SM asks. */
