@@ -2,6 +2,8 @@
 #include "gpu/calibrate/benchmarks.h"
 #include "gpu/calibrate/steps.h"
 
+#include <stdio.h>
+
 enum { MIB = 1 << 20, MOST_POINTS = 8 };
 
 /* What a step takes as one size grows. A card repeats a program, so the sizes are fixed first. */

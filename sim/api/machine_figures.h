@@ -208,6 +208,7 @@
     WHOLE(tlb, page, "MiB", 1, 1024, "What one entry of an SM's TLB translates; a power of two") \
     WHOLE(tlb, entries, "entries", 1, 64, "The pages that it holds") \
     WHOLE(tlb, miss_latency, "cycles", 0, 1000000, "Added to a request for another page, once it is full") \
+    REAL(tlb, gpc_misses, "misses/cycle", 0.001, 1e4, "How many such requests a GPC serves") \
     \
     REAL(crossbar, read_bandwidth, "B/cycle", 0.01, 1e6, "From L2 into one SM") \
     REAL(crossbar, write_bandwidth, "B/cycle", 0.01, 1e6, "From one SM to L2") \
@@ -223,6 +224,7 @@
     WHOLE(l2, far_latency, "cycles", 0, 1000000, "Added for a line whose home is the far partition") \
     REAL(l2, bandwidth, "GB/s", 0.01, 1e7, "All slices together, each of which takes a request of up to two sectors at a time") \
     REAL(l2, line_share, "%", 1, 100, "How much of that requests for more than half a line get") \
+    REAL(l2, dirty_share, "%", 7, 100, "How much of it may be dirty before the oldest such lines are written back") \
     REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions, both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \

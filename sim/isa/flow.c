@@ -23,13 +23,17 @@ WG_INLINE void park(WgWarp *warp, uint32_t lanes, uint32_t pc, uint32_t *set) {
     *set |= lanes;
 }
 
-/* Activates the first of `candidates`, with every runnable lane that shares its PC. */
+/* Activates the first of `candidates`, with the runnable lanes that share its PC. Those that are
+ * set aside join no others. */
 static void resume(WgWarp *warp, uint32_t candidates) {
-    warp->pc = warp->lane_pc[wg_first_lane(candidates)];
+    const uint32_t first = wg_first_lane(candidates);
+    warp->pc = warp->lane_pc[first];
     uint32_t group = 0;
     WG_EACH_LANE {
         group |= wg_lane_if(warp->lane_pc[lane] == warp->pc, lane);
     }
+    group &= wg_has_lane(warp->set_aside, first) ? warp->set_aside : ~warp->set_aside;
+    warp->set_aside &= ~group;
     warp->active = group & warp->runnable;
     warp->runnable &= ~group;
 }
@@ -88,7 +92,8 @@ static void carry_on(WgExecution *run) {
         stop_gathering(warp);
     }
     if (warp->active == 0 && warp->runnable != 0) {
-        resume(warp, released != 0 ? released : warp->runnable);
+        const uint32_t waiting = warp->set_aside != 0 ? warp->set_aside : warp->runnable;
+        resume(warp, released != 0 ? released : waiting);
         run->switched = true;
     }
 }
@@ -144,8 +149,8 @@ WG_INLINE void take_branch(WgExecution *run, const WgInstruction *in) {
     if (run->diverged) {
         /* As on an H100, the smaller group goes first, and the fall-through side on a tie. */
         run->jumped = wg_count_lanes(taken) < wg_count_lanes(staying);
-        park(warp, run->jumped ? staying : taken, run->jumped ? warp->pc : in->target,
-             &warp->runnable);
+        warp->set_aside = run->jumped ? staying : taken;
+        park(warp, warp->set_aside, run->jumped ? warp->pc : in->target, &warp->runnable);
     }
     if (run->jumped) {
         warp->pc = in->target;

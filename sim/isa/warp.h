@@ -31,6 +31,7 @@ typedef struct {
     uint32_t converging; /* at a BSYNC or WARPSYNC, waiting for other lanes */
     uint32_t at_barrier;
     uint32_t collective; /* the converging lanes that will run their next instruction as one */
+    uint32_t set_aside;  /* the runnable lanes that the latest branch left, which go next */
     WgBarrierVote vote;
     bool waits_as_one; /* all lanes came to a barrier together, so `pc` stands for `lane_pc` */
 

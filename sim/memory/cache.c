@@ -91,6 +91,10 @@ static uint64_t bring_to_front(uint64_t order, uint32_t way) {
     return (order & ~moved) | (order << 4 & moved) | way;
 }
 
+static WgEviction eviction_of(const WgCacheSet *set, uint32_t way) {
+    return (WgEviction){set->tags[way] << 1 >> 1, set->lines[way].dirty, set->lines[way].partial};
+}
+
 WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted) {
     const uint64_t order = cache->orders[index] ^ FIRST_ORDER;
     WgCacheSet *set = &cache->sets[index];
@@ -98,8 +102,7 @@ WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEv
     *evicted = (WgEviction){0};
     if (way == WG_CACHE_WAYS) {
         way = (uint32_t)(order >> 60);
-        *evicted =
-            (WgEviction){set->tags[way] << 1 >> 1, set->lines[way].dirty, set->lines[way].partial};
+        *evicted = eviction_of(set, way);
         set->tags[way] = tag_of(line);
         set->lines[way] = (WgCacheLine){0};
     }
@@ -126,4 +129,24 @@ WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line) {
     WgCacheLine *held = wg_cache_use_in(cache, index, line, &written_back);
     *held = (WgCacheLine){.is_copied = true};
     return held;
+}
+
+WgEviction wg_cache_clean(WgCache *cache, uint32_t index, uint32_t most) {
+    WgCacheSet *set = &cache->sets[index];
+    uint32_t count = 0;
+#pragma GCC unroll 16
+    for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
+        count += set->lines[way].dirty != 0;
+    }
+    if (count <= most) {
+        return (WgEviction){0};
+    }
+    uint64_t order = cache->orders[index] ^ FIRST_ORDER;
+    while (set->lines[order >> 60].dirty == 0) {
+        order <<= 4;
+    }
+    const uint32_t way = (uint32_t)(order >> 60);
+    const WgEviction cleaned = eviction_of(set, way);
+    set->lines[way].dirty = set->lines[way].partial = 0;
+    return cleaned;
 }

@@ -67,6 +67,10 @@ WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEv
  * So in a full cache a long copy's lines replace each other. */
 WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line);
 
+/* If more than `most` of a set's lines are dirty, cleans the one that was used longest ago, and
+ * returns what has to be written back. */
+WgEviction wg_cache_clean(WgCache *cache, uint32_t index, uint32_t most);
+
 /* Scatters neighbouring numbers. */
 static inline uint32_t wg_scatter(uint64_t number) {
     uint32_t mixed = (uint32_t)number * 0x9e3779b1U;

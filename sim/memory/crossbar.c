@@ -19,6 +19,7 @@ void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1) {
     crossbar->ports[crossbar->port_count++] = port;
     crossbar->to_gpc[port.gpc] = wg_link_of_rate(l1->machine->crossbar_gpc_read_bandwidth);
     crossbar->from_gpc[port.gpc] = wg_link_of_rate(l1->machine->crossbar_gpc_write_bandwidth);
+    crossbar->translators[port.gpc] = wg_link_of_rate(l1->machine->tlb_gpc_misses);
 }
 
 /* Returns when the sectors reach the GPC. */
@@ -77,6 +78,13 @@ static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *re
     return carry_write(crossbar, port, request, &asked);
 }
 
+static uint64_t translate(WgCrossbar *crossbar, const WgPort *port, const WgRequest *request,
+                          uint64_t served) {
+    const uint64_t turn = wg_link_book(&crossbar->translators[port->gpc],
+                                       request->cycle - request->cycle % WG_TICK_CYCLES, 1);
+    return WG_MAX(served, turn) + crossbar->l2->machine->tlb_miss_latency;
+}
+
 static uint64_t fence(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
     const WgMachine *machine = crossbar->l2->machine;
     const uint32_t gpc = machine->topology.gpc_of_sm[port - crossbar->ports];
@@ -91,8 +99,10 @@ static uint64_t fence(WgCrossbar *crossbar, WgPort *port, const WgRequest *reque
 static uint64_t serve(const Line *line, WgPort *port, const WgRequest *request) {
     WgCrossbar *crossbar = line->crossbar;
     switch (request->way) {
-    case WG_WAY_L2:
-        return visit_l2(crossbar, port, request);
+    case WG_WAY_L2: {
+        const uint64_t served = visit_l2(crossbar, port, request);
+        return request->misses_tlb ? translate(crossbar, port, request, served) : served;
+    }
     case WG_WAY_FENCE:
         return fence(crossbar, port, request);
     case WG_WAY_NVLINK:

@@ -17,7 +17,7 @@ typedef struct {
     void (*complete)(void *context, uint32_t port, uint16_t ticket, uint64_t cycle);
     void *context;
     WgLink to_gpc[WG_MAX_GPCS], from_gpc[WG_MAX_GPCS];
-    WgLink fence_links[WG_MAX_GPCS];
+    WgLink fence_links[WG_MAX_GPCS], translators[WG_MAX_GPCS];
     WgMerger mergers[WG_MAX_GPCS];
 } WgCrossbar;
 

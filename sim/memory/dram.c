@@ -60,30 +60,44 @@ static uint64_t after_refresh(const WgDram *dram, uint32_t channel, uint64_t cyc
     return cycle + (length - WG_MIN(phase, length));
 }
 
-static uint64_t transfer(WgDram *dram, uint64_t line, uint8_t sectors, bool is_write, uint64_t now,
+typedef struct {
+    uint32_t channel;
+    bool is_closed;
+} Row;
+
+static Row open_row(WgDram *dram, uint64_t line) {
+    const uint32_t channel = channel_of(dram->machine, line);
+    return (Row){channel, opens_row(dram, line, channel)};
+}
+
+static uint64_t transfer(WgDram *dram, Row row, uint8_t sectors, bool is_write, uint64_t now,
                          WgCounters *counters) {
     const WgMachine *machine = dram->machine;
     const uint32_t bytes = wg_count_sectors(sectors) * WG_SECTOR_BYTES;
-    const uint32_t channel = channel_of(machine, line);
-    const uint32_t recovery = is_write ? machine->dram_turnaround : 0;
-    const uint32_t least = opens_row(dram, line, channel) ? machine->dram_row_miss + recovery : 0;
-    uint8_t *among_reads = &dram->writes_among_reads[channel];
+    const uint32_t recovery = is_write ? machine->dram_row_miss / 4 : 0;
+    const uint32_t least = row.is_closed ? machine->dram_row_miss + recovery : 0;
+    uint8_t *among_reads = &dram->writes_among_reads[row.channel];
     const bool turns = is_write && *among_reads > 0;
     const uint32_t turn = turns ? machine->dram_turnaround : 0;
     *among_reads = (uint8_t)(is_write ? *among_reads - turns : ROW_LINES);
     counters->counts[is_write ? WG_COUNTER_DRAM_WRITE_BYTES : WG_COUNTER_DRAM_READ_BYTES] += bytes;
-    WgLink *link = &dram->channels[channel];
+    WgLink *link = &dram->channels[row.channel];
     const uint64_t turn_at = WG_MAX(now, (uint64_t)link->free_at),
-                   open_at = after_refresh(dram, channel, turn_at);
-    return wg_link_book(link, open_at > turn_at ? open_at : now, WG_MAX(bytes + turn, least));
+                   open_at = after_refresh(dram, row.channel, turn_at);
+    return wg_link_book(link, open_at > turn_at ? open_at : now, WG_MAX(bytes, least) + turn);
 }
 
 uint64_t wg_dram_read(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
                       WgCounters *counters) {
-    return transfer(dram, line, sectors, false, now, counters) + dram->machine->dram_latency;
+    return transfer(dram, open_row(dram, line), sectors, false, now, counters) +
+           dram->machine->dram_latency;
 }
 
-uint64_t wg_dram_write(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
+uint64_t wg_dram_write(WgDram *dram, uint64_t line, uint8_t sectors, uint8_t partial, uint64_t now,
                        WgCounters *counters) {
-    return transfer(dram, line, sectors, true, now, counters);
+    const Row row = open_row(dram, line);
+    if (partial != 0) {
+        transfer(dram, row, partial, false, now, counters);
+    }
+    return transfer(dram, row, sectors, true, now, counters);
 }

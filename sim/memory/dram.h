@@ -30,8 +30,9 @@ uint8_t wg_dram_bursts(const WgDram *dram, uint8_t sectors);
 uint64_t wg_dram_read(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
                       WgCounters *counters);
 
-/* Returns the cycle at which the channel takes them. */
-uint64_t wg_dram_write(WgDram *dram, uint64_t line, uint8_t sectors, uint64_t now,
+/* Returns the cycle at which the channel takes them. The `partial` ones are read first, too
+ * long before for a row to stay open. */
+uint64_t wg_dram_write(WgDram *dram, uint64_t line, uint8_t sectors, uint8_t partial, uint64_t now,
                        WgCounters *counters);
 
 #endif

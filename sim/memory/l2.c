@@ -22,6 +22,7 @@ WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
     const uint32_t partitions = machine->l2_partitions;
     l2->machine = machine;
     l2->line_bytes = (uint32_t)(WG_LINE_BYTES * 100 / machine->l2_line_share + 0.5);
+    l2->dirty_ways = (uint32_t)(WG_CACHE_WAYS * machine->l2_dirty_share / 100 + 0.5);
     wg_dram_init(&l2->dram, machine);
     wg_l2_set_clock(l2, machine->chip_clock);
     for (uint32_t i = 0; i < partitions; i++) {
@@ -70,20 +71,31 @@ void wg_l2_prefetch(const WgL2 *l2, WgL2Place place, uint32_t near) {
     }
 }
 
+/* The request waits for it. */
+WG_INLINE void write_back(WgL2 *l2, WgEviction old, const WgL2Request *request, uint64_t *cycle) {
+    if (old.dirty != 0) {
+        const uint64_t written = wg_dram_write(&l2->dram, old.line, old.dirty, old.partial,
+                                               request->now, request->counters);
+        *cycle = WG_MAX(*cycle, written);
+    }
+}
+
+static void make_dirty(WgL2 *l2, WgCacheLine *line, const WgL2Request *request, uint64_t *cycle) {
+    const bool was_clean = line->dirty == 0;
+    line->dirty |= request->sectors;
+    if (was_clean) {
+        WgCache *tags = &l2->partitions[request->place.home].tags;
+        write_back(l2, wg_cache_clean(tags, request->place.set, l2->dirty_ways), request, cycle);
+    }
+}
+
 /* Takes the line, and writes back what it displaces. */
 static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *request,
                               uint64_t *cycle) {
     WgEviction evicted;
     WgCacheLine *line = wg_cache_use_in(&l2->partitions[partition].tags, request->place.set,
                                         request->line, &evicted);
-    if (evicted.partial != 0) {
-        wg_dram_read(&l2->dram, evicted.line, evicted.partial, request->now, request->counters);
-    }
-    if (evicted.dirty != 0) {
-        const uint64_t written =
-            wg_dram_write(&l2->dram, evicted.line, evicted.dirty, request->now, request->counters);
-        *cycle = WG_MAX(*cycle, written);
-    }
+    write_back(l2, evicted, request, cycle);
     if (line->filled_at <= request->now) {
         line->filling = 0;
     }
@@ -165,7 +177,7 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     line->partial =
         (uint8_t)((line->partial & ~request->sectors) | (request->form.partial & ~line->present));
     line->present |= request->sectors;
-    line->dirty |= request->sectors;
+    make_dirty(l2, line, request, &cycle);
     request->counters->counts[WG_COUNTER_L2_WRITE_SECTORS] += wg_count_sectors(request->sectors);
     if (home == request->near) {
         return cycle;
@@ -199,8 +211,8 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = request->place.home;
     const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     uint8_t missed;
-    const uint64_t read = read_at_home(l2, home, request, &missed);
-    wg_cache_find(&l2->partitions[home].tags, request->line)->dirty |= request->sectors;
+    uint64_t read = read_at_home(l2, home, request, &missed);
+    make_dirty(l2, wg_cache_find(&l2->partitions[home].tags, request->line), request, &read);
     const uint64_t served = use_atomic_unit(l2, home, request);
     if (home == request->near) {
         return WG_MAX(read, served);
@@ -232,8 +244,11 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
             wg_cache_prefetch(&l2->partitions[i].tags, number + RECEIVED_AHEAD);
         }
         if (is_fill) {
-            *wg_cache_use(&l2->partitions[home].tags, number, &written_back) =
+            WgCache *tags = &l2->partitions[home].tags;
+            const uint32_t set = wg_cache_set(tags, number);
+            *wg_cache_use_in(tags, set, number, &written_back) =
                 (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};
+            wg_cache_clean(tags, set, l2->dirty_ways);
         } else {
             wg_cache_receive(&l2->partitions[home].tags, number)->present = WG_WHOLE_LINE;
         }

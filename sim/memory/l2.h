@@ -27,6 +27,7 @@ typedef struct {
     WgPartition partitions[WG_MAX_PARTITIONS];
     WgDram dram;
     uint32_t line_bytes; /* what a slice takes the time of for a whole line */
+    uint32_t dirty_ways;
 } WgL2;
 
 /* Where a line belongs. Its set and slice are the same in both partitions. */

@@ -103,9 +103,8 @@ static uint64_t bring_back(WgPort *port, const WgRequest *request) {
     const uint64_t returned = request->kind <= WG_REQUEST_READ
                                   ? wg_link_book(&port->to_sm, request->cycle, bytes)
                                   : request->cycle;
-    const uint64_t answered = WG_MAX(request->served, returned) +
-                              latency_between(l1->machine, port, request->line) +
-                              (request->misses_tlb ? l1->machine->tlb_miss_latency : 0);
+    const uint64_t answered =
+        WG_MAX(request->served, returned) + latency_between(l1->machine, port, request->line);
     l1->answer_times[l1->oldest_answer++] = answered;
     l1->oldest_answer = l1->oldest_answer == l1->machine->l1_in_flight ? 0 : l1->oldest_answer;
     port->flights--;
