@@ -39,6 +39,7 @@
     X(dram_bandwidth)    \
     X(gpc_ports)         \
     X(l2_requests)       \
+    X(tlb_misses)        \
     X(dram_patterns)     \
     X(code_size)         \
     X(fetch)

@@ -60,7 +60,8 @@ WgStatus wg_benchmark_dispatch(WgBench *bench, WgError *error) {
         gaps[i] = ((double)order.lone_turns[LEVELS - 1] - order.lone_turns[1]) / (LEVELS - 2);
     }
     const char *method = "the SMs of nine first waves";
-    wg_bench_set(bench, WG_FIGURE_gigathread_first_gpc, wg_quantile(firsts, LAUNCHES, 0.5), method);
+    /* This one is whatever earlier launches left, and no figure of the card. */
+    wg_bench_note(bench, "the GPC that is served first", wg_quantile(firsts, LAUNCHES, 0.5), "");
     const double first_gap = wg_quantile(first_gaps, LAUNCHES, 0.5);
     if (first_gap > 0) {
         wg_bench_set(bench, WG_FIGURE_gigathread_lone_first_gap, first_gap, method);

@@ -100,6 +100,35 @@ WgStatus wg_benchmark_l2_requests(WgBench *bench, WgError *error) {
     return WG_OK;
 }
 
+static uint32_t largest_gpc(const WgTopology *topology) {
+    uint32_t sizes[WG_GPC_UNKNOWN + 1] = {0}, largest = 0;
+    for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
+        sizes[topology->gpc_of_sm[sm]]++;
+    }
+    for (uint32_t gpc = 0; gpc < topology->gpc_count; gpc++) {
+        largest = WG_MAX(largest, sizes[gpc]);
+    }
+    return largest;
+}
+
+/* The lines are few enough to stay in L2, and the largest GPC ends last. */
+WgStatus wg_benchmark_tlb_misses(WgBench *bench, WgError *error) {
+    enum { REACHES = 8, LINES = 16384 };
+    const WgMachine *machine = &bench->machine;
+    const uint64_t window_mib = (uint64_t)REACHES * machine->tlb_entries * machine->tlb_page;
+    const uint32_t apart = (uint32_t)((window_mib << 20) / LINES) + LINE;
+    const uint32_t sms = largest_gpc(&machine->topology);
+    double cycles = 0;
+    if (sms == 0 || window_mib > machine->chip_memory / 2) {
+        return WG_OK;
+    }
+    WG_TRY(time_round(bench, (Pattern){"read_words", 6, 1, apart, window_mib << 20, THREADS, NULL},
+                      &cycles, error));
+    wg_bench_set(bench, WG_FIGURE_tlb_gpc_misses, sms * THREADS * (1 - 1.0 / REACHES) / cycles,
+                 "scattered hits over eight times the reach");
+    return WG_OK;
+}
+
 static WgStatus copy_twice(WgDevice *device, void *bytes, WgError *error) {
     WgAddress data = 0;
     const uint64_t size = *(const uint64_t *)bytes;
@@ -135,7 +164,11 @@ WgStatus wg_benchmark_dram_patterns(WgBench *bench, WgError *error) {
     /* Half of the accesses are writes. */
     const double each_line =
         wg_bench_extra_cycles(bench, 1) * bytes_per_cycle / (2.0 * (double)size / LINE);
-    wg_bench_set(bench, WG_FIGURE_dram_turnaround, WG_MAX(2 * (each_line - LINE), 0),
+    /* About one line in four opens a row, which may take longer than its bytes do. */
+    const double read_opening = machine->dram_row_miss;
+    const double opening =
+        (WG_MAX(read_opening - LINE, 0) + WG_MAX(1.25 * read_opening - LINE, 0)) / 4;
+    wg_bench_set(bench, WG_FIGURE_dram_turnaround, WG_MAX(2 * (each_line - LINE) - opening, 0),
                  "a copy, against reads");
     return WG_OK;
 }

@@ -225,7 +225,7 @@
     REAL(l2, bandwidth, "GB/s", 0.01, 1e7, "All slices together, each of which takes a request of up to two sectors at a time") \
     REAL(l2, line_share, "%", 1, 100, "How much of that requests for more than half a line get") \
     REAL(l2, dirty_share, "%", 7, 100, "How much of it may be dirty before the oldest such lines are written back") \
-    REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions, both directions together") \
+    REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions: all pairs of slices, in both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \
     WHOLE(l2, merge_window, "cycles", 0, 100000, "How long after its slice has the data a GPC's read can be joined by another") \
@@ -236,7 +236,7 @@
     WHOLE(dram, refresh, "cycles", 0, 100000, "For which a channel stops to refresh") \
     REAL(dram, refresh_share, "%", 0, 50, "Of its time that it spends so") \
     WHOLE(dram, latency, "cycles", 0, 1000000, "Added for a line that its home partition lacks") \
-    WHOLE(dram, row_miss, "B", 0, 4096, "The least that an access to a closed row takes the time of") \
+    WHOLE(dram, row_miss, "B", 0, 4096, "The least that a read of a closed row takes the time of; a write takes a quarter more") \
     WHOLE(dram, turnaround, "B", 0, 4096, "What a write among reads takes the time of, beyond its own bytes") \
     REAL(dram, bandwidth, "GB/s", 0.01, 1e7, "Streaming reads, over all channels")
 // clang-format on

@@ -218,7 +218,11 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
         load_through_l1(job, footprint, cycle, wg_lsu_gaps(work), wg_counters_of(job->warp));
         return;
     }
-    WgRequest request = {.cycle = cycle, .ticket = ticket_for_result(job), .kind = WG_REQUEST_READ};
+    WgRequest request = {.cycle = cycle,
+                         .ticket = ticket_for_result(job),
+                         .kind = WG_REQUEST_READ,
+                         .is_volatile =
+                             (job->instruction->modifiers.flags & WG_FLAG_SYSTEM_SCOPE) != 0};
     WgWriteForm forms[WG_LANES] = {0};
     if (access->kind == WG_STORE) {
         wg_find_partial(access->addresses, access->lanes, access->bytes, footprint, forms);

@@ -150,3 +150,15 @@ WgEviction wg_cache_clean(WgCache *cache, uint32_t index, uint32_t most) {
     set->lines[way].dirty = set->lines[way].partial = 0;
     return cleaned;
 }
+
+void wg_cache_forget(WgCache *cache, uint64_t line) {
+    const uint32_t index = wg_cache_set(cache, line);
+    WgCacheSet *set = &cache->sets[index];
+    const uint32_t way = way_of(set, tag_of(line));
+    if (way < WG_CACHE_WAYS) {
+        const uint64_t order = bring_to_front(cache->orders[index] ^ FIRST_ORDER, way);
+        cache->orders[index] = (order >> 4 | order << 60) ^ FIRST_ORDER;
+        set->tags[way] = 0;
+        set->lines[way] = (WgCacheLine){0};
+    }
+}

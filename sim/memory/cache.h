@@ -18,6 +18,7 @@ typedef struct {
     uint8_t present, dirty, filling; /* sets of sectors; `present` includes `filling` */
     uint8_t partial;                 /* dirty sectors whose other bytes only DRAM has */
     bool is_copied; /* a copy from the host brought it, and nothing else has used it */
+    bool is_shared; /* in L2: the other partition may have a copy */
     uint8_t unsent; /* fills whose time of arrival is not yet known */
 } WgCacheLine;
 
@@ -66,6 +67,9 @@ WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEv
 /* The same for a copy, which takes the place of what others have used only as the next to leave.
  * So in a full cache a long copy's lines replace each other. */
 WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line);
+
+/* Empties the way that holds a clean line, if one does, and makes it the next to be taken. */
+void wg_cache_forget(WgCache *cache, uint64_t line);
 
 /* If more than `most` of a set's lines are dirty, cleans the one that was used longest ago, and
  * returns what has to be written back. */

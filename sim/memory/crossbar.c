@@ -23,6 +23,13 @@ void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1) {
 }
 
 /* Returns when the sectors reach the GPC. */
+static uint64_t read_alone(WgCrossbar *crossbar, uint32_t gpc, const WgL2Request *asked) {
+    const uint64_t read = wg_l2_read(crossbar->l2, asked);
+    const uint64_t carried = wg_link_book(&crossbar->to_gpc[gpc], asked->now,
+                                          wg_count_sectors(asked->sectors) * WG_SECTOR_BYTES);
+    return WG_MAX(read, carried);
+}
+
 static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Request *asked) {
     const WgMachine *machine = crossbar->l2->machine;
     WgMerged *latest = wg_merger_place(&crossbar->mergers[gpc], asked->line);
@@ -33,10 +40,7 @@ static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Reque
         latest->room--;
         return latest->served;
     }
-    const uint64_t read = wg_l2_read(crossbar->l2, asked);
-    const uint64_t carried = wg_link_book(&crossbar->to_gpc[gpc], asked->now,
-                                          wg_count_sectors(asked->sectors) * WG_SECTOR_BYTES);
-    const uint64_t served = WG_MAX(read, carried);
+    const uint64_t served = read_alone(crossbar, gpc, asked);
     if (is_pending && !is_alike) {
         latest->sectors = 0;
     } else {
@@ -69,7 +73,8 @@ static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *re
                                &request->account->counters,
                                request->form};
     if (request->kind <= WG_REQUEST_READ) {
-        return read_for_gpc(crossbar, port->gpc, &asked);
+        return request->is_volatile ? read_alone(crossbar, port->gpc, &asked)
+                                    : read_for_gpc(crossbar, port->gpc, &asked);
     }
     if (request->kind == WG_REQUEST_PREFETCH) {
         wg_l2_read(crossbar->l2, &asked);

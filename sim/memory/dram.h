@@ -1,6 +1,7 @@
 /* DRAM: channels of equal bandwidth behind one latency. A short access to a row that is not open
- * takes as long as a longer one, and a write among reads pays for turning the bus.
- * Each channel stops now and then to refresh, which holds up more reads the busier it is. */
+ * takes as long as a longer one, a write a quarter more, and a write among reads pays for turning
+ * the bus. Each channel stops now and then to refresh, which holds up more reads the busier it is.
+ */
 #ifndef WG_MEMORY_DRAM_H
 #define WG_MEMORY_DRAM_H
 

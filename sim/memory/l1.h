@@ -54,7 +54,8 @@ typedef struct {
     uint16_t ticket;
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */
     bool misses_tlb;
-    uint8_t padding[7];
+    bool is_volatile; /* a read at the system's scope, which shares no reply */
+    uint8_t padding[6];
 } WgRequest;
 
 typedef struct {

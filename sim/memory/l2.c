@@ -36,12 +36,13 @@ WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
 void wg_l2_set_clock(WgL2 *l2, uint32_t clock_mhz) {
     const WgMachine *machine = l2->machine;
     const uint32_t partitions = machine->l2_partitions;
-    const WgLink link = wg_link_share(machine->l2_link_bandwidth, clock_mhz, partitions);
+    const uint32_t links = (uint32_t)wg_divide_up(slices_per_partition(machine), WG_LINK_SLICES);
+    const WgLink link = wg_link_share(machine->l2_link_bandwidth, clock_mhz, partitions * links);
     const WgLink slice = wg_link_share(machine->l2_bandwidth, clock_mhz, machine->l2_slices);
     for (WgPartition *it = l2->partitions; it < l2->partitions + partitions; it++) {
-        it->inbound.cycles_per_unit = link.cycles_per_unit;
         for (uint32_t i = 0; i < slices_per_partition(machine); i++) {
             it->slices[i].cycles_per_unit = slice.cycles_per_unit;
+            it->inbound[i / WG_LINK_SLICES].cycles_per_unit = link.cycles_per_unit;
         }
     }
     wg_dram_set_clock(&l2->dram, clock_mhz);
@@ -112,10 +113,14 @@ static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *reque
     return take_line(l2, partition, request, cycle);
 }
 
+static WgLink *link_into(WgL2 *l2, uint32_t partition, const WgL2Request *request) {
+    return &l2->partitions[partition].inbound[request->place.slice / WG_LINK_SLICES];
+}
+
 static uint64_t cross_link(WgL2 *l2, uint32_t to, const WgL2Request *request, uint32_t bytes,
                            uint64_t cycle) {
     request->counters->counts[WG_COUNTER_L2_LINK_SECTORS] += wg_count_sectors(request->sectors);
-    const uint64_t crossed = wg_link_book(&l2->partitions[to].inbound, request->now, bytes);
+    const uint64_t crossed = wg_link_book(link_into(l2, to, request), request->now, bytes);
     return WG_MAX(cycle, crossed) + l2->machine->l2_far_latency;
 }
 
@@ -130,10 +135,12 @@ static uint64_t when_filled(const WgCacheLine *line, uint8_t sectors, uint64_t c
 }
 
 /* Has the home partition hold the sectors, and says in *missed which it lacked. */
-static uint64_t read_at_home(WgL2 *l2, uint32_t home, const WgL2Request *request, uint8_t *missed) {
+static uint64_t read_at_home(WgL2 *l2, const WgL2Request *request, bool is_shared,
+                             uint8_t *missed) {
     uint64_t cycle;
-    WgCacheLine *line = visit(l2, home, request, &cycle);
+    WgCacheLine *line = visit(l2, request->place.home, request, &cycle);
     *missed = request->sectors & (uint8_t)~line->present;
+    line->is_shared |= is_shared;
     if (*missed != 0) {
         const uint8_t fetched = wg_dram_bursts(&l2->dram, *missed) & (uint8_t)~line->present;
         start_fill(
@@ -143,17 +150,17 @@ static uint64_t read_at_home(WgL2 *l2, uint32_t home, const WgL2Request *request
     return when_filled(line, request->sectors, cycle);
 }
 
-static uint64_t read_through_near(WgL2 *l2, uint32_t home, const WgL2Request *request,
-                                  uint8_t *missed) {
+static uint64_t read_through_near(WgL2 *l2, const WgL2Request *request, uint8_t *missed) {
     uint64_t cycle;
     WgCacheLine *copy = visit(l2, request->near, request, &cycle);
     WgL2Request onward = *request;
     onward.sectors &= (uint8_t)~copy->present;
     if (onward.sectors != 0) {
+        const uint64_t read = read_at_home(l2, &onward, true, missed);
         start_fill(copy, onward.sectors,
                    cross_link(l2, request->near, &onward,
                               wg_count_sectors(onward.sectors) * WG_SECTOR_BYTES,
-                              read_at_home(l2, home, &onward, missed)));
+                              WG_MAX(read, cycle)));
     }
     return when_filled(copy, request->sectors, cycle);
 }
@@ -161,11 +168,33 @@ static uint64_t read_through_near(WgL2 *l2, uint32_t home, const WgL2Request *re
 uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = request->place.home;
     uint8_t missed = 0;
-    const uint64_t cycle = home == request->near ? read_at_home(l2, home, request, &missed)
-                                                 : read_through_near(l2, home, request, &missed);
+    const uint64_t cycle = home == request->near ? read_at_home(l2, request, false, &missed)
+                                                 : read_through_near(l2, request, &missed);
     uint64_t *counts = request->counters->counts;
     counts[WG_COUNTER_L2_READ_SECTORS] += wg_count_sectors(request->sectors);
     counts[WG_COUNTER_L2_READ_HITS] += wg_count_sectors(request->sectors & (uint8_t)~missed);
+    return cycle;
+}
+
+/* The other partition loses its whole copy of a line that changes at home. */
+static void recall(WgL2 *l2, WgCacheLine *line, const WgL2Request *request) {
+    if (line->is_shared) {
+        wg_cache_forget(&l2->partitions[1 - request->place.home].tags, request->line);
+        line->is_shared = false;
+    }
+}
+
+/* On its way home a write updates the near copy. It waits for sectors that are on their way there,
+ * and so does all that comes to the slice behind it. */
+static uint64_t pass_through_near(WgL2 *l2, const WgL2Request *request) {
+    uint64_t cycle;
+    WgCacheLine *copy = visit(l2, request->near, request, &cycle);
+    copy->present |= request->sectors & (uint8_t)~request->form.partial;
+    if (copy->filling != 0 && copy->filled_at > cycle) {
+        WgLink *slice = &l2->partitions[request->near].slices[request->place.slice];
+        cycle = copy->filled_at;
+        slice->free_at = WG_MAX(slice->free_at, (double)cycle);
+    }
     return cycle;
 }
 
@@ -180,10 +209,11 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     make_dirty(l2, line, request, &cycle);
     request->counters->counts[WG_COUNTER_L2_WRITE_SECTORS] += wg_count_sectors(request->sectors);
     if (home == request->near) {
+        recall(l2, line, request);
         return cycle;
     }
-    uint64_t passed;
-    visit(l2, request->near, request, &passed)->present |= request->sectors;
+    line->is_shared = true;
+    const uint64_t passed = pass_through_near(l2, request);
     const uint32_t masks = WG_MAX(wg_count_sectors(request->form.partial), 1) - 1;
     const uint32_t bytes = wg_write_bytes(request->sectors, request->form) + masks * MASK_BYTES;
     return cross_link(l2, home, request, WG_MAX(bytes, LEAST_WRITE_BYTES), WG_MAX(cycle, passed));
@@ -211,25 +241,19 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = request->place.home;
     const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     uint8_t missed;
-    uint64_t read = read_at_home(l2, home, request, &missed);
-    make_dirty(l2, wg_cache_find(&l2->partitions[home].tags, request->line), request, &read);
+    uint64_t read = read_at_home(l2, request, false, &missed);
+    WgCacheLine *line = wg_cache_find(&l2->partitions[home].tags, request->line);
+    make_dirty(l2, line, request, &read);
+    recall(l2, line, request);
     const uint64_t served = use_atomic_unit(l2, home, request);
     if (home == request->near) {
         return WG_MAX(read, served);
     }
-    const uint64_t returned = wg_link_book(&l2->partitions[request->near].inbound, request->now,
+    const uint64_t returned = wg_link_book(link_into(l2, request->near, request), request->now,
                                            request->form.has_result ? bytes : 0);
     const uint32_t sent = WG_MAX(wg_write_bytes(request->sectors, request->form),
                                  request->form.has_result ? 0 : LEAST_ATOMIC_BYTES);
     return cross_link(l2, home, request, sent, WG_MAX(WG_MAX(read, served), returned));
-}
-
-static void drop_copy(WgL2 *l2, uint32_t home, uint64_t line, uint8_t sectors) {
-    WgCacheLine *copy =
-        l2->machine->l2_partitions > 1 ? wg_cache_find(&l2->partitions[1 - home].tags, line) : NULL;
-    if (copy != NULL) {
-        copy->present &= (uint8_t)~sectors;
-    }
 }
 
 static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
@@ -247,7 +271,9 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
             WgCache *tags = &l2->partitions[home].tags;
             const uint32_t set = wg_cache_set(tags, number);
             *wg_cache_use_in(tags, set, number, &written_back) =
-                (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE};
+                (WgCacheLine){.present = WG_WHOLE_LINE,
+                              .dirty = WG_WHOLE_LINE,
+                              .is_shared = l2->machine->l2_partitions > 1};
             wg_cache_clean(tags, set, l2->dirty_ways);
         } else {
             wg_cache_receive(&l2->partitions[home].tags, number)->present = WG_WHOLE_LINE;
@@ -255,8 +281,8 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
         if (is_fill && l2->machine->l2_partitions > 1) {
             *wg_cache_use(&l2->partitions[1 - home].tags, number, &written_back) =
                 (WgCacheLine){.present = WG_WHOLE_LINE};
-        } else {
-            drop_copy(l2, home, number, WG_WHOLE_LINE);
+        } else if (l2->machine->l2_partitions > 1) {
+            wg_cache_forget(&l2->partitions[1 - home].tags, number);
         }
     }
 }

@@ -1,8 +1,9 @@
 /* L2: a write-back cache in two partitions of slices, in front of DRAM.
  *
  * Each line has a home partition. An SM asks the partition near it, which fetches a line whose
- * home is far over the link between them, and keeps a copy. Writes pass through the near partition
- * to the home, and atomics go straight there. Both keep any copy up to date.
+ * home is far, and keeps a copy. Each pair of slices has a link of its own for that. Writes pass
+ * through the near partition to the home, and atomics go straight there. What reaches the home
+ * without passing the copy ends it. Only some of a set's lines may be dirty at once.
  *
  * Returned cycles leave out l2.latency, which every request pays on its way back. */
 #ifndef WG_MEMORY_L2_H
@@ -12,14 +13,14 @@
 #include "sim/memory/coalescer.h"
 #include "sim/memory/dram.h"
 
-enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024 };
+enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024, WG_LINK_SLICES = 2 };
 
 typedef struct {
     WgCache tags;
     WgLink slices[WG_MAX_SLICES];
     WgLink atomic_units[WG_MAX_SLICES];
-    uint64_t last_atomics[WG_MAX_SLICES]; /* the line and sectors of each unit's latest */
-    WgLink inbound;                       /* from the other partition */
+    uint64_t last_atomics[WG_MAX_SLICES];           /* the line and sectors of each unit's latest */
+    WgLink inbound[WG_MAX_SLICES / WG_LINK_SLICES]; /* from the other partition */
 } WgPartition;
 
 typedef struct {

@@ -2,7 +2,8 @@
  * reply.
  *
  * A read can be joined until l2.merge_window after its slice has the data, by up to
- * l2.merge_count - 1 others. One for other sectors of the line ends that. */
+ * l2.merge_count - 1 others. One for other sectors of the line ends that. A volatile read
+ * joins none, and none joins it. */
 #ifndef WG_MEMORY_MERGER_H
 #define WG_MEMORY_MERGER_H
 

@@ -1,7 +1,7 @@
 /* An SM's TLB, which replaces its least recently used page.
  *
  * Filling an empty entry takes no time, so a program that stays within its reach never waits. The
- * larger TLBs behind it always hit. */
+ * larger TLB behind it, which a GPC shares, always hits. */
 #ifndef WG_MEMORY_TLB_H
 #define WG_MEMORY_TLB_H
 

@@ -89,8 +89,9 @@ START_TEST(only_the_other_die_s_lines_cross_the_link_and_pay_its_latency) {
 
 START_TEST(the_link_carries_half_of_its_bandwidth_each_way) {
     load_b200("l2.link_bandwidth=100");
-    const double ns = (double)read_lines(OTHER_DIE, LINES, true) * 1000 / b200.chip_clock;
-    ck_assert_double_eq_tol(LINES * WG_LINE_BYTES / ns, 50, 2);
+    const uint32_t lines = 32 * LINES; /* enough to fall evenly on the slices' links */
+    const double ns = (double)read_lines(OTHER_DIE, lines, true) * 1000 / b200.chip_clock;
+    ck_assert_double_eq_tol(lines * WG_LINE_BYTES / ns, 50, 2);
     ck_assert_uint_lt(read_lines(OWN_DIE, LINES, true), 1000);
 }
 

@@ -42,6 +42,33 @@ START_TEST(a_warp_issues_both_sides_and_then_runs_as_one) {
     ck_assert_uint_eq(counts[WG_COUNTER_DIVERGENT_BRANCHES], 0);
 }
 
+/* Lanes leave a loop as they pass each of these bounds, and an H200 runs that many BSYNCs. */
+static const struct {
+    uint32_t bounds[4], turns, bsyncs;
+} leavers[] = {{{31, 32, 32, 32}, 2, 2},
+               {{24, 30, 32, 32}, 3, 3},
+               {{2, 8, 32, 32}, 3, 3},
+               {{20, 28, 31, 32}, 4, 3},
+               {{17, 25, 29, 31}, 5, 3}};
+
+START_TEST(the_lanes_that_a_branch_left_last_go_on_alone_and_earlier_ones_together) {
+    static Kernel kernel;
+    static char code[1024];
+    const uint32_t *bounds = leavers[_i].bounds, turns = leavers[_i].turns;
+#define LEAVE "ISETP.LT.AND P0, PT, R0, %u, PT\n@P0 BRA `(.join)\n"
+    snprintf(code, sizeof code,
+             PROLOGUE "BSSY B0, `(.join)\n" LEAVE LEAVE LEAVE LEAVE
+                      "ISETP.LT.AND P0, PT, R0, 32, PT\n@P0 BRA `(.join)\n"
+                      ".join:\nBSYNC B0\n" RETURN("R0"),
+             bounds[0], bounds[1], bounds[2], bounds[3]);
+#undef LEAVE
+    kernel.code = code;
+    must_run(&kernel);
+    const uint64_t before = 5, after = 2;
+    ck_assert_uint_eq(kernel.record.kernels->counters.counts[WG_COUNTER_WARP_INSTRUCTIONS],
+                      before + 2 * turns + leavers[_i].bsyncs + after);
+}
+
 /* Each program ends by noting which lanes are together. */
 #define SPLIT(threshold, label) "ISETP.LT.AND P0, PT, R0, " threshold ", PT\n@P0 BRA `(" label ")\n"
 #define BALLOT "VOTE.ANY R8, PT, PT\n" RETURN("R8")
@@ -71,9 +98,10 @@ static const struct {
                      "@P1 BRA `(.b)\nNOP\n.b:\nBSYNC B2\n" BALLOT,
      0x00ffffff, 0xff000000},
     /* The same, but part of the first group merges with the second on the way. */
-    {PROLOGUE "ISETP.GT.AND P1, PT, R0, 29, PT\nISETP.GT.AND P2, PT, R0, 23, !P1\n" SPLIT(
-         "24", ".a") "NOP\n.a:\nBSSY B2, `(.b)\n@P2 BRA `(.c)\n@P1 BRA "
-                     "`(.b)\nYIELD\n.c:\nNOP\n.b:\nBSYNC B2\n" BALLOT,
+    {PROLOGUE "ISETP.GT.AND P1, PT, R0, 29, PT\nISETP.GT.AND P2, PT, R0, 23, !P1\n"
+              "ISETP.GT.AND P3, PT, R0, 30, PT\n" SPLIT(
+                  "24", ".a") "NOP\n.a:\nBSSY B2, `(.b)\n@P2 BRA `(.c)\n@P3 BRA `(.b)\n@P1 BRA "
+                              "`(.b)\nYIELD\n.c:\nNOP\n.b:\nBSYNC B2\n" BALLOT,
      0xffffffff, 0xffffffff},
     /* An EXIT may need a condition as well as its guard. */
     {PROLOGUE
@@ -107,6 +135,9 @@ START_TEST(a_guarded_barrier_holds_the_whole_warp) {
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_guarded_barrier_holds_the_whole_warp);
     tcase_add_test(tests, the_smaller_group_runs_first_and_fall_through_wins_a_tie);
+    tcase_add_loop_test(tests,
+                        the_lanes_that_a_branch_left_last_go_on_alone_and_earlier_ones_together, 0,
+                        WG_COUNT(leavers));
     tcase_add_test(tests, a_warp_issues_both_sides_and_then_runs_as_one);
     tcase_add_loop_test(tests, lanes_meet_whom_they_should, 0, WG_COUNT(meetings));
     tcase_add_test(tests, a_partial_warp_runs_only_its_threads);

@@ -139,6 +139,100 @@ START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
     ck_assert_uint_eq(account.counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
 }
 
+/* An H200's answers, for a line of which both partitions have read every sector or none has. SM 0
+ * changes its first sector, and SMs 0 and 2 then read. */
+static const struct {
+    bool is_shared;
+    WgRequestKind kind;
+    uint8_t partial;
+    uint32_t home, reader;
+    uint8_t sector;
+    uint64_t cycles;
+} changes[] = {
+    {true, WG_REQUEST_WRITE, 1, 0, 2, 2, 300},  {true, WG_REQUEST_WRITE, 0, 0, 2, 1, 300},
+    {true, WG_REQUEST_WRITE, 1, 1, 0, 1, 200},  {true, WG_REQUEST_WRITE, 0, 1, 0, 2, 200},
+    {true, WG_REQUEST_ATOMIC, 0, 0, 2, 2, 300}, {true, WG_REQUEST_ATOMIC, 0, 1, 0, 2, 300},
+    {false, WG_REQUEST_WRITE, 1, 1, 0, 1, 300}, {false, WG_REQUEST_WRITE, 0, 1, 0, 1, 200},
+    {false, WG_REQUEST_WRITE, 0, 1, 0, 2, 300}};
+
+START_TEST(a_copy_outlives_only_the_writes_that_pass_through_it) {
+    build("");
+    const uint64_t line = line_at_home(changes[_i].home);
+    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+    for (uint32_t sm = 0; changes[_i].is_shared && sm <= 2; sm += 2) {
+        load(sm, line, WG_WHOLE_LINE);
+        wg_l1_invalidate(&l1s[sm]);
+    }
+    wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {line}, {1}},
+               (WgRequest){.cycle = now,
+                           .kind = (uint8_t)changes[_i].kind,
+                           .form.partial = changes[_i].partial});
+    finish(now);
+    ck_assert_uint_eq(load(changes[_i].reader, line, changes[_i].sector), changes[_i].cycles);
+}
+
+/* Two neighbouring lines share a slice. */
+START_TEST(a_write_to_a_copy_that_is_being_filled_holds_its_slice) {
+    build("");
+    const uint64_t far = line_at_home(1);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, 2 * WG_LINE_BYTES);
+    load(1, far + 1, 1);
+    start_load(1, far, 1);
+    advance();
+    if (_i == 1) {
+        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {far}, {2}},
+                   (WgRequest){.cycle = now, .kind = WG_REQUEST_WRITE, .ticket = WG_NO_TICKET});
+    }
+    answered_at = 0;
+    ck_assert_uint_eq(load(0, far + 1, 1), _i == 1 ? 100 - EPOCH + 200 : 200);
+}
+
+START_TEST(the_oldest_dirty_line_is_written_back_early_and_stays) {
+    build("l2.partitions=1 l2.dirty_share=25");
+    wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
+    const uint64_t *written = &account.counters.counts[WG_COUNTER_DRAM_WRITE_BYTES];
+    const uint64_t lines[] = {0, 1, 2, 3, 0, 4};
+    for (uint32_t i = 0; i < WG_COUNT(lines); i++) {
+        ck_assert_uint_eq(*written, 0);
+        send(0, _i == 0 ? WG_REQUEST_WRITE : WG_REQUEST_ATOMIC, BASE + lines[i]);
+        finish(now);
+    }
+    ck_assert_uint_eq(*written, WG_LINE_BYTES);
+    for (uint64_t line = 0; line <= 4; line++) {
+        ck_assert((wg_cache_find(&l2.partitions[0].tags, BASE + line)->dirty == 0) == (line == 1));
+    }
+    ck_assert_uint_eq(load(0, BASE + 1, 1), 200);
+}
+
+START_TEST(a_write_to_a_closed_row_takes_longer_and_so_does_its_completion) {
+    build("dram.channels=1 dram.bandwidth=1 dram.row_miss=100 dram.turnaround=50");
+    wg_dram_write(&l2.dram, BASE, 1, _i == 0 ? 0 : 1, 0, &account.counters);
+    ck_assert_uint_eq(wg_dram_read(&l2.dram, BASE, 1, 0, &account.counters),
+                      (_i == 0 ? 125 : 100 + 125 + 50) + 400);
+}
+
+enum { MIB_LINES = (1 << 20) / WG_LINE_BYTES };
+
+START_TEST(a_page_that_displaces_another_from_the_tlb_takes_longer) {
+    build("tlb.page=1 tlb.entries=2 tlb.miss_latency=7 l2.partitions=1");
+    const uint64_t pages[] = {0, 1, 0, 2, 0, 1}, added[] = {0, 0, 0, 7, 0, 7};
+    for (uint64_t i = 0; i < WG_COUNT(pages); i++) {
+        ck_assert_uint_eq(load(0, BASE + pages[i] * MIB_LINES + i, 1), 600 + added[i]);
+    }
+    ck_assert_uint_eq(load(1, BASE + 3 * MIB_LINES, 1), 600);
+}
+
+/* SMs 0 and 1 lie in one GPC, and SM 2 in another. */
+START_TEST(a_gpcs_tlb_misses_take_turns) {
+    build("tlb.page=1 tlb.entries=1 tlb.miss_latency=0 tlb.gpc_misses=0.01 l2.partitions=1");
+    for (uint64_t page = 0; page < 3; page++) {
+        start_load(0, BASE + page * MIB_LINES, 1);
+        start_load(1 + (uint32_t)_i, BASE + page * MIB_LINES + 1, 1);
+    }
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, 3 << 20);
+    ck_assert_uint_eq(finish(0), (_i == 0 ? 3 : 1) * 100 + 200);
+}
+
 /* L2 has one set here, of 16 lines. */
 START_TEST(a_copy_takes_only_one_way_from_lines_that_kernels_have_used) {
     build("l2.partitions=1");
@@ -241,6 +335,16 @@ START_TEST(a_gpcs_like_reads_share_a_reply_for_a_while) {
                       rereads[_i].sectors_read);
 }
 
+START_TEST(volatile_reads_share_no_reply) {
+    build("l2.merge_window=48 l2.merge_count=4 l2.partitions=1");
+    for (uint32_t sm = 0; sm < 2; sm++) {
+        wg_l1_send(&l1s[sm], &(WgFootprint){1, 0, {BASE}, {1}},
+                   (WgRequest){.kind = WG_REQUEST_READ, .is_volatile = sm == (uint32_t)_i});
+    }
+    finish(0);
+    ck_assert_uint_eq(account.counters.counts[WG_COUNTER_L2_READ_SECTORS], _i < 2 ? 2 : 1);
+}
+
 START_TEST(the_load_store_units_queues_take_what_a_full_miss_queue_cannot) {
     build("l1.miss_queue=8 l1.in_flight=5 lsu.queue=2 lsu.common_queue=3");
     uint32_t sent = 0;
@@ -273,7 +377,8 @@ static const struct {
                  {WG_REQUEST_WRITE, 15, 0, 128}, {WG_REQUEST_WRITE, 15, 15, 184}};
 
 START_TEST(small_writes_and_reductions_take_more_of_the_link_than_their_size) {
-    build("l2.link_bandwidth=2 l2.atomic_interval=0 dram.latency=0");
+    /* Each of the 40 links moves a byte a cycle. */
+    build("l2.link_bandwidth=40 l2.atomic_interval=0 dram.latency=0");
     const WgRequest request = {.kind = crossings[_i].kind, .form.partial = crossings[_i].partial};
     for (uint32_t i = 0; i < 11; i++) {
         wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {line_at_home(1)}, {crossings[_i].sectors}},
@@ -476,6 +581,15 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, l1_fetches_sectors_and_dram_whole_bursts);
     tcase_add_test(tests, a_hit_on_data_that_is_on_its_way_waits_for_it);
     tcase_add_test(tests, a_copy_goes_home_and_a_write_stays_in_the_near_partition_too);
+    tcase_add_loop_test(tests, a_copy_outlives_only_the_writes_that_pass_through_it, 0,
+                        WG_COUNT(changes));
+    tcase_add_loop_test(tests, a_write_to_a_copy_that_is_being_filled_holds_its_slice, 0, 2);
+    tcase_add_loop_test(tests, the_oldest_dirty_line_is_written_back_early_and_stays, 0, 2);
+    tcase_add_loop_test(tests, a_write_to_a_closed_row_takes_longer_and_so_does_its_completion, 0,
+                        2);
+    tcase_add_test(tests, a_page_that_displaces_another_from_the_tlb_takes_longer);
+    tcase_add_loop_test(tests, a_gpcs_tlb_misses_take_turns, 0, 2);
+    tcase_add_loop_test(tests, volatile_reads_share_no_reply, 0, 3);
     tcase_add_test(tests, a_partial_write_joins_a_recent_one_and_is_completed_from_dram);
     tcase_add_loop_test(tests, a_pause_a_fence_or_other_stores_keep_two_writes_apart, 0,
                         WG_COUNT(rewrites));
