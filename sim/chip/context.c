@@ -58,7 +58,8 @@ WgStatus wg_context_create(WgModelDevice *device, const WgContextSetup *setup, W
     WgContext **all =
         (WgContext **)wg_grow((void *)device->contexts, device->context_count, sizeof(WgContext *));
     device->contexts = all != NULL ? all : device->contexts;
-    WgContext *context = all != NULL ? calloc(1, sizeof *context) : NULL;
+    /* Its ports are aligned beyond what calloc promises. */
+    WgContext *context = all != NULL ? wg_host_map(sizeof *context) : NULL;
     if (context == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
@@ -79,7 +80,7 @@ void wg_context_free(WgContext *context) {
     wg_run_free(&context->run);
     wg_chip_free(&context->chip);
     free(context->partition);
-    free(context);
+    wg_host_unmap(context, sizeof *context);
 }
 
 static bool has_turn(const WgContext *context) {

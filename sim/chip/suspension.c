@@ -84,7 +84,8 @@ static bool suspend(Parent *parent, uint64_t cycle) {
     WgResidentBlock *block = &sm->blocks[parent->place];
     const WgGrid *grid = block->tenant->grid;
     const size_t warp_bytes = grid->demand.rows_per_warp * sizeof(WgRow) + stack_bytes(grid);
-    parent->saved = malloc(sizeof(Saved) + grid->shared_span + grid->demand.warps * warp_bytes);
+    const size_t bytes = sizeof(Saved) + grid->shared_span + grid->demand.warps * warp_bytes;
+    parent->saved = aligned_alloc(_Alignof(Saved), wg_round_up(bytes, _Alignof(Saved)));
     if (parent->saved == NULL) {
         return false;
     }
