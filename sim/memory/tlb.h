@@ -9,7 +9,7 @@
 
 enum { WG_MOST_TLB_ENTRIES = 64 };
 
-/* Zeroed, it is empty. No address lies in page 0. */
+/* Zeroed, it is empty, so page 0 never misses. */
 typedef struct {
     uint32_t pages[WG_MOST_TLB_ENTRIES]; /* from the latest used on */
 } WgTlb;

@@ -225,6 +225,15 @@ START_TEST(a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once) {
     ck_assert_uint_eq(kernel.data[0], 1);
 }
 
+START_TEST(only_loads_short_of_the_systems_scope_share_a_reply) {
+    static const char *const code[] = {PROLOGUE "LDG.E.STRONG.GPU R8, [R2.64] | w0\n" RETURN("R8"),
+                                       PROLOGUE "LDG.E.STRONG.SYS R8, [R2.64] | w0\n" RETURN("R8")};
+    static Kernel kernel = {.threads = 4 * WG_LANES};
+    kernel.code = code[_i];
+    ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_L2_READ_SECTORS],
+                      _i == 0 ? 1 : 4);
+}
+
 START_TEST(the_network_between_sms_has_a_bandwidth) {
     static Kernel kernel = {
         .blocks = 2,
@@ -326,6 +335,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_load_after_a_fence_does_not_overtake_an_atomic_before_it, 0, 2);
     tcase_add_loop_test(tests, a_functional_run_counts_every_instruction_of_a_long_loop, 0, 2);
     tcase_add_test(tests, a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once);
+    tcase_add_loop_test(tests, only_loads_short_of_the_systems_scope_share_a_reply, 0, 2);
     tcase_add_test(tests, the_network_between_sms_has_a_bandwidth);
     tcase_add_test(tests, a_return_looks_its_target_up_as_an_indexed_constant);
     tcase_add_test(tests, a_blocks_end_keeps_the_address_unit_from_others);

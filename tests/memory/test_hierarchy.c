@@ -139,8 +139,8 @@ START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
     ck_assert_uint_eq(account.counters.counts[WG_COUNTER_DRAM_READ_BYTES], 0);
 }
 
-/* An H200's answers, for a line of which both partitions have read every sector or none has. SM 0
- * changes its first sector, and SMs 0 and 2 then read. */
+/* Which reads are far on an H200, for a line that both partitions have read or neither has. SM 0
+ * changes its first sector, and then SM 0 or 2 reads. */
 static const struct {
     bool is_shared;
     WgRequestKind kind;
