@@ -86,7 +86,7 @@ static uint32_t page_among(const Curve *strides) {
 }
 
 WgStatus wg_benchmark_tlb(WgBench *bench, WgError *error) {
-    Pages strides = {.curve = {6, {0, 2, 4, 8, 16, 32}}};
+    Pages strides = {.curve = {6, {0, 2, 4, 8, 16, 32}, {0}}};
     if (bench->machine.chip_memory < 2 * SPAN_MIB) {
         return WG_OK;
     }
@@ -135,7 +135,7 @@ static WgStatus chase_survivors(WgDevice *device, void *results, WgError *error)
 
 /* An SM's reads all pass through one partition, so only that much of L2 keeps them near. */
 WgStatus wg_benchmark_l2_capacity(WgBench *bench, WgError *error) {
-    Survivors survivors = {.read = {6, {10, 30, 45, 70, 90, 200}}};
+    Survivors survivors = {.read = {6, {10, 30, 45, 70, 90, 200}, {0}}};
     WG_TRY(wg_bench_run(bench, WG_SIZE_KERNELS, chase_survivors, &survivors, error));
     note_curve(bench, &survivors.read, "load after reading", "% of L2");
     wg_bench_note(bench, "load after writing 10 % of L2", survivors.written, "cycles");
