@@ -2,7 +2,7 @@
 #include "gpu/calibrate/benchmarks.h"
 #include "gpu/calibrate/steps.h"
 
-enum { OFFSET_WORDS = 1000, COLD_STEPS = 14, COLD_STRIDE_BYTES = 256, BUSY_WARPS = 16 };
+enum { COLD_STEPS = 14, COLD_STRIDE_BYTES = 256, BUSY_WARPS = 16 };
 enum { WARM_UP_PASS, HIT_PASS, COLD_PASS, PASSES };
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 /* Word 0 leads to itself. The cold pass's first word leads through lines that nothing else reads.
  */
 static void push_offsets(WgLaunch *launch) {
-    for (uint32_t word = 0; word < OFFSET_WORDS; word++) {
+    for (uint32_t word = 0; word < WG_OFFSET_WORDS; word++) {
         const uint32_t offset = word * (uint32_t)sizeof(uint32_t);
         const uint32_t next = (offset / COLD_STRIDE_BYTES + 1) * COLD_STRIDE_BYTES;
         wg_push_u32(launch, word < COLD_PASS ? 0 : next);
@@ -27,7 +27,7 @@ static WgStatus time_constants(WgDevice *device, void *context, WgError *error) 
     WG_TRY(wg_steps_time(device, launch, &results->hit, error));
 
     launch = wg_steps_launch("constant_spread", 1, BUSY_WARPS * WG_LANES, 2);
-    for (uint32_t word = 0; word < OFFSET_WORDS; word++) {
+    for (uint32_t word = 0; word < WG_OFFSET_WORDS; word++) {
         wg_push_u32(&launch, word * (uint32_t)sizeof(uint32_t));
     }
     WG_TRY(wg_steps_time(device, launch, &results->spread, error));

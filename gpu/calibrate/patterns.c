@@ -101,12 +101,9 @@ WgStatus wg_benchmark_l2_requests(WgBench *bench, WgError *error) {
 }
 
 static uint32_t largest_gpc(const WgTopology *topology) {
-    uint32_t sizes[WG_GPC_UNKNOWN + 1] = {0}, largest = 0;
-    for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
-        sizes[topology->gpc_of_sm[sm]]++;
-    }
+    uint32_t largest = 0;
     for (uint32_t gpc = 0; gpc < topology->gpc_count; gpc++) {
-        largest = WG_MAX(largest, sizes[gpc]);
+        largest = WG_MAX(largest, wg_gpc_size(topology, gpc));
     }
     return largest;
 }

@@ -38,12 +38,11 @@ static uint32_t knee(const Curve *curve) {
     return curve->sizes[last];
 }
 
-/* Both chases end with an argument that must be zero. */
-static WgStatus time_chase(WgDevice *device, WgLaunch launch, uint32_t steps, WgAddress output,
-                           double *each, WgError *error) {
+/* For a kernel that leaves the cycles of its `steps` at `output`. */
+static WgStatus time_each(WgDevice *device, const WgLaunch *launch, uint32_t steps,
+                          WgAddress output, double *each, WgError *error) {
     uint32_t cycles = 0;
-    wg_push_u32(&launch, 0);
-    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_launch(device, launch, error));
     WG_TRY(wg_copy_to_host(device, &cycles, output, sizeof cycles, error));
     *each = (double)cycles / steps;
     return WG_OK;
@@ -70,7 +69,8 @@ static WgStatus chase_pages(WgDevice *device, void *results, WgError *error) {
         wg_push_address(&launch, data);
         wg_push_u32(&launch, pages->page_mib != 0 ? WG_MIN(size, most) : most);
         wg_push_u32(&launch, apart * MIB);
-        WG_TRY(time_chase(device, launch, PAGE_STEPS, output, &pages->curve.cycles[i], error));
+        wg_push_u32(&launch, 0);
+        WG_TRY(time_each(device, &launch, PAGE_STEPS, output, &pages->curve.cycles[i], error));
     }
     return WG_OK;
 }
@@ -96,10 +96,10 @@ WgStatus wg_benchmark_tlb(WgBench *bench, WgError *error) {
     WG_TRY(wg_bench_run(bench, WG_SIZE_KERNELS, chase_pages, &counts, error));
     note_curve(bench, &counts.curve, "loads from", "pages");
     const char *method = "a chase through more and more pages";
-    const bool overflows = knee(&counts.curve) != 0;
-    wg_bench_set(bench, WG_FIGURE_tlb_page, overflows ? counts.page_mib : 0,
+    const uint32_t entries = knee(&counts.curve);
+    wg_bench_set(bench, WG_FIGURE_tlb_page, entries != 0 ? counts.page_mib : 0,
                  "chases with longer and longer strides");
-    wg_bench_set(bench, WG_FIGURE_tlb_entries, knee(&counts.curve), method);
+    wg_bench_set(bench, WG_FIGURE_tlb_entries, entries, method);
     wg_bench_set(bench, WG_FIGURE_tlb_miss_latency, WG_MAX(rise(&counts.curve), 0), method);
     return WG_OK;
 }
@@ -121,7 +121,8 @@ static WgStatus chase_after(WgDevice *device, uint32_t percent, bool is_write, d
     wg_push_address(&launch, data);
     wg_push_u32(&launch, (uint32_t)(bytes / ELEMENT_BYTES));
     wg_push_u32(&launch, is_write);
-    return time_chase(device, launch, L2_STEPS, output, each, error);
+    wg_push_u32(&launch, 0);
+    return time_each(device, &launch, L2_STEPS, output, each, error);
 }
 
 static WgStatus chase_survivors(WgDevice *device, void *results, WgError *error) {
@@ -146,13 +147,13 @@ WgStatus wg_benchmark_l2_capacity(WgBench *bench, WgError *error) {
     return WG_OK;
 }
 
-enum { OFFSET_WORDS = 1000, CONSTANT_LINE_BYTES = 64 };
+enum { CONSTANT_LINE_BYTES = 64 };
 
 static WgStatus chase_constants(WgDevice *device, void *results, WgError *error) {
     Curve *curve = results;
     for (uint32_t i = 0; i < curve->count; i++) {
         WgLaunch launch = wg_steps_launch("constant_chase", 1, WG_LANES, WG_STEP_ROUNDS);
-        for (uint32_t word = 0; word < OFFSET_WORDS; word++) {
+        for (uint32_t word = 0; word < WG_OFFSET_WORDS; word++) {
             const uint32_t next = word * (uint32_t)sizeof(uint32_t) + CONSTANT_LINE_BYTES;
             wg_push_u32(&launch, next % curve->sizes[i]);
         }
@@ -178,11 +179,9 @@ static WgStatus run_laps(WgDevice *device, void *results, WgError *error) {
     WG_TRY(wg_allocate(device, 2 * sizeof(uint32_t), &output, error));
     for (uint32_t i = 0; i < curve->count; i++) {
         WgLaunch launch = wg_bench_launch("code_laps", 1, WG_LANES, output, CODE_LAPS);
-        uint32_t cycles = 0;
         wg_push_u32(&launch, curve->sizes[i]);
-        WG_TRY(wg_launch(device, &launch, error));
-        WG_TRY(wg_copy_to_host(device, &cycles, output, sizeof cycles, error));
-        curve->cycles[i] = (double)cycles / (curve->sizes[i] * KIB_INSTRUCTIONS);
+        WG_TRY(time_each(device, &launch, curve->sizes[i] * KIB_INSTRUCTIONS, output,
+                         &curve->cycles[i], error));
     }
     return WG_OK;
 }

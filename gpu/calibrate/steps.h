@@ -7,6 +7,7 @@
 enum {
     WG_STEPS_PER_ROUND = 3 * 16, /* in a kernel's two loops together */
     WG_STEP_ROUNDS = 32,         /* enough for any step that stays within an SM */
+    WG_OFFSET_WORDS = 1000,      /* in the argument that the kernels of constants chase through */
 };
 
 /* Push the kernel's own arguments onto it, then time it. */

@@ -4,14 +4,6 @@
 /* The least that L1 keeps for itself beside the largest shared memory. */
 enum { LEAST_CACHE_BYTES = 2048 };
 
-static uint32_t count_sms(const WgTopology *topology, uint32_t gpc) {
-    uint32_t count = 0;
-    for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
-        count += topology->gpc_of_sm[sm] == gpc ? 1 : 0;
-    }
-    return count;
-}
-
 static WgStatus check_topology(const WgTopology *topology, WgError *error) {
     WG_REQUIRE(
         topology->sm_count > 0 && topology->sm_count <= WG_MAX_SMS &&
@@ -26,10 +18,10 @@ static WgStatus check_topology(const WgTopology *topology, WgError *error) {
                    topology->sm_count - 1);
     }
     for (uint32_t gpc = 0; gpc < topology->gpc_count; gpc++) {
-        WG_REQUIRE(count_sms(topology, gpc) > 0, error,
+        WG_REQUIRE(wg_gpc_size(topology, gpc) > 0, error,
                    "topology.gpc%u has no SMs; number the GPCs from 0 without gaps", gpc);
     }
-    const uint32_t lone = count_sms(topology, WG_GPC_UNKNOWN);
+    const uint32_t lone = wg_gpc_size(topology, WG_GPC_UNKNOWN);
     WG_REQUIRE(lone % 2 == 0, error,
                "topology.lone lists %u SMs; they come in pairs, so list an even number", lone);
     return WG_OK;

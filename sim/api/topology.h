@@ -14,4 +14,13 @@ typedef struct {
     uint8_t gpc_of_sm[WG_MAX_SMS]; /* by %smid */
 } WgTopology;
 
+/* Its SMs. Of WG_GPC_UNKNOWN, those of all lone pairs. */
+static inline uint32_t wg_gpc_size(const WgTopology *topology, uint32_t gpc) {
+    uint32_t count = 0;
+    for (uint32_t sm = 0; sm < topology->sm_count; sm++) {
+        count += topology->gpc_of_sm[sm] == gpc;
+    }
+    return count;
+}
+
 #endif

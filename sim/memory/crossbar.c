@@ -64,13 +64,13 @@ static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest 
     return WG_MAX(served, sent);
 }
 
+static uint64_t start_of_tick(const WgRequest *request) {
+    return request->cycle - request->cycle % WG_TICK_CYCLES;
+}
+
 static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
-    const WgL2Request asked = {request->line,
-                               request->place,
-                               request->sectors,
-                               port->partition,
-                               request->cycle - request->cycle % WG_TICK_CYCLES,
-                               &request->account->counters,
+    const WgL2Request asked = {request->line,   request->place,         request->sectors,
+                               port->partition, start_of_tick(request), &request->account->counters,
                                request->form};
     if (request->kind <= WG_REQUEST_READ) {
         return request->is_volatile ? read_alone(crossbar, port->gpc, &asked)
@@ -85,8 +85,8 @@ static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *re
 
 static uint64_t translate(WgCrossbar *crossbar, const WgPort *port, const WgRequest *request,
                           uint64_t served) {
-    const uint64_t turn = wg_link_book(&crossbar->translators[port->gpc],
-                                       request->cycle - request->cycle % WG_TICK_CYCLES, 1);
+    const uint64_t turn =
+        wg_link_book(&crossbar->translators[port->gpc], start_of_tick(request), 1);
     return WG_MAX(served, turn) + crossbar->l2->machine->tlb_miss_latency;
 }
 

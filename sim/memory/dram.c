@@ -34,15 +34,6 @@ uint8_t wg_dram_bursts(const WgDram *dram, uint8_t sectors) {
 /* A row holds this many of its channel's lines, which come in runs. */
 enum { ROW_LINES = 16, RUN_LINES = 4 };
 
-static bool opens_row(WgDram *dram, uint64_t line, uint32_t channel) {
-    const uint32_t channels = dram->machine->dram_channels;
-    const uint32_t row = wg_scatter((uint32_t)line / (channels * ROW_LINES) * channels + channel);
-    uint16_t *open = &dram->open_rows[row % WG_OPEN_ROWS];
-    const bool was_closed = *open != row >> 16;
-    *open = (uint16_t)(row >> 16);
-    return was_closed;
-}
-
 /* Each die has channels of its own, for the lines whose home it is. */
 static uint32_t channel_of(const WgMachine *machine, uint64_t line) {
     if (machine->chip_dies == 1) {
@@ -67,7 +58,12 @@ typedef struct {
 
 static Row open_row(WgDram *dram, uint64_t line) {
     const uint32_t channel = channel_of(dram->machine, line);
-    return (Row){channel, opens_row(dram, line, channel)};
+    const uint32_t channels = dram->machine->dram_channels;
+    const uint32_t row = wg_scatter((uint32_t)line / (channels * ROW_LINES) * channels + channel);
+    uint16_t *open = &dram->open_rows[row % WG_OPEN_ROWS];
+    const bool was_closed = *open != row >> 16;
+    *open = (uint16_t)(row >> 16);
+    return (Row){channel, was_closed};
 }
 
 static uint64_t transfer(WgDram *dram, Row row, uint8_t sectors, bool is_write, uint64_t now,

@@ -256,6 +256,27 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     return cross_link(l2, home, request, sent, WG_MAX(WG_MAX(read, served), returned));
 }
 
+static void copy_line(WgL2 *l2, uint32_t home, uint64_t line) {
+    wg_cache_receive(&l2->partitions[home].tags, line)->present = WG_WHOLE_LINE;
+    if (l2->machine->l2_partitions > 1) {
+        wg_cache_forget(&l2->partitions[1 - home].tags, line);
+    }
+}
+
+static void fill_line(WgL2 *l2, uint32_t home, uint64_t line) {
+    const bool is_shared = l2->machine->l2_partitions > 1;
+    WgCache *tags = &l2->partitions[home].tags;
+    const uint32_t set = wg_cache_set(tags, line);
+    WgEviction written_back;
+    *wg_cache_use_in(tags, set, line, &written_back) =
+        (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE, .is_shared = is_shared};
+    wg_cache_clean(tags, set, l2->dirty_ways);
+    if (is_shared) {
+        *wg_cache_use(&l2->partitions[1 - home].tags, line, &written_back) =
+            (WgCacheLine){.present = WG_WHOLE_LINE};
+    }
+}
+
 static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
     const uint64_t end = wg_divide_up(address + bytes, WG_LINE_BYTES);
     /* Lines that lie further back than this have surely been pushed out again. */
@@ -263,26 +284,13 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
     for (uint64_t number = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
          number < end; number++) {
         const uint32_t home = wg_home_among(number, l2->machine->l2_partitions);
-        WgEviction written_back;
         for (uint32_t i = 0; i < l2->machine->l2_partitions; i++) {
             wg_cache_prefetch(&l2->partitions[i].tags, number + RECEIVED_AHEAD);
         }
         if (is_fill) {
-            WgCache *tags = &l2->partitions[home].tags;
-            const uint32_t set = wg_cache_set(tags, number);
-            *wg_cache_use_in(tags, set, number, &written_back) =
-                (WgCacheLine){.present = WG_WHOLE_LINE,
-                              .dirty = WG_WHOLE_LINE,
-                              .is_shared = l2->machine->l2_partitions > 1};
-            wg_cache_clean(tags, set, l2->dirty_ways);
+            fill_line(l2, home, number);
         } else {
-            wg_cache_receive(&l2->partitions[home].tags, number)->present = WG_WHOLE_LINE;
-        }
-        if (is_fill && l2->machine->l2_partitions > 1) {
-            *wg_cache_use(&l2->partitions[1 - home].tags, number, &written_back) =
-                (WgCacheLine){.present = WG_WHOLE_LINE};
-        } else if (l2->machine->l2_partitions > 1) {
-            wg_cache_forget(&l2->partitions[1 - home].tags, number);
+            copy_line(l2, home, number);
         }
     }
 }

@@ -10,16 +10,14 @@ uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
 
 /* A lone pair is counted with the smallest GPC. */
 static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
-    uint32_t sizes[WG_MAX_GPCS] = {0}, smallest = 0;
-    for (uint32_t other = 0; other < topology->sm_count; other++) {
-        if (topology->gpc_of_sm[other] != WG_GPC_UNKNOWN) {
-            sizes[topology->gpc_of_sm[other]]++;
-        }
+    if (topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN) {
+        return topology->gpc_of_sm[sm];
     }
+    uint32_t smallest = 0;
     for (uint32_t gpc = 1; gpc < topology->gpc_count; gpc++) {
-        smallest = sizes[gpc] < sizes[smallest] ? gpc : smallest;
+        smallest = wg_gpc_size(topology, gpc) < wg_gpc_size(topology, smallest) ? gpc : smallest;
     }
-    return topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN ? topology->gpc_of_sm[sm] : smallest;
+    return smallest;
 }
 
 /* Each pair of SMs lies at a distance of its own from the slices. */
