@@ -2,8 +2,8 @@
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TEST_SOURCES := $(filter-out tests/card/%,$(wildcard tests/*/test_*.c))
 
-# These replay full-size workloads, which would take too long under the sanitizers. They run in the
-# plain build, and all others in the sanitized one.
+# These replay full-size workloads, which would take too long under the sanitizers, or look for what
+# those would hide. They run in the plain build, and all others in the sanitized one.
 FULL_TESTS := $(filter %_full.c,$(TEST_SOURCES))
 SANITIZED := $(BUILD)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -20,6 +20,9 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 # These start the real program.
 $(filter $(BUILD)/tests/cli/%,$(call programs,$(BUILD))): \
     $(call objects,$(wildcard tests/cli/support/*.c)) | $(WARPGLASS)
+
+$(filter $(BUILD)/tests/memory/%,$(call programs,$(BUILD))): \
+    $(call objects,$(wildcard tests/memory/support/*.c))
 
 .PHONY: test run-tests test-threads
 
