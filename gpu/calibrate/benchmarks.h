@@ -9,6 +9,7 @@
 #define WG_BENCHMARKS(X) \
     X(host)              \
     X(device)            \
+    X(starts)            \
     X(launch)            \
     X(dispatch)          \
     X(gaps)              \

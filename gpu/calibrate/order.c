@@ -1,4 +1,4 @@
-/* The benchmark of the order in which a first wave's blocks go to the SMs. */
+/* Benchmarks of the order and the pace in which a first wave's blocks go to the SMs. */
 #include "gpu/calibrate/benchmarks.h"
 #include "sim/api/statistics.h"
 
@@ -68,5 +68,62 @@ WgStatus wg_benchmark_dispatch(WgBench *bench, WgError *error) {
         wg_bench_set(bench, WG_FIGURE_gigathread_lone_gap, wg_quantile(gaps, LAUNCHES, 0.5),
                      method);
     }
+    return WG_OK;
+}
+
+enum { MOST_STARTS = 32 * WG_MAX_SMS, LARGER_WARPS = 4 };
+
+typedef struct {
+    uint32_t sm, cycle;
+} Start;
+
+/* The mean time from one block's start to the next on its SM. */
+static double mean_gap(const Start *starts, uint32_t count) {
+    struct {
+        uint32_t count, origin;
+        int32_t earliest, latest;
+    } sms[WG_MAX_SMS] = {0};
+    for (const Start *start = starts; start < starts + count; start++) {
+        const uint32_t sm = start->sm % WG_MAX_SMS;
+        sms[sm].origin = sms[sm].count++ == 0 ? start->cycle : sms[sm].origin;
+        sms[sm].earliest = WG_MIN(sms[sm].earliest, (int32_t)(start->cycle - sms[sm].origin));
+        sms[sm].latest = WG_MAX(sms[sm].latest, (int32_t)(start->cycle - sms[sm].origin));
+    }
+    double spans = 0, gaps = 0;
+    for (uint32_t sm = 0; sm < WG_MAX_SMS; sm++) {
+        spans += sms[sm].latest - sms[sm].earliest;
+        gaps += WG_MAX(sms[sm].count, 1) - 1;
+    }
+    return spans / gaps;
+}
+
+/* The first launch of each size only brings the code into the SMs. */
+static WgStatus time_starts(WgDevice *device, void *results, WgError *error) {
+    double *gaps = results;
+    const WgDeviceInfo *info = &device->info;
+    Start starts[MOST_STARTS];
+    WgAddress output = 0;
+    WG_TRY(wg_allocate(device, sizeof starts, &output, error));
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint32_t warps = i == 0 ? 1 : LARGER_WARPS;
+        const uint32_t resident = WG_MIN(info->max_blocks_per_sm, info->max_warps_per_sm / warps);
+        const uint32_t count = WG_MIN(resident * info->sm_count, MOST_STARTS);
+        const WgLaunch launch =
+            wg_bench_launch("note_start", count, warps * WG_LANES, output, STAY_NS);
+        WG_TRY(wg_launch(device, &launch, error));
+        WG_TRY(wg_launch(device, &launch, error));
+        WG_TRY(wg_copy_to_host(device, starts, output, count * sizeof *starts, error));
+        gaps[i] = mean_gap(starts, count);
+    }
+    return WG_OK;
+}
+
+WgStatus wg_benchmark_starts(WgBench *bench, WgError *error) {
+    double gaps[2];
+    WG_TRY(wg_bench_run(bench, WG_SIZE_KERNELS, time_starts, gaps, error));
+    const double each_warp = (gaps[1] - gaps[0]) / (LARGER_WARPS - 1);
+    const char *const method = "first waves of blocks of 1 and 4 warps";
+    wg_bench_set(bench, WG_FIGURE_sm_block_start_interval, gaps[0] - each_warp, method);
+    wg_bench_set(bench, WG_FIGURE_sm_warp_start_interval, each_warp, method);
     return WG_OK;
 }

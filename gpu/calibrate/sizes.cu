@@ -1,4 +1,4 @@
-// Kernels that show how much a cache holds, and one that shows where blocks start.
+// Kernels that show how much a cache holds, and ones that show where and when blocks start.
 
 constexpr unsigned LINK_BYTES = 5 * 128; // an odd number of lines falls evenly on slices
 
@@ -49,6 +49,17 @@ extern "C" __global__ void chase_after(unsigned *cycles, unsigned steps, uint4 *
 extern "C" __global__ void note_sm(unsigned *sms, unsigned nanoseconds) {
     asm("mov.u32 %0, %%smid;" : "=r"(sms[blockIdx.x]));
     __nanosleep(nanoseconds);
+}
+
+// The same, with its SM's clock beside the SM.
+extern "C" __global__ void note_start(uint2 *starts, unsigned nanoseconds) {
+    unsigned cycle, sm;
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(cycle));
+    __nanosleep(nanoseconds);
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
+    if (threadIdx.x == 0) {
+        starts[blockIdx.x] = make_uint2(sm, cycle);
+    }
 }
 
 // A loop of `kib` KiB of code, in stretches of 8. Each is a little short, so that the loop's own

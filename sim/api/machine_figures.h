@@ -105,6 +105,7 @@
     WHOLE(sm, max_blocks, "blocks", 1, 32, "Resident blocks") \
     WHOLE(sm, max_block_threads, "threads", 32, 1024, "The largest block") \
     WHOLE(sm, barriers, "barriers", 1, 1024, "Block barriers that the resident blocks share") \
+    WHOLE(sm, block_start_interval, "cycles", 0, 1000, "Between the starts of two blocks, beyond those of their warps") \
     WHOLE(sm, warp_start_interval, "cycles", 0, 1000, "Between the starts of two warps") \
     WHOLE(sm, warp_upkeep, "turns", 0, 1000, "The address unit's work on starting and retiring a warp") \
     WHOLE(sm, barrier_latency, "cycles", 1, 1000000, "From the last arrival at a block barrier to its release") \

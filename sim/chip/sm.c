@@ -204,7 +204,8 @@ uint32_t wg_sm_start_block(WgSm *sm, WgTenant *tenant, WgDim3 index, uint32_t cl
         sm->blocks[allotment.place].observed =
             sm->observer->ops->start_block(tenant->grid->observed, index, rank);
     }
-    sm->next_warp_start += (uint64_t)warps * sm->machine->sm_warp_start_interval;
+    sm->next_warp_start += sm->machine->sm_block_start_interval +
+                           (uint64_t)warps * sm->machine->sm_warp_start_interval;
     sm->starting[sm->starting_count++] = (uint8_t)allotment.place;
     sm->next_issue = sm->is_timed ? sm->next_issue : 0;
     return allotment.place;

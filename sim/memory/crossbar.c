@@ -61,6 +61,7 @@ static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest 
     const uint64_t taken = WG_MAX(WG_MAX(served - WG_MIN(served, way), sent), request->cycle);
     port->writes_taken = WG_MAX(port->writes_taken, taken);
     request->account->writes_taken = WG_MAX(request->account->writes_taken, taken);
+    port->last_write_taken = request->kind == WG_REQUEST_WRITE ? taken : port->last_write_taken;
     return WG_MAX(served, sent);
 }
 
@@ -73,8 +74,9 @@ static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *re
                                port->partition, start_of_tick(request), &request->account->counters,
                                request->form};
     if (request->kind <= WG_REQUEST_READ) {
-        return request->is_volatile ? read_alone(crossbar, port->gpc, &asked)
-                                    : read_for_gpc(crossbar, port->gpc, &asked);
+        const uint64_t read = request->is_volatile ? read_alone(crossbar, port->gpc, &asked)
+                                                   : read_for_gpc(crossbar, port->gpc, &asked);
+        return WG_MAX(read, port->last_write_taken);
     }
     if (request->kind == WG_REQUEST_PREFETCH) {
         wg_l2_read(crossbar->l2, &asked);

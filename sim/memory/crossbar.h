@@ -1,7 +1,8 @@
 /* The crossbar: carries each L1's requests to L2, and works out when they are answered.
  *
  * Each GPC has a bandwidth in each direction. Requests are served in the order of their ticks, and
- * within one in that of their SMs. */
+ * within one in that of their SMs. A read cannot overtake its own SM's writes, however long they
+ * wait, but passes those of others. */
 #ifndef WG_MEMORY_CROSSBAR_H
 #define WG_MEMORY_CROSSBAR_H
 

@@ -27,6 +27,7 @@ typedef struct {
     uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
     /* When L2 has all the writes so far, less the way to the far partition: a fence goes it too. */
     uint64_t writes_taken;
+    uint64_t last_write_taken; /* the same for the latest alone, which later reads follow */
     WgFenceRound fence;
     uint32_t page_shift; /* from a line to its page */
     WgTlb tlb;

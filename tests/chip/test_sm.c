@@ -109,18 +109,27 @@ START_TEST(a_return_looks_its_target_up_as_an_indexed_constant) {
     ck_assert_uint_eq(kernel.data[0], 1 + 7 + 28);
 }
 
+#define APART "sm.block_start_interval=0 sm.warp_start_interval=500 constant.interval=2"
+
 /* The second block's constant load comes just after the first has ended. */
 START_TEST(a_blocks_end_keeps_the_address_unit_from_others) {
     static Kernel kernel = {.blocks = 2 * 132};
     uint64_t cycles[2];
     for (uint32_t i = 0; i < 2; i++) {
-        kernel.settings = i == 0
-                              ? "sm.warp_upkeep=0 sm.warp_start_interval=500 constant.interval=2"
-                              : "sm.warp_upkeep=400 sm.warp_start_interval=500 constant.interval=2";
+        kernel.settings = i == 0 ? "sm.warp_upkeep=0 " APART : "sm.warp_upkeep=400 " APART;
         kernel.code = "S2R R0, SR_CTAID.X | w0\nEXIT | m0\n";
         cycles[i] = must_run(&kernel)->counters.stall_cycles[WG_STALL_SHORT_SCOREBOARD];
     }
     ck_assert_uint_eq(cycles[1] - cycles[0], 132 * (25 + 400 * 2 - 500));
+}
+
+/* Each SM takes three blocks of two warps, and the last warp to start is the last to end. */
+START_TEST(an_sm_starts_one_block_at_a_time) {
+    static Kernel kernel = {.code = "EXIT\n", .blocks = 3 * 132, .threads = 64};
+    kernel.settings = "sm.block_start_interval=400 sm.warp_start_interval=10";
+    const uint64_t cycles = must_run(&kernel)->cycles;
+    kernel.settings = "sm.block_start_interval=900 sm.warp_start_interval=10";
+    ck_assert_uint_eq(must_run(&kernel)->cycles - cycles, 2 * 500);
 }
 
 /* Warps 0 and 4 share a sub-core, and the second comes a cycle later. */
@@ -340,6 +349,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_return_looks_its_target_up_as_an_indexed_constant);
     tcase_add_test(tests, a_blocks_end_keeps_the_address_unit_from_others);
     tcase_add_loop_test(tests, l1_looks_up_one_line_a_cycle_in_each_bank_of_tags, 0, 2);
+    tcase_add_test(tests, an_sm_starts_one_block_at_a_time);
     tcase_add_test(tests, a_sub_core_rejoins_one_warp_at_a_time);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);

@@ -87,6 +87,20 @@ START_TEST(a_fence_waits_for_earlier_writes_and_atomics_take_turns) {
     ck_assert_uint_eq(finish(now), 10 * 32 * 3 + 500);
 }
 
+/* SM 0's writes take a slow way out of its GPC. Its own read waits for them, and SM 1's does not.
+ */
+START_TEST(a_read_follows_its_own_sms_writes) {
+    enum { WRITES = 11, EACH = 64 };
+    build("crossbar.gpc_write_bandwidth=2 l2.partitions=1 dram.latency=0");
+    for (uint32_t i = 1; i <= WRITES; i++) {
+        wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {BASE + i}, {WG_WHOLE_LINE}},
+                   (WgRequest){.kind = WG_REQUEST_WRITE, .ticket = WG_NO_TICKET});
+    }
+    start_load((uint32_t)_i, BASE, 1);
+    finish(0);
+    ck_assert_uint_eq(answered_at, 200 + (_i == 0 ? (WRITES - 1) * EACH : 0));
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_page_that_displaces_another_from_the_tlb_takes_longer);
     tcase_add_loop_test(tests, a_gpcs_tlb_misses_take_turns, 0, 2);
@@ -94,5 +108,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, volatile_reads_share_no_reply, 0, 3);
     tcase_add_test(tests, pairs_of_sms_lie_at_different_distances);
     tcase_add_test(tests, slices_lie_at_different_distances);
+    tcase_add_loop_test(tests, a_read_follows_its_own_sms_writes, 0, 2);
     tcase_add_test(tests, a_fence_waits_for_earlier_writes_and_atomics_take_turns);
 }
