@@ -108,8 +108,9 @@ static WgStatus time_starts(WgDevice *device, void *results, WgError *error) {
         const uint32_t warps = i == 0 ? 1 : LARGER_WARPS;
         const uint32_t resident = WG_MIN(info->max_blocks_per_sm, info->max_warps_per_sm / warps);
         const uint32_t count = WG_MIN(resident * info->sm_count, MOST_STARTS);
-        const WgLaunch launch =
-            wg_bench_launch("note_start", count, warps * WG_LANES, output, STAY_NS);
+        WgLaunch launch = {
+            .kernel = "note_start", .grid = {count, 1, 1}, .block = {warps * WG_LANES, 1, 1}};
+        wg_push_address(&launch, output);
         WG_TRY(wg_launch(device, &launch, error));
         WG_TRY(wg_launch(device, &launch, error));
         WG_TRY(wg_copy_to_host(device, starts, output, count * sizeof *starts, error));

@@ -51,11 +51,12 @@ extern "C" __global__ void note_sm(unsigned *sms, unsigned nanoseconds) {
     __nanosleep(nanoseconds);
 }
 
-// The same, with its SM's clock beside the SM.
-extern "C" __global__ void note_start(uint2 *starts, unsigned nanoseconds) {
+// The same, with its SM's clock beside the SM. It loads no parameter until it has slept, since
+// constant loads hold up the starts of later warps.
+extern "C" __global__ void note_start(uint2 *starts) {
     unsigned cycle, sm;
     asm volatile("mov.u32 %0, %%clock;" : "=r"(cycle));
-    __nanosleep(nanoseconds);
+    __nanosleep(20000);
     asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
     if (threadIdx.x == 0) {
         starts[blockIdx.x] = make_uint2(sm, cycle);
