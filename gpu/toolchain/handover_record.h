@@ -1,7 +1,7 @@
 /* The record that the drop-in runtime leaves in a request's folder.
  *
- * The spans of its blocks and warps lie beside it, as they do in memory. As rows of a table they
- * would take longer to write and read back than a short kernel takes to run. */
+ * It lies there as it does in memory, so only the same build can read it. As a database it would
+ * take longer to write and read back than a short kernel takes to run. */
 #ifndef WG_TOOLCHAIN_HANDOVER_RECORD_H
 #define WG_TOOLCHAIN_HANDOVER_RECORD_H
 

@@ -23,6 +23,9 @@ static bool is_named(uint32_t entry, const char *name) {
         return strcasecmp(name, known) == 0;
     }
     const WgFigure *figure = &wg_figures[entry];
+    if (tolower((unsigned char)name[0]) != figure->section[0]) {
+        return false;
+    }
     const size_t length = strlen(figure->section);
     return strncasecmp(name, figure->section, length) == 0 && name[length] == '.' &&
            strcasecmp(name + length + 1, figure->key) == 0;

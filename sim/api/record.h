@@ -86,6 +86,7 @@ typedef struct {
     char *machine; /* the model's whole machine file; NULL on a real GPU */
     double simulation_seconds;
 
+    /* From here on, all is of its lists. */
     size_t kernel_count, activity_count;
     uint64_t reserved_warps; /* by wg_record_reserve_placement; not stored */
     WgKernelRecord *kernels; /* in launch order */

@@ -189,6 +189,29 @@ void wg_table_put(WgDatabase *database, const void *row) {
     sqlite3_reset(statement);
 }
 
+static bool is_choice(const WgColumn *column, uint32_t value) {
+    uint32_t count = 0;
+    while (column->choices[count] != NULL) {
+        count++;
+    }
+    return value < count;
+}
+
+bool wg_table_vet(const WgTable *table, void *row) {
+    bool is_sound = true;
+    for (const WgColumn *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        void *member = (char *)row + column->offset;
+        if (column->type == WG_COLUMN_TEXT) {
+            ((char *)member)[column->size - 1] = '\0';
+            wg_make_printable(member);
+        }
+        is_sound &= column->type == WG_COLUMN_ENUM ? is_choice(column, *(uint32_t *)member)
+                                                   : is_storable(column, member);
+    }
+    return is_sound;
+}
+
 void wg_table_select(WgDatabase *database, const WgTable *table) {
     sqlite3_str *select = sqlite3_str_new(NULL);
     sqlite3_str_appendf(select, "SELECT %s", table->key);

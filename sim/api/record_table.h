@@ -58,6 +58,10 @@ void wg_database_out_of_memory(WgDatabase *database);
 void wg_table_create(WgDatabase *database, const WgTable *table);
 void wg_table_put(WgDatabase *database, const void *row);
 
+/* For a row that has not come through a database: makes its texts fit to print, and says whether a
+ * database could hold the rest. It follows no pointer. */
+bool wg_table_vet(const WgTable *table, void *row);
+
 void wg_table_select(WgDatabase *database, const WgTable *table);
 /* Steps to the next row; false past the last. */
 bool wg_table_next(WgDatabase *database);

@@ -168,14 +168,17 @@ START_TEST(a_missing_key_is_named) {
 END_TEST
 
 START_TEST(a_few_figures_may_be_left_out_and_are_then_estimates) {
-    static const char *const keys[] = {
-        "warp_upkeep =", "rejoin_latency =", "uniform_latency =", "line_share =", "dirty_share =",
-        "page =",        "entries =",        "miss_latency = 9 ", "gpc_misses ="};
+    static const char *const keys[] = {"warp_upkeep =",     "rejoin_latency =",
+                                       "uniform_latency =", "line_share =",
+                                       "dirty_share =",     "page =",
+                                       "entries =",         "miss_latency = 9 ",
+                                       "gpc_misses =",      "block_start_interval ="};
     replace_line(keys[_i], "");
     ASSERT_OK(wg_machine_parse(&reread, text, "mine.ini", &error));
     ck_assert(reread.sm_warp_upkeep == 3 && reread.sm_rejoin_latency == 8 &&
               reread.sm_uniform_latency == 10);
     ck_assert(reread.tlb_page == 16 && reread.tlb_entries == 16 && reread.tlb_miss_latency == 9);
+    ck_assert_uint_eq(reread.sm_block_start_interval, machine.sm_block_start_interval);
     ck_assert_double_eq(reread.tlb_gpc_misses, machine.tlb_gpc_misses);
     ck_assert_double_eq(reread.l2_dirty_share, machine.l2_dirty_share);
     ck_assert_double_eq(reread.l2_line_share, machine.l2_line_share);
@@ -248,7 +251,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_size_may_be_in_any_binary_unit);
     tcase_add_loop_test(tests, a_bad_line_gets_file_line_and_cause, 0, WG_COUNT(bad_lines));
     tcase_add_test(tests, a_missing_key_is_named);
-    tcase_add_loop_test(tests, a_few_figures_may_be_left_out_and_are_then_estimates, 0, 9);
+    tcase_add_loop_test(tests, a_few_figures_may_be_left_out_and_are_then_estimates, 0, 10);
     tcase_add_test(tests, an_override_sets_value_and_source);
     tcase_add_test(tests, a_bad_override_changes_nothing);
     tcase_add_test(tests, a_topology_override_moves_and_drops_sms);
