@@ -17,6 +17,15 @@ static inline void wg_prefetch(const void *bytes, size_t size) {
     __asm__ volatile("");
 }
 
+/* The same for what is not needed yet, and so is to stay out of the smallest cache. */
+static inline void wg_approach(const void *bytes, size_t size) {
+#pragma GCC unroll 16
+    for (size_t at = 0; at < size; at += WG_HOST_LINE_BYTES) {
+        __builtin_prefetch((const uint8_t *)bytes + at, 0, 2);
+    }
+    __asm__ volatile("");
+}
+
 /* The cores that this process may use, within its affinity and its container's quota. */
 uint32_t wg_host_cores(void);
 

@@ -100,11 +100,11 @@ static uint64_t piece_bytes(const Transfer *transfer) {
 }
 
 /* The first item leaves the lines in L2, and the others move the bytes. */
-static void move_part(const void *context, uint32_t item, uint32_t hand) {
+static void move_part(const void *context, WgPiece piece) {
+    const uint32_t item = piece.item;
     const Move *move = context;
     const Transfer *transfer = move->transfer;
     const WgBoxCopy *rows = &transfer->rows;
-    (void)hand;
     if (item == 0) {
         if (transfer->receiver != NULL && move->is_timed) {
             wg_chip_expect_transfer(&transfer->receiver->chip, transfer->to_span);

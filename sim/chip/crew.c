@@ -14,6 +14,9 @@
 /* Waking a thread takes long, so it stays awake for this long between chores. */
 #define AWAKE_SECONDS 1e-3
 
+/* A hand claims none of its last few items early, so that any other can still take them. */
+enum { LEFT_TO_OTHERS = 9 };
+
 typedef struct {
     WgCrew *crew;
     uint32_t number;
@@ -63,16 +66,9 @@ static void await_signal(Signal *signal, uint64_t seen) {
     }
 }
 
-static bool take_item(WgCrew *crew, uint32_t item, uint32_t hand) {
+static bool claim(WgCrew *crew, uint32_t item) {
     _Atomic bool *is_offered = &crew->items[item].is_offered;
-    if (!*is_offered || !atomic_exchange(is_offered, false)) {
-        return false;
-    }
-    crew->chore->work(crew->chore->context, item, hand);
-    if (--crew->unfinished_count == 0) {
-        raise_signal(&crew->ends);
-    }
-    return true;
+    return *is_offered && atomic_exchange(is_offered, false);
 }
 
 /* Takes its own items from the front, and then others' from the back. Returns how many. */
@@ -81,8 +77,19 @@ static uint32_t take_items(WgCrew *crew, uint32_t hand) {
     const uint32_t first = hand * count / crew->hand_count;
     const uint32_t own = (hand + 1) * count / crew->hand_count - first;
     uint32_t taken = 0;
+    bool is_claimed = false;
     for (uint32_t i = 0; i < count; i++) {
-        taken += take_item(crew, (first + (i < own ? i : count - 1 - (i - own))) % count, hand);
+        const uint32_t item = (first + (i < own ? i : count - 1 - (i - own))) % count;
+        const bool was_next = is_claimed;
+        if (was_next || claim(crew, item)) {
+            is_claimed = i + LEFT_TO_OTHERS < own && claim(crew, item + 1);
+            crew->chore->work(crew->chore->context,
+                              (WgPiece){item, hand, is_claimed ? item + 1 : WG_NO_ITEM, was_next});
+            taken++;
+            if (--crew->unfinished_count == 0) {
+                raise_signal(&crew->ends);
+            }
+        }
     }
     return taken;
 }
@@ -175,7 +182,8 @@ void wg_crew_do(WgCrew *crew, const WgChore *chore, bool *was_long) {
             done += share_out(crew, chore, items + done, count - done);
             break;
         }
-        chore->work(chore->context, items[done], 0);
+        const uint32_t next = done + 1 < count ? items[done + 1] : WG_NO_ITEM;
+        chore->work(chore->context, (WgPiece){items[done], 0, next, done > 0});
     }
     if (!is_alone) {
         *was_long = (wg_wall_seconds() - start) * count > LONG_SECONDS * WG_MAX(done, 1);

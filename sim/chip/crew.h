@@ -13,9 +13,17 @@ enum { WG_MOST_HANDS = 64, WG_MOST_ITEMS = WG_MAX_SMS };
 
 typedef struct WgCrew WgCrew;
 
+enum { WG_NO_ITEM = WG_MOST_ITEMS };
+
+typedef struct {
+    uint32_t item, hand;
+    uint32_t next; /* the item that this hand will do next, and may read now; or WG_NO_ITEM */
+    bool was_next; /* of its previous piece */
+} WgPiece;
+
 typedef struct {
     bool (*is_needed)(const void *context, uint32_t item); /* NULL if every item is */
-    void (*work)(const void *context, uint32_t item, uint32_t hand);
+    void (*work)(const void *context, WgPiece piece);
     const void *context;
     uint32_t item_count;
 } WgChore;

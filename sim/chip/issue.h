@@ -19,6 +19,7 @@ typedef struct {
     WgBankMemo memo;
     _Alignas(WG_HOST_LINE_BYTES) uint8_t lines[WG_SEATS];
     uint64_t epoch_end;
+    WgWarmUp *next;
 } Shift;
 
 WG_INLINE void charge_delay(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint32_t seat,
@@ -238,16 +239,20 @@ WG_WIDE_INLINE uint64_t run_window(WgSm *sm, Shift *shift, uint64_t first, uint6
         }
         shift->run.cycle = window + tick;
         run_cycle(sm, shift, candidates, is_watched);
+        if (shift->next->sm != NULL) {
+            wg_warm_up_step(shift->next);
+        }
     }
     return tick < WG_LATER ? readiness->window + tick : wg_readiness_next_cycle(readiness);
 }
 
-WG_WIDE_INLINE void run_cycles(WgSm *sm, uint64_t until, uint64_t epoch_end, bool is_watched) {
+WG_WIDE_INLINE void run_cycles(WgSm *sm, uint64_t until, uint64_t epoch_end, WgWarmUp *next,
+                               bool is_watched) {
     Shift shift;
     WgReadiness *readiness = &sm->readiness;
-    wg_warm_up(sm, until);
     shift.run.trap = WG_TRAP_NONE;
     shift.epoch_end = epoch_end;
+    shift.next = next;
     wg_bank_memo_clear(&shift.memo);
     wg_list_lines(shift.lines, &sm->schedulers);
     for (uint64_t now = wg_sm_next_cycle(sm); now < until && sm->fault.status == WG_OK;
@@ -267,11 +272,11 @@ WG_WIDE_INLINE void run_cycles(WgSm *sm, uint64_t until, uint64_t epoch_end, boo
     }
 }
 
-WG_WIDE static void run_timed(WgSm *sm, uint64_t until, uint64_t epoch_end) {
+WG_WIDE static void run_timed(WgSm *sm, uint64_t until, uint64_t epoch_end, WgWarmUp *next) {
     if (sm->watch != NULL) {
-        run_cycles(sm, until, epoch_end, true);
+        run_cycles(sm, until, epoch_end, next, true);
     } else {
-        run_cycles(sm, until, epoch_end, false);
+        run_cycles(sm, until, epoch_end, next, false);
     }
 }
 

@@ -102,11 +102,13 @@ typedef struct {
 } WgFault;
 
 typedef struct WgWatch WgWatch;
+typedef struct WgWarmUp WgWarmUp;
 
 /* An SM's loops, as compiled for one width of the host's vectors. */
 typedef struct {
-    /* Runs the cycles before `until`, which is no later than the end of the epoch. */
-    void (*run)(WgSm *sm, uint64_t until, uint64_t epoch_end);
+    /* Runs the cycles before `until`, which is no later than the end of the epoch, and steps
+     * through another SM's warm-up meanwhile. */
+    void (*run)(WgSm *sm, uint64_t until, uint64_t epoch_end, WgWarmUp *next);
     /* Runs each warp that can run for up to `instructions`, ignoring time. They are cold if the
      * host's cache is unlikely to hold them. */
     void (*run_untimed)(WgSm *sm, uint32_t instructions, bool is_cold);

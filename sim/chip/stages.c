@@ -38,19 +38,30 @@ static uint32_t list_tenants(const WgSm *sm, WgTenant *tenants[WG_MAX_SM_BLOCKS]
     return count;
 }
 
-static void run_sm(const void *context, uint32_t id, uint32_t hand) {
+static void run_timed(const Stage *stage, WgSm *sm, WgPiece piece) {
+    if (!piece.was_next) {
+        wg_warm_up_finish(&(WgWarmUp){.sm = sm, .until = stage->until});
+    }
+    WgWarmUp next = {.sm = piece.next != WG_NO_ITEM ? &stage->chip->sms[piece.next] : NULL,
+                     .until = stage->until};
+    stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run), &next);
+    wg_warm_up_finish(&next);
+}
+
+static void run_sm(const void *context, WgPiece piece) {
     const Stage *stage = context;
-    WgSm *sm = &stage->chip->sms[id];
+    WgSm *sm = &stage->chip->sms[piece.item];
     WgTenant *tenants[WG_MAX_SM_BLOCKS];
     const uint32_t count = list_tenants(sm, tenants);
     for (uint32_t i = 0; i < count; i++) {
-        tenants[i]->tallies = wg_profiler_page(&tenants[i]->dispatch->profiler, hand);
+        tenants[i]->tallies = wg_profiler_page(&tenants[i]->dispatch->profiler, piece.hand);
     }
     if (stage->run->is_timed) {
-        stage->chip->loops->run(sm, stage->until, wg_run_epoch_end(stage->run));
+        run_timed(stage, sm, piece);
     } else {
         wg_run_round(sm, stage->chip->loops,
-                     stage->chip->benches + hand * wg_sm_warp_bytes(sm->machine), WG_UNTIMED_ROUND);
+                     stage->chip->benches + piece.hand * wg_sm_warp_bytes(sm->machine),
+                     WG_UNTIMED_ROUND);
     }
     for (uint32_t i = 0; i < count; i++) {
         wg_work_unpack(&tenants[i]->work, &tenants[i]->account.counters);
@@ -61,10 +72,10 @@ void wg_run_sms(WgRun *run, uint64_t until) {
     share_sms(run, WG_STAGE_ISSUE, until, (WgChore){.is_needed = has_work, .work = run_sm});
 }
 
-static void finish_sm(const void *context, uint32_t id, uint32_t hand) {
+static void finish_sm(const void *context, WgPiece piece) {
     const Stage *stage = context;
-    run_sm(context, id, hand);
-    wg_crossbar_release(&stage->chip->crossbar, id, stage->until);
+    run_sm(context, piece);
+    wg_crossbar_release(&stage->chip->crossbar, piece.item, stage->until);
 }
 
 void wg_run_finish_sms(WgRun *run) {
@@ -74,11 +85,10 @@ void wg_run_finish_sms(WgRun *run) {
 
 enum { SENDING, DELIVERING, EXCHANGE_PARTS };
 
-static void exchange(const void *context, uint32_t part, uint32_t hand) {
+static void exchange(const void *context, WgPiece piece) {
     const Stage *stage = context;
     WgChip *chip = stage->chip;
-    (void)hand;
-    if (part == SENDING) {
+    if (piece.item == SENDING) {
         wg_crossbar_send(&chip->crossbar, stage->until);
     } else {
         wg_deliver_mail(chip, chip->clusters, chip->cycle, stage->until);
@@ -100,20 +110,25 @@ void wg_run_exchange(WgRun *run) {
         return;
     }
     if (has_mail) {
-        exchange(&stage, DELIVERING, 0);
+        exchange(&stage, (WgPiece){.item = DELIVERING});
     }
-    exchange(&stage, SENDING, 0);
+    exchange(&stage, (WgPiece){.item = SENDING});
 }
 
 static bool has_sent(const void *context, uint32_t id) {
     return ((const Stage *)context)->chip->crossbar.ports[id].sent_count > 0;
 }
 
-static void answer_sm(const void *context, uint32_t id, uint32_t hand) {
+static void answer_sm(const void *context, WgPiece piece) {
     const Stage *stage = context;
-    (void)hand;
-    wg_warm_up_for_answers(&stage->chip->sms[id], stage->chip->crossbar.ports[id].sent_count);
-    wg_crossbar_answer(&stage->chip->crossbar, id, stage->until);
+    WgChip *chip = stage->chip;
+    if (!piece.was_next) {
+        wg_warm_up_for_answers(&chip->sms[piece.item], chip->crossbar.ports[piece.item].sent_count);
+    }
+    if (piece.next != WG_NO_ITEM) {
+        wg_warm_up_for_answers(&chip->sms[piece.next], chip->crossbar.ports[piece.next].sent_count);
+    }
+    wg_crossbar_answer(&chip->crossbar, piece.item, stage->until);
 }
 
 void wg_run_answer(WgRun *run) {
@@ -125,9 +140,8 @@ static bool has_new_blocks(const void *context, uint32_t id) {
     return ((const Stage *)context)->chip->sms[id].starting_count > 0;
 }
 
-static void start_warps(const void *context, uint32_t id, uint32_t hand) {
-    (void)hand;
-    wg_sm_start_warps(&((const Stage *)context)->chip->sms[id]);
+static void start_warps(const void *context, WgPiece piece) {
+    wg_sm_start_warps(&((const Stage *)context)->chip->sms[piece.item]);
 }
 
 void wg_run_start_warps(WgRun *run) {

@@ -5,6 +5,8 @@
 /* Of more than this, an epoch is unlikely to touch most. */
 enum { MOST_SHARED_BYTES = 4096 };
 
+enum { WARPS_A_STEP = 2, STEPS_TO_ARRIVE = 2 };
+
 static uint64_t slots_in(uint64_t seats) {
     uint64_t slots = 0;
     WG_FOR_BITS_IN(seat, seats) {
@@ -13,59 +15,94 @@ static uint64_t slots_in(uint64_t seats) {
     return slots;
 }
 
-static void prefetch_units(const WgSm *sm) {
-    wg_prefetch(&sm->readiness, sizeof sm->readiness);
-    wg_prefetch(&sm->schedulers, sizeof sm->schedulers);
+static void approach_units(const WgSm *sm) {
+    wg_approach(sm, offsetof(WgSm, allocator));
+    wg_approach(&sm->readiness, sizeof sm->readiness);
+    wg_approach(&sm->schedulers, sizeof sm->schedulers);
     for (uint32_t index = 0; index < WG_SUBCORES; index++) {
-        wg_prefetch(&sm->register_files[index], 1);
-        wg_prefetch(&sm->lsu.queues[index], 2 * WG_HOST_LINE_BYTES);
+        wg_approach(&sm->register_files[index], 1);
+        wg_approach(&sm->lsu.queues[index], 2 * WG_HOST_LINE_BYTES);
     }
-    wg_prefetch(&sm->lsu.common, 3 * WG_HOST_LINE_BYTES);
-    wg_prefetch(&sm->lsu, 1);
-    wg_prefetch(&sm->l1, offsetof(WgL1, writes.lines));
+    wg_approach(&sm->lsu.common, 3 * WG_HOST_LINE_BYTES);
+    wg_approach(&sm->lsu, 1);
+    wg_approach(&sm->l1, offsetof(WgL1, writes.lines));
 }
 
-/* Returns the slots of its warps that wait at the usual barrier. */
-static uint64_t prefetch_block(const WgResidentBlock *block) {
-    wg_prefetch(&block->tenant->account, sizeof block->tenant->account);
+static uint32_t take_slot(uint64_t *slots) {
+    const uint32_t slot = (uint32_t)__builtin_ctzll(*slots);
+    *slots &= *slots - 1;
+    return slot;
+}
+
+static void approach_warp(const WgResidentWarp *warp) {
+    wg_approach(warp->boards.unanswered, offsetof(WgResidentWarp, state.uniforms[16]) -
+                                             offsetof(WgResidentWarp, boards.unanswered));
+}
+
+static void approach_registers(WgWarmUp *warm_up, uint32_t slot) {
+    const WgResidentWarp *warp = &warm_up->sm->warps[slot];
+    const WgInstruction *next = &warp->code[warp->state.pc];
+    WG_FOR_BITS_IN(row, next->coming_rows) {
+        wg_approach(warp->state.registers[row], sizeof(WgRow));
+    }
+    wg_approach(&warm_up->sm->blocks[warp->block], offsetof(WgResidentBlock, barriers) + 1);
+    if (warp->state.pc == 0) {
+        wg_approach(&warp->place, sizeof warp->place);
+    }
+    warm_up->places |= 1U << warp->block;
+    warm_up->accessing |= (uint64_t)(next->shortcut >= WG_SHORTCUT_GLOBAL_LOAD) << slot;
+}
+
+/* With its warps that wait at the usual barrier. */
+static void approach_block(const WgSm *sm, const WgResidentBlock *block) {
+    wg_approach(&block->tenant->account, sizeof block->tenant->account);
     if (block->shared_span <= MOST_SHARED_BYTES) {
-        wg_prefetch(block->shared, block->shared_span);
+        wg_approach(block->shared, block->shared_span);
     }
-    return block->barriers.barriers[0].waiting;
+    WG_FOR_BITS_IN(slot, block->barriers.barriers[0].waiting) {
+        approach_warp(&sm->warps[slot]);
+    }
 }
 
-void wg_warm_up(const WgSm *sm, uint64_t until) {
-    prefetch_units(sm);
-    const uint64_t due = slots_in(wg_seats_ready_before(&sm->readiness, until));
-    WG_FOR_BITS_IN(slot, due) {
-        wg_prefetch(sm->warps[slot].boards.unanswered, 1);
-        wg_prefetch_warp(&sm->warps[slot]);
-    }
-    uint32_t places = 0;
-    uint64_t accessing = 0;
-    WG_FOR_BITS_IN(slot, due) {
-        const WgResidentWarp *warp = &sm->warps[slot];
-        const uint32_t line = wg_fetch_line(warp->tenant->code_hash, warp->state.pc) + 1;
-        places |= 1U << warp->block;
-        wg_prefetch_coming_rows(warp);
-        wg_prefetch(&sm->fetch.near[wg_fetch_place(sm->machine, line)], 1);
-        if (warp->code[warp->state.pc].shortcut >= WG_SHORTCUT_GLOBAL_LOAD) {
-            accessing |= UINT64_C(1) << slot;
+static void approach_contents(WgWarmUp *warm_up) {
+    const WgSm *sm = warm_up->sm;
+    if (warm_up->unread != 0) {
+        for (uint32_t i = 0; i < WARPS_A_STEP && warm_up->unread != 0; i++) {
+            approach_registers(warm_up, take_slot(&warm_up->unread));
         }
-        if (warp->state.pc == 0) {
-            wg_prefetch(&warp->place, sizeof warp->place);
+    } else if (warm_up->places != 0) {
+        approach_block(sm, &sm->blocks[__builtin_ctz(warm_up->places)]);
+        warm_up->places &= warm_up->places - 1;
+    } else if (warm_up->accessing != 0) {
+        for (uint32_t i = 0; i < 2 * WARPS_A_STEP && warm_up->accessing != 0; i++) {
+            const WgResidentWarp *warp = &sm->warps[take_slot(&warm_up->accessing)];
+            wg_warm_up_for_access(sm, warp, &warp->code[warp->state.pc]);
         }
+    } else {
+        warm_up->sm = NULL;
     }
-    uint64_t waiting = 0;
-    WG_FOR_BITS_IN(place, places) {
-        waiting |= prefetch_block(&sm->blocks[place]);
+}
+
+void wg_warm_up_step(WgWarmUp *warm_up) {
+    const WgSm *sm = warm_up->sm;
+    const uint32_t step = warm_up->steps++;
+    if (step == 0) {
+        approach_units(sm);
+    } else if (step == STEPS_TO_ARRIVE) {
+        warm_up->unseen = warm_up->unread =
+            slots_in(wg_seats_ready_before(&sm->readiness, warm_up->until));
     }
-    WG_FOR_BITS_IN(slot, waiting) {
-        wg_prefetch_warp(&sm->warps[slot]);
+    for (uint32_t i = 0; i < 2 * WARPS_A_STEP && warm_up->unseen != 0; i++) {
+        approach_warp(&sm->warps[take_slot(&warm_up->unseen)]);
     }
-    WG_FOR_BITS_IN(slot, accessing) {
-        const WgResidentWarp *warp = &sm->warps[slot];
-        wg_warm_up_for_access(sm, warp, &warp->code[warp->state.pc]);
+    if (step >= 2 * STEPS_TO_ARRIVE) {
+        approach_contents(warm_up);
+    }
+}
+
+void wg_warm_up_finish(WgWarmUp *warm_up) {
+    while (warm_up->sm != NULL) {
+        wg_warm_up_step(warm_up);
     }
 }
 

@@ -17,15 +17,15 @@ static bool is_even(const void *context, uint32_t item) {
     return item % 2 == 0;
 }
 
-static void count(const void *context, uint32_t item, uint32_t hand) {
+static void count(const void *context, WgPiece piece) {
     (void)context;
-    times_done[item]++;
-    hand_of[item] = hand;
+    times_done[piece.item]++;
+    hand_of[piece.item] = piece.hand;
 }
 
 /* It ends only if all the items are at work at once. */
-static void meet(const void *context, uint32_t item, uint32_t hand) {
-    count(context, item, hand);
+static void meet(const void *context, WgPiece piece) {
+    count(context, piece);
     arrivals++;
     while (arrivals < *(const uint32_t *)context) {
         sched_yield();
@@ -54,6 +54,33 @@ START_TEST(each_needed_item_is_done_once) {
     wg_crew_free(crew);
 }
 
+static uint32_t promised[WG_MOST_HANDS];
+static _Atomic uint32_t kept_promises, broken_promises;
+
+static void keep_promises(const void *context, WgPiece piece) {
+    count(context, piece);
+    const bool was_promised = promised[piece.hand] != WG_NO_ITEM;
+    kept_promises += was_promised;
+    broken_promises +=
+        was_promised != piece.was_next || (was_promised && promised[piece.hand] != piece.item);
+    promised[piece.hand] = piece.next;
+}
+
+START_TEST(a_hand_goes_on_to_the_item_that_it_names) {
+    WgCrew *crew = wg_crew_create((uint32_t)_i);
+    promised[0] = promised[1] = WG_NO_ITEM;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        bool was_long = true;
+        wg_crew_do(crew, &(WgChore){NULL, keep_promises, NULL, ITEMS}, &was_long);
+    }
+    wg_crew_free(crew);
+    ck_assert_uint_eq(broken_promises, 0);
+    ck_assert_uint_ge(kept_promises, ROUNDS);
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        ck_assert_uint_eq(times_done[item], ROUNDS);
+    }
+}
+
 START_TEST(a_long_chore_has_all_hands_at_once) {
     const uint32_t hands = 3;
     bool was_long = true;
@@ -80,6 +107,7 @@ START_TEST(a_forked_child_goes_on_alone) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_needed_item_is_done_once, 0, 5);
+    tcase_add_loop_test(tests, a_hand_goes_on_to_the_item_that_it_names, 1, 3);
     tcase_add_test(tests, a_long_chore_has_all_hands_at_once);
     tcase_add_test(tests, a_forked_child_goes_on_alone);
 }
