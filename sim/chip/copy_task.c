@@ -86,7 +86,7 @@ enum { PIECE_BYTES = 2 << 20, MOST_PIECES = 64 };
 typedef struct {
     const Transfer *transfer;
     uint64_t piece_bytes; /* 0 if it is moved as a whole */
-    bool is_timed;
+    uint32_t l2_parts; /* each has every so many of its shards; 0 if the lines are not left there */
 } Move;
 
 static uint64_t piece_bytes(const Transfer *transfer) {
@@ -99,20 +99,25 @@ static uint64_t piece_bytes(const Transfer *transfer) {
                : 0;
 }
 
-/* The first item leaves the lines in L2, and the others move the bytes. */
+static void leave_lines(const Move *move, uint32_t part) {
+    const Transfer *transfer = move->transfer;
+    uint32_t shards = 0;
+    for (uint32_t shard = part; shard < WG_MAX_SHARDS; shard += move->l2_parts) {
+        shards |= 1U << shard;
+    }
+    (transfer->element_bytes != 0 ? wg_l2_receive_fill : wg_l2_receive_copy)(
+        &transfer->receiver->chip.l2, transfer->rows.to.address, transfer->to_span, shards);
+}
+
+/* The first items leave the lines in L2, and the others move the bytes. */
 static void move_part(const void *context, WgPiece piece) {
-    const uint32_t item = piece.item;
     const Move *move = context;
     const Transfer *transfer = move->transfer;
     const WgBoxCopy *rows = &transfer->rows;
-    if (item == 0) {
-        if (transfer->receiver != NULL && move->is_timed) {
-            wg_chip_expect_transfer(&transfer->receiver->chip, transfer->to_span);
-            (transfer->element_bytes != 0 ? wg_l2_receive_fill : wg_l2_receive_copy)(
-                &transfer->receiver->chip.l2, rows->to.address, transfer->to_span);
-        }
+    if (piece.item < move->l2_parts) {
+        leave_lines(move, piece.item);
     } else if (move->piece_bytes != 0) {
-        const uint64_t first = (item - 1) * move->piece_bytes;
+        const uint64_t first = (piece.item - move->l2_parts) * move->piece_bytes;
         memcpy((uint8_t *)rows->to.host + first, (const uint8_t *)rows->from.host + first,
                WG_MIN(move->piece_bytes, rows->width_bytes - first));
     } else if (transfer->element_bytes != 0) {
@@ -134,12 +139,19 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
         rows->width_bytes * rows->height * rows->depth > transfer->to_span / 2) {
         wg_large_expect_use(rows->to.host, transfer->to_span);
     }
-    const Move move = {transfer, piece_bytes(transfer), !device->model->options.functional};
+    Move move = {transfer, piece_bytes(transfer), 0};
     bool is_long = move.piece_bytes != 0;
+    if (transfer->receiver != NULL && !device->model->options.functional) {
+        const WgChip *chip = &transfer->receiver->chip;
+        /* Each part has to look at every line, so half of the hands are enough. */
+        const uint32_t hands = is_long ? WG_MAX(wg_crew_hands(device->crew) / 2, 1) : 1;
+        move.l2_parts = WG_MIN(hands, chip->l2.map.shards);
+        wg_chip_expect_transfer(chip, transfer->to_span);
+    }
     const uint32_t pieces =
         is_long ? (uint32_t)wg_divide_up(rows->width_bytes, move.piece_bytes) : 1;
-    wg_crew_do(is_long ? device->crew : NULL, &(WgChore){NULL, move_part, &move, 1 + pieces},
-               &is_long);
+    wg_crew_do(is_long ? device->crew : NULL,
+               &(WgChore){NULL, move_part, &move, move.l2_parts + pieces}, &is_long);
     return WG_OK;
 }
 

@@ -33,7 +33,7 @@ WgMail *wg_mailbox_add(WgMailbox *box, WgMailKind kind, uint32_t slot, uint32_t 
     const bool is_bare = kind == WG_MAIL_FENCE || kind >= WG_MAIL_LET_GO;
     cut_short(box, mail, is_bare ? offsetof(WgMail, host) : sizeof *mail);
     box->count++;
-    box->has_other_than_global |= kind != WG_MAIL_GLOBAL && kind != WG_MAIL_STRETCH;
+    box->kinds |= 1U << kind;
     mail->kind = kind;
     mail->slot = slot;
     mail->pc = pc;
@@ -201,8 +201,7 @@ bool wg_mailbox_load(const WgMailbox *box, const WgAccess *load, uint8_t *const 
 }
 
 void wg_mailbox_clear(WgMailbox *box) {
-    box->used = box->count = 0;
-    box->has_other_than_global = false;
+    box->used = box->count = box->kinds = 0;
     box->lowest = box->highest = 0;
 }
 

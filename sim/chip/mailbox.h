@@ -46,7 +46,7 @@ typedef struct {
     uint8_t *bytes; /* `first_bytes`, until they are too few */
     size_t used, capacity;
     uint32_t count;
-    bool has_other_than_global;
+    uint32_t kinds;           /* the set of those in it */
     uint64_t lowest, highest; /* of all global writes in it */
     _Alignas(WgMail) uint8_t first_bytes[16 << 10];
 } WgMailbox;

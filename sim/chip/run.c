@@ -3,7 +3,7 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/stages.h"
 #include "sim/chip/stuck.h"
-#include "sim/chip/warm_up.h"
+#include "sim/chip/turnover.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,9 +12,6 @@
 enum { LONGEST_EPOCH = 256 };
 _Static_assert(LONGEST_EPOCH / WG_TICK_CYCLES < WG_MOST_TICKS,
                "a port counts the ticks of an epoch");
-
-/* How many blocks before its turn the host fetches one that is to be retired. */
-enum { RETIRED_AHEAD = 3 };
 
 static uint32_t epoch_for(const WgMachine *machine, const WgGrid *grid) {
     uint32_t cycles = WG_MIN(LONGEST_EPOCH, machine->l2_latency);
@@ -45,77 +42,6 @@ void wg_run_free(WgRun *run) {
     free(run->ends);
 }
 
-/* A cooperative grid that has begun must get all its blocks in, whatever comes after it. */
-static WgDispatch *first_in_line(const WgRun *run) {
-    WgDispatch *first = NULL;
-    for (WgDispatch *dispatch = run->grids; dispatch != NULL; dispatch = dispatch->next) {
-        const bool must_go_on = dispatch->grid->is_cooperative && dispatch->origin != UINT64_MAX;
-        if (wg_dispatch_has_waiting_blocks(dispatch) && (first == NULL || must_go_on)) {
-            first = dispatch;
-        }
-    }
-    return first;
-}
-
-static void start_waves(WgRun *run, uint64_t cycle) {
-    for (WgDispatch *first; (first = first_in_line(run)) != run->served;) {
-        run->served = first;
-        if (first != NULL) {
-            wg_dispatch_wave(first, cycle);
-        }
-    }
-}
-
-static void replace_block(WgRun *run, WgBlockEnd end) {
-    WgSm *sm = &run->chip->sms[end.sm];
-    /* The engine hears of one block's end at a time, whether or not another is waiting. */
-    const uint64_t heard = wg_link_book(&run->engine_port, end.cycle, 1);
-    const uint64_t start = heard + sm->machine->gigathread_refill_latency;
-    wg_dispatch_retire(sm->blocks[end.place].tenant->dispatch, sm, end.place, heard);
-    if (run->served != NULL) {
-        wg_dispatch_refill(run->served, end.sm, start);
-        start_waves(run, start);
-    }
-}
-
-static int compare_ends(const void *left, const void *right) {
-    const WgBlockEnd *a = left, *b = right;
-    if (a->cycle != b->cycle) {
-        return a->cycle < b->cycle ? -1 : 1;
-    }
-    return (int)(a->sm * WG_MAX_SM_BLOCKS + a->place) - (int)(b->sm * WG_MAX_SM_BLOCKS + b->place);
-}
-
-/* Replaces the blocks that ended before `until`, in time order. Returns the next end that is
- * already known, or UINT64_MAX. */
-static uint64_t replace_blocks(WgRun *run, uint64_t until) {
-    uint64_t next_end = UINT64_MAX;
-    size_t count = 0;
-    for (uint32_t id = 0; id < run->chip->sm_count; id++) {
-        const WgSm *sm = &run->chip->sms[id];
-        WG_FOR_BITS_IN(place, sm->ended_blocks) {
-            const uint64_t cycle = sm->blocks[place].ended_at;
-            if (cycle < until) {
-                run->ends[count++] = (WgBlockEnd){cycle, id, place};
-            } else {
-                next_end = WG_MIN(next_end, cycle);
-            }
-        }
-    }
-    qsort(run->ends, count, sizeof *run->ends, compare_ends);
-    for (size_t i = 0; i < count; i++) {
-        if (run->is_timed && i + RETIRED_AHEAD < count) {
-            const WgBlockEnd coming = run->ends[i + RETIRED_AHEAD];
-            wg_warm_up_for_block(&run->chip->sms[coming.sm], coming.place);
-        }
-        if (run->is_timed && i + 1 < count) {
-            wg_warm_up_for_retirement(&run->chip->sms[run->ends[i + 1].sm], run->ends[i + 1].place);
-        }
-        replace_block(run, run->ends[i]);
-    }
-    return next_end;
-}
-
 static uint64_t next_event(const WgChip *chip, uint64_t next_block_end) {
     const uint64_t next_request = wg_crossbar_next_event(&chip->crossbar);
     uint64_t next = WG_MIN(next_block_end, next_request);
@@ -143,8 +69,8 @@ static void open_epoch(WgRun *run, uint64_t next_block_end) {
 
 void wg_run_rouse(WgRun *run, uint64_t cycle) {
     run->served = NULL;
-    start_waves(run, WG_MAX(cycle, run->closed_until));
-    open_epoch(run, replace_blocks(run, 0));
+    wg_start_waves(run, WG_MAX(cycle, run->closed_until));
+    open_epoch(run, wg_replace_blocks(run, 0));
 }
 
 void wg_run_admit(WgRun *run, WgDispatch *dispatch, uint64_t cycle) {
@@ -213,7 +139,7 @@ WgStatus wg_run_close_epoch(WgRun *run, WgError *error) {
     wg_run_answer(run);
     run->closed_until = end;
     take_samples(run);
-    open_epoch(run, replace_blocks(run, run->is_timed ? end : UINT64_MAX));
+    open_epoch(run, wg_replace_blocks(run, run->is_timed ? end : UINT64_MAX));
     return check_limit(run, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 typedef enum {
     WG_STAGE_ISSUE,
     WG_STAGE_EXCHANGE,
+    WG_STAGE_GPCS,
     WG_STAGE_ANSWER,
     WG_STAGE_START,
     WG_STAGE_COUNT

@@ -1,11 +1,12 @@
 #include "sim/chip/stages.h"
 
 #include "sim/chip/delivery.h"
+#include "sim/chip/turnover.h"
 #include "sim/chip/warm_up.h"
 #include "sim/chip/workbench.h"
 
 typedef struct {
-    const WgRun *run;
+    WgRun *run;
     WgChip *chip;
     uint64_t until;
 } Stage;
@@ -72,51 +73,96 @@ void wg_run_sms(WgRun *run, uint64_t until) {
     share_sms(run, WG_STAGE_ISSUE, until, (WgChore){.is_needed = has_work, .work = run_sm});
 }
 
+static bool has_work_or_requests(const void *context, uint32_t id) {
+    return has_work(context, id) || ((const Stage *)context)->chip->sms[id].l1.length > 0;
+}
+
 static void finish_sm(const void *context, WgPiece piece) {
     const Stage *stage = context;
-    run_sm(context, piece);
+    if (has_work(context, piece.item)) {
+        run_sm(context, piece);
+    }
     wg_crossbar_release(&stage->chip->crossbar, piece.item, stage->until);
 }
 
 void wg_run_finish_sms(WgRun *run) {
     share_sms(run, WG_STAGE_ISSUE, wg_run_epoch_end(run),
-              (WgChore){.is_needed = has_work, .work = finish_sm});
+              (WgChore){.is_needed = has_work_or_requests, .work = finish_sm});
 }
 
-enum { SENDING, DELIVERING, EXCHANGE_PARTS };
+/* With fewer, one hand serves the crossbar while the others do the rest. */
+enum { HANDS_FOR_SHARDS = 4 };
 
-static void exchange(const void *context, WgPiece piece) {
-    const Stage *stage = context;
+enum { REPLACING, DELIVERING, SENDING };
+
+typedef struct {
+    Stage stage;
+    bool replaces, delivers, is_in_parts;
+} Exchange;
+
+static bool is_part_of(const void *context, uint32_t item) {
+    const Exchange *exchange = context;
+    return item == REPLACING ? exchange->replaces : item != DELIVERING || exchange->delivers;
+}
+
+static void do_part(const void *context, WgPiece piece) {
+    const Exchange *exchange = context;
+    const Stage *stage = &exchange->stage;
     WgChip *chip = stage->chip;
-    if (piece.item == SENDING) {
-        wg_crossbar_send(&chip->crossbar, stage->until);
-    } else {
+    if (piece.item == REPLACING) {
+        wg_replace_blocks(stage->run, stage->until);
+    } else if (piece.item == DELIVERING) {
         wg_deliver_mail(chip, chip->clusters, chip->cycle, stage->until);
+    } else if (exchange->is_in_parts) {
+        wg_crossbar_serve_shard(&chip->crossbar, piece.item - SENDING);
+    } else {
+        wg_crossbar_send(&chip->crossbar, stage->until);
     }
 }
 
-/* Global accesses move only bytes, and the crossbar only times, so those two can overlap. */
+static void serve_gpc(const void *context, WgPiece piece) {
+    const Stage *stage = context;
+    wg_crossbar_serve_gpc(&stage->chip->crossbar, piece.item, stage->until);
+}
+
+/* The crossbar only times, so it can overlap with any mail but a call out. Global accesses only
+ * move bytes, so where there is no other mail, blocks can be replaced meanwhile too. */
 void wg_run_exchange(WgRun *run) {
+    const uint32_t accesses = 1U << WG_MAIL_GLOBAL | 1U << WG_MAIL_STRETCH;
     WgChip *chip = run->chip;
-    const Stage stage = {run, chip, wg_run_epoch_end(run)};
-    bool has_mail = false, can_overlap = run->is_timed;
+    uint32_t kinds = 0, ended = 0;
+    bool is_sound = true;
     for (const WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
-        has_mail |= sm->mailbox.count > 0;
-        can_overlap &= !sm->mailbox.has_other_than_global;
+        kinds |= sm->mailbox.kinds;
+        ended |= sm->ended_blocks;
+        is_sound &= sm->fault.status == WG_OK;
     }
-    if (has_mail && can_overlap) {
-        wg_crew_do(chip->crew, &(WgChore){NULL, exchange, &stage, EXCHANGE_PARTS},
-                   &run->was_long[WG_STAGE_EXCHANGE]);
-        return;
+    const bool overlaps = run->is_timed && (kinds & 1U << WG_MAIL_SERVICE) == 0;
+    const bool has_many = wg_crossbar_begin(&chip->crossbar);
+    const Exchange exchange = {
+        .stage = {run, chip, wg_run_epoch_end(run)},
+        .replaces = run->is_timed && ended != 0 && is_sound && (kinds & ~accesses) == 0,
+        .delivers = kinds != 0,
+        .is_in_parts = overlaps && has_many && wg_crew_hands(chip->crew) >= HANDS_FOR_SHARDS};
+    const uint32_t sendings = exchange.is_in_parts ? chip->l2.map.shards : 1;
+    wg_crew_do(overlaps ? chip->crew : NULL,
+               &(WgChore){is_part_of, do_part, &exchange, SENDING + sendings},
+               &run->was_long[WG_STAGE_EXCHANGE]);
+    if (exchange.is_in_parts) {
+        wg_crew_do(chip->crew,
+                   &(WgChore){NULL, serve_gpc, &exchange.stage, chip->crossbar.gpc_count},
+                   &run->was_long[WG_STAGE_GPCS]);
     }
-    if (has_mail) {
-        exchange(&stage, (WgPiece){.item = DELIVERING});
-    }
-    exchange(&stage, (WgPiece){.item = SENDING});
 }
 
-static bool has_sent(const void *context, uint32_t id) {
-    return ((const Stage *)context)->chip->crossbar.ports[id].sent_count > 0;
+static bool has_new_blocks(const void *context, uint32_t id) {
+    return ((const Stage *)context)->chip->sms[id].starting_count > 0;
+}
+
+static bool has_news(const void *context, uint32_t id) {
+    const Stage *stage = context;
+    return stage->chip->crossbar.ports[id].sent_count > 0 ||
+           (stage->run->is_timed && has_new_blocks(context, id));
 }
 
 static void answer_sm(const void *context, WgPiece piece) {
@@ -129,15 +175,12 @@ static void answer_sm(const void *context, WgPiece piece) {
         wg_warm_up_for_answers(&chip->sms[piece.next], chip->crossbar.ports[piece.next].sent_count);
     }
     wg_crossbar_answer(&chip->crossbar, piece.item, stage->until);
+    wg_sm_start_warps(&chip->sms[piece.item]);
 }
 
 void wg_run_answer(WgRun *run) {
     share_sms(run, WG_STAGE_ANSWER, wg_run_epoch_end(run),
-              (WgChore){.is_needed = has_sent, .work = answer_sm});
-}
-
-static bool has_new_blocks(const void *context, uint32_t id) {
-    return ((const Stage *)context)->chip->sms[id].starting_count > 0;
+              (WgChore){.is_needed = has_news, .work = answer_sm});
 }
 
 static void start_warps(const void *context, WgPiece piece) {

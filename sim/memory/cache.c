@@ -78,10 +78,14 @@ WG_INLINE uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
     return WG_CACHE_WAYS - (found[0] | found[1] | found[2] | found[3]);
 }
 
-WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
-    WgCacheSet *set = &cache->sets[wg_cache_set(cache, line)];
+WgCacheLine *wg_cache_find_in(const WgCache *cache, uint32_t index, uint64_t line) {
+    WgCacheSet *set = &cache->sets[index];
     const uint32_t way = way_of(set, tag_of(line));
     return way < WG_CACHE_WAYS ? &set->lines[way] : NULL;
+}
+
+WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line) {
+    return wg_cache_find_in(cache, wg_cache_set(cache, line), line);
 }
 
 static uint64_t bring_to_front(uint64_t order, uint32_t way) {
@@ -92,7 +96,8 @@ static uint64_t bring_to_front(uint64_t order, uint32_t way) {
 }
 
 static WgEviction eviction_of(const WgCacheSet *set, uint32_t way) {
-    return (WgEviction){set->tags[way] << 1 >> 1, set->lines[way].dirty, set->lines[way].partial};
+    return (WgEviction){wg_tagged_bits(set->tags[way]), set->lines[way].dirty,
+                        set->lines[way].partial};
 }
 
 WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted) {
@@ -107,16 +112,15 @@ WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEv
         set->lines[way] = (WgCacheLine){0};
     }
     cache->orders[index] = bring_to_front(order, way) ^ FIRST_ORDER;
-    cache->is_used = true;
     return &set->lines[way];
 }
 
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted) {
+    cache->is_used = true;
     return wg_cache_use_in(cache, wg_cache_set(cache, line), line, evicted);
 }
 
-WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line) {
-    const uint32_t index = wg_cache_set(cache, line);
+WgCacheLine *wg_cache_receive(WgCache *cache, uint32_t index, uint64_t line) {
     WgCacheSet *set = &cache->sets[index];
     const uint32_t last = (uint32_t)((cache->orders[index] ^ FIRST_ORDER) >> 60);
     if (set->tags[last] != 0 && !set->lines[last].is_copied &&
@@ -151,8 +155,7 @@ WgEviction wg_cache_clean(WgCache *cache, uint32_t index, uint32_t most) {
     return cleaned;
 }
 
-void wg_cache_forget(WgCache *cache, uint64_t line) {
-    const uint32_t index = wg_cache_set(cache, line);
+void wg_cache_forget(WgCache *cache, uint32_t index, uint64_t line) {
     WgCacheSet *set = &cache->sets[index];
     const uint32_t way = way_of(set, tag_of(line));
     if (way < WG_CACHE_WAYS) {

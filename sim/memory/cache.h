@@ -58,22 +58,30 @@ void wg_cache_reset(WgCache *cache, uint64_t lines);
 /* NULL if the line is absent. This does not count as a use. */
 WgCacheLine *wg_cache_find(const WgCache *cache, uint64_t line);
 
+/* The same for a line whose set is known. */
+WgCacheLine *wg_cache_find_in(const WgCache *cache, uint32_t index, uint64_t line);
+
 /* Uses the line, first making room for it, with no sectors, if it is absent. */
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
 
-/* The same for a line whose set is known. */
+/* The same for an owner that chooses the sets itself. From here on, a function changes nothing but
+ * its set, so wg_cache_reset does not know that there is anything to empty. */
 WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted);
 
 /* The same for a copy, which takes the place of what others have used only as the next to leave.
  * So in a full cache a long copy's lines replace each other. */
-WgCacheLine *wg_cache_receive(WgCache *cache, uint64_t line);
+WgCacheLine *wg_cache_receive(WgCache *cache, uint32_t index, uint64_t line);
 
 /* Empties the way that holds a clean line, if one does, and makes it the next to be taken. */
-void wg_cache_forget(WgCache *cache, uint64_t line);
+void wg_cache_forget(WgCache *cache, uint32_t index, uint64_t line);
 
 /* If more than `most` of a set's lines are dirty, cleans the one that was used longest ago, and
  * returns what has to be written back. */
 WgEviction wg_cache_clean(WgCache *cache, uint32_t index, uint32_t most);
+
+static inline uint32_t wg_tagged_bits(uint64_t line) {
+    return (uint32_t)line & INT32_MAX;
+}
 
 /* Scatters neighbouring numbers. */
 static inline uint32_t wg_scatter(uint64_t number) {
@@ -108,7 +116,7 @@ static inline void wg_cache_prefetch(const WgCache *cache, uint64_t line) {
 enum { WG_HOME_RUN_LINES = 32 };
 
 static inline uint32_t wg_home_among(uint64_t line, uint32_t count) {
-    return wg_interleave(line / WG_HOME_RUN_LINES, count);
+    return wg_interleave(wg_tagged_bits(line) / WG_HOME_RUN_LINES, count);
 }
 
 #endif

@@ -3,6 +3,11 @@
 /* The host fetches a request this many turns before its own, and its tags half as many. */
 enum { LOOK_AHEAD = 16 };
 
+/* Fewer are served sooner than they are shared out. */
+enum { MANY_REQUESTS = 256 };
+
+enum { ALL_GPCS = WG_MAX_GPCS };
+
 /* The requests that have been released, on their way to being served in order. */
 typedef struct {
     WgCrossbar *crossbar;
@@ -16,23 +21,22 @@ typedef struct {
 
 void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1) {
     const WgPort port = wg_port_of(l1, crossbar->port_count);
+    WgGpcPort *gpc = &crossbar->gpcs[port.gpc];
     crossbar->ports[crossbar->port_count++] = port;
-    crossbar->to_gpc[port.gpc] = wg_link_of_rate(l1->machine->crossbar_gpc_read_bandwidth);
-    crossbar->from_gpc[port.gpc] = wg_link_of_rate(l1->machine->crossbar_gpc_write_bandwidth);
-    crossbar->translators[port.gpc] = wg_link_of_rate(l1->machine->tlb_gpc_misses);
+    crossbar->gpc_count = WG_MAX(crossbar->gpc_count, port.gpc + 1);
+    crossbar->merger_share = wg_merger_share(crossbar->l2->map.shards);
+    gpc->inbound = wg_link_of_rate(l1->machine->crossbar_gpc_read_bandwidth);
+    gpc->outbound = wg_link_of_rate(l1->machine->crossbar_gpc_write_bandwidth);
+    gpc->translator = wg_link_of_rate(l1->machine->tlb_gpc_misses);
 }
 
-/* Returns when the sectors reach the GPC. */
-static uint64_t read_alone(WgCrossbar *crossbar, uint32_t gpc, const WgL2Request *asked) {
-    const uint64_t read = wg_l2_read(crossbar->l2, asked);
-    const uint64_t carried = wg_link_book(&crossbar->to_gpc[gpc], asked->now,
-                                          wg_count_sectors(asked->sectors) * WG_SECTOR_BYTES);
-    return WG_MAX(read, carried);
+static uint64_t start_of_tick(const WgRequest *request) {
+    return request->cycle - request->cycle % WG_TICK_CYCLES;
 }
 
-static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Request *asked) {
+static uint64_t read_for_gpc(WgCrossbar *crossbar, WgGpcPort *gpc, const WgL2Request *asked) {
     const WgMachine *machine = crossbar->l2->machine;
-    WgMerged *latest = wg_merger_place(&crossbar->mergers[gpc], asked->line);
+    WgMerged *latest = wg_merger_place(&gpc->merger, crossbar->merger_share, asked->place);
     const bool is_pending = latest->line == (uint32_t)asked->line &&
                             asked->now < latest->served + machine->l2_merge_window;
     const bool is_alike = latest->sectors == asked->sectors;
@@ -40,7 +44,7 @@ static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Reque
         latest->room--;
         return latest->served;
     }
-    const uint64_t served = read_alone(crossbar, gpc, asked);
+    const uint64_t read = wg_l2_read(crossbar->l2, asked), served = WG_MAX(read, gpc->backlog_end);
     if (is_pending && !is_alike) {
         latest->sectors = 0;
     } else {
@@ -50,45 +54,75 @@ static uint64_t read_for_gpc(WgCrossbar *crossbar, uint32_t gpc, const WgL2Reque
     return served;
 }
 
-static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest *request,
-                            const WgL2Request *asked) {
-    WgL2 *l2 = crossbar->l2;
-    const uint32_t bytes = wg_write_bytes(request->sectors, request->form);
-    const uint64_t sent = wg_link_book(&crossbar->from_gpc[port->gpc], asked->now, bytes);
-    const uint64_t served =
-        request->kind == WG_REQUEST_WRITE ? wg_l2_write(l2, asked) : wg_l2_atomic(l2, asked);
-    const uint64_t way = request->place.home != port->partition ? l2->machine->l2_far_latency : 0;
+/* The part of a request that its shard serves. */
+static void visit_l2(WgCrossbar *crossbar, WgRequest *request) {
+    WgGpcPort *gpc = &crossbar->gpcs[request->origin.gpc];
+    const WgL2Request asked = {
+        request->line,          request->place,    request->sectors, request->origin.partition,
+        start_of_tick(request), &request->traffic, request->form};
+    request->traffic = (WgTraffic){0};
+    if (request->kind <= WG_REQUEST_READ && !request->is_volatile) {
+        request->served = read_for_gpc(crossbar, gpc, &asked);
+    } else if (request->kind < WG_REQUEST_WRITE) {
+        request->served = wg_l2_read(crossbar->l2, &asked);
+    } else {
+        request->served = request->kind == WG_REQUEST_WRITE ? wg_l2_write(crossbar->l2, &asked)
+                                                            : wg_l2_atomic(crossbar->l2, &asked);
+    }
+}
+
+static void prefetch_for(WgCrossbar *crossbar, const WgRequest *request) {
+    wg_l2_prefetch(crossbar->l2, request->place, request->origin.partition);
+    if (request->kind <= WG_REQUEST_READ) {
+        WgMerger *merger = &crossbar->gpcs[request->origin.gpc].merger;
+        wg_prefetch(wg_merger_place(merger, crossbar->merger_share, request->place), 1);
+    }
+}
+
+static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
+    const uint64_t sent = wg_link_book(&crossbar->gpcs[port->gpc].outbound, start_of_tick(request),
+                                       wg_write_bytes(request->sectors, request->form));
+    const uint64_t served = request->served;
+    const uint64_t way =
+        request->place.home != port->partition ? crossbar->l2->machine->l2_far_latency : 0;
     const uint64_t taken = WG_MAX(WG_MAX(served - WG_MIN(served, way), sent), request->cycle);
     port->writes_taken = WG_MAX(port->writes_taken, taken);
     request->account->writes_taken = WG_MAX(request->account->writes_taken, taken);
-    port->last_write_taken = request->kind == WG_REQUEST_WRITE ? taken : port->last_write_taken;
+    if (request->kind == WG_REQUEST_WRITE) {
+        port->last_write_taken = taken;
+        request->account->counters.counts[WG_COUNTER_L2_WRITE_SECTORS] +=
+            wg_count_sectors(request->sectors);
+    }
     return WG_MAX(served, sent);
 }
 
-static uint64_t start_of_tick(const WgRequest *request) {
-    return request->cycle - request->cycle % WG_TICK_CYCLES;
+/* One that shares another's reply has read nothing itself. */
+static uint64_t carry_read(WgCrossbar *crossbar, const WgPort *port, const WgRequest *request) {
+    const uint64_t carried =
+        wg_link_book(&crossbar->gpcs[port->gpc].inbound, start_of_tick(request),
+                     request->traffic.l2_reads * WG_SECTOR_BYTES);
+    return WG_MAX(WG_MAX(request->served, carried), port->last_write_taken);
 }
 
-static uint64_t visit_l2(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
-    const WgL2Request asked = {request->line,   request->place,         request->sectors,
-                               port->partition, start_of_tick(request), &request->account->counters,
-                               request->form};
-    if (request->kind <= WG_REQUEST_READ) {
-        const uint64_t read = request->is_volatile ? read_alone(crossbar, port->gpc, &asked)
-                                                   : read_for_gpc(crossbar, port->gpc, &asked);
-        return WG_MAX(read, port->last_write_taken);
-    }
-    if (request->kind == WG_REQUEST_PREFETCH) {
-        wg_l2_read(crossbar->l2, &asked);
-        return request->cycle;
-    }
-    return carry_write(crossbar, port, request, &asked);
+static void count(uint64_t *counts, WgTraffic traffic) {
+    counts[WG_COUNTER_L2_READ_SECTORS] += traffic.l2_reads;
+    counts[WG_COUNTER_L2_READ_HITS] += traffic.l2_hits;
+    counts[WG_COUNTER_L2_LINK_SECTORS] += traffic.link;
+    counts[WG_COUNTER_DRAM_READ_BYTES] += (uint64_t)traffic.dram_reads * WG_SECTOR_BYTES;
+    counts[WG_COUNTER_DRAM_WRITE_BYTES] += (uint64_t)traffic.dram_writes * WG_SECTOR_BYTES;
 }
 
-static uint64_t translate(WgCrossbar *crossbar, const WgPort *port, const WgRequest *request,
-                          uint64_t served) {
+static uint64_t carry(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
+    count(request->account->counters.counts, request->traffic);
+    const uint64_t served = request->kind <= WG_REQUEST_READ ? carry_read(crossbar, port, request)
+                            : request->kind == WG_REQUEST_PREFETCH
+                                ? request->cycle
+                                : carry_write(crossbar, port, request);
+    if (!request->misses_tlb) {
+        return served;
+    }
     const uint64_t turn =
-        wg_link_book(&crossbar->translators[port->gpc], start_of_tick(request), 1);
+        wg_link_book(&crossbar->gpcs[port->gpc].translator, start_of_tick(request), 1);
     return WG_MAX(served, turn) + crossbar->l2->machine->tlb_miss_latency;
 }
 
@@ -97,19 +131,18 @@ static uint64_t fence(WgCrossbar *crossbar, WgPort *port, const WgRequest *reque
     const uint32_t gpc = machine->topology.gpc_of_sm[port - crossbar->ports];
     const uint32_t latency =
         request->kind == WG_REQUEST_FENCE ? machine->lsu_device_fence : machine->lsu_system_fence;
-    WgLink alone = {0}, *link = gpc == WG_GPC_UNKNOWN ? &alone : &crossbar->fence_links[gpc];
+    WgLink alone = {0}, *link = gpc == WG_GPC_UNKNOWN ? &alone : &crossbar->gpcs[gpc].fences;
     link->cycles_per_unit = machine->fence_gpc_interval;
     return wg_fence_join(&port->fence, link, machine, latency, request->cycle,
                          WG_MAX(request->cycle, port->writes_taken));
 }
 
-static uint64_t serve(const Line *line, WgPort *port, const WgRequest *request) {
+/* The part of a request that its GPC serves, after its shard. */
+WG_INLINE uint64_t pass_gpc(const Line *line, WgPort *port, const WgRequest *request) {
     WgCrossbar *crossbar = line->crossbar;
     switch (request->way) {
-    case WG_WAY_L2: {
-        const uint64_t served = visit_l2(crossbar, port, request);
-        return request->misses_tlb ? translate(crossbar, port, request, served) : served;
-    }
+    case WG_WAY_L2:
+        return carry(crossbar, port, request);
     case WG_WAY_FENCE:
         return fence(crossbar, port, request);
     case WG_WAY_NVLINK:
@@ -121,22 +154,21 @@ static uint64_t serve(const Line *line, WgPort *port, const WgRequest *request) 
 }
 
 /* Serves the request at the line's head, and takes one in at its tail. Either may be NULL. */
-static void move_up(Line *line, WgPort *port, WgRequest *request) {
+static void move_up(Line *line, WgPort *port, WgRequest *request, bool visits_l2) {
     const uint32_t head = line->count++ % LOOK_AHEAD, middle = (head + LOOK_AHEAD / 2) % LOOK_AHEAD;
     const WgRequest *coming = line->ring[middle].request;
     if (request != NULL) {
         __builtin_prefetch(request, 1);
     }
-    if (coming != NULL && coming->way == WG_WAY_L2) {
-        const WgPort *sender = line->ring[middle].port;
-        wg_l2_prefetch(line->crossbar->l2, coming->place, sender->partition);
-        if (coming->kind <= WG_REQUEST_READ) {
-            wg_prefetch(wg_merger_place(&line->crossbar->mergers[sender->gpc], coming->line), 1);
-        }
+    if (visits_l2 && coming != NULL && coming->way == WG_WAY_L2) {
+        prefetch_for(line->crossbar, coming);
     }
     WgRequest *due = line->ring[head].request;
     if (due != NULL) {
-        due->served = serve(line, line->ring[head].port, due);
+        if (visits_l2 && due->way == WG_WAY_L2) {
+            visit_l2(line->crossbar, due);
+        }
+        due->served = pass_gpc(line, line->ring[head].port, due);
     }
     line->ring[head].port = port;
     line->ring[head].request = request;
@@ -146,29 +178,85 @@ void wg_crossbar_release(WgCrossbar *crossbar, uint32_t sm, uint64_t until) {
     wg_port_release(&crossbar->ports[sm], crossbar->l2, &crossbar->nvlink, until);
 }
 
-void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until) {
+/* All GPCs share NVLink. */
+bool wg_crossbar_begin(WgCrossbar *crossbar) {
+    uint32_t requests = 0;
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        requests += crossbar->ports[sm].sent_count;
+    }
+    for (WgGpcPort *gpc = crossbar->gpcs; gpc < crossbar->gpcs + crossbar->gpc_count; gpc++) {
+        gpc->backlog_end = (uint64_t)gpc->inbound.free_at;
+    }
+    return requests >= MANY_REQUESTS && crossbar->nvlink.global == NULL;
+}
+
+/* With ALL_GPCS it serves the shards too. */
+void wg_crossbar_serve_gpc(WgCrossbar *crossbar, uint32_t gpc, uint64_t until) {
     Line line = {.crossbar = crossbar, .until = until};
     WgPort *senders[WG_MAX_SMS];
     uint32_t lined_up[WG_MAX_SMS], count = 0, ticks = 0;
-    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
-        WgPort *port = &crossbar->ports[sm];
-        if (port->sent_count < port->l1->length) {
-            wg_crossbar_release(crossbar, sm, until);
+    for (WgPort *port = crossbar->ports; port < crossbar->ports + crossbar->port_count; port++) {
+        if ((gpc == ALL_GPCS || port->gpc == gpc) && port->sent_count > 0) {
+            lined_up[count] = 0;
+            senders[count++] = port;
+            ticks |= port->ticks;
         }
-        senders[count] = port;
-        lined_up[count] = 0;
-        count += port->sent_count > 0;
-        ticks |= port->ticks;
     }
     for (uint32_t tick = WG_MOST_TICKS; tick-- > 0;) {
         for (uint32_t i = 0; (ticks >> tick & 1) != 0 && i < count; i++) {
             for (uint32_t rest = senders[i]->sent_in_tick[tick]; rest > 0; rest--) {
-                move_up(&line, senders[i], wg_l1_queued(senders[i]->l1, lined_up[i]++));
+                move_up(&line, senders[i], wg_l1_queued(senders[i]->l1, lined_up[i]++),
+                        gpc == ALL_GPCS);
             }
         }
     }
     for (uint32_t i = 0; count > 0 && i < LOOK_AHEAD; i++) {
-        move_up(&line, NULL, NULL);
+        move_up(&line, NULL, NULL, gpc == ALL_GPCS);
+    }
+}
+
+void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until) {
+    wg_crossbar_serve_gpc(crossbar, ALL_GPCS, until);
+}
+
+/* Joins the ports' lists into one, in the order of service. Each of theirs starts with its latest.
+ */
+static WgRequest *line_up(const WgCrossbar *crossbar, uint32_t shard) {
+    WgRequest *firsts[WG_MOST_TICKS] = {0}, *lasts[WG_MOST_TICKS], *all = NULL;
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        __builtin_prefetch(crossbar->ports[sm].latest[shard], 1);
+    }
+    for (uint32_t sm = crossbar->port_count; sm-- > 0;) {
+        for (WgRequest *request = crossbar->ports[sm].latest[shard], *earlier; request != NULL;
+             request = earlier) {
+            const uint32_t tick = request->origin.tick;
+            earlier = request->next;
+            request->next = firsts[tick];
+            lasts[tick] = firsts[tick] == NULL ? request : lasts[tick];
+            firsts[tick] = request;
+        }
+    }
+    for (uint32_t tick = 0; tick < WG_MOST_TICKS; tick++) {
+        if (firsts[tick] != NULL) {
+            lasts[tick]->next = all;
+            all = firsts[tick];
+        }
+    }
+    return all;
+}
+
+void wg_crossbar_serve_shard(WgCrossbar *crossbar, uint32_t shard) {
+    WgRequest *coming = line_up(crossbar, shard), *due = coming;
+    for (uint32_t lead = 0; due != NULL; lead++) {
+        if (coming != NULL) {
+            prefetch_for(crossbar, coming);
+            coming = coming->next;
+        }
+        if (lead >= LOOK_AHEAD / 2) {
+            WgRequest *next = due->next;
+            visit_l2(crossbar, due);
+            due = next;
+        }
     }
 }
 

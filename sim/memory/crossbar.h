@@ -9,6 +9,14 @@
 #include "sim/memory/merger.h"
 #include "sim/memory/port.h"
 
+/* What the SMs of one GPC share. */
+typedef struct {
+    _Alignas(WG_HOST_LINE_BYTES) WgLink inbound;
+    WgLink outbound, fences, translator;
+    uint64_t backlog_end; /* of `inbound`, as the sending began */
+    WgMerger merger;
+} WgGpcPort;
+
 typedef struct {
     WgL2 *l2;
     WgNvlink nvlink;
@@ -17,19 +25,25 @@ typedef struct {
     /* Hears that the instruction with `ticket` on SM `port` is complete at `cycle`. */
     void (*complete)(void *context, uint32_t port, uint16_t ticket, uint64_t cycle);
     void *context;
-    WgLink to_gpc[WG_MAX_GPCS], from_gpc[WG_MAX_GPCS];
-    WgLink fence_links[WG_MAX_GPCS], translators[WG_MAX_GPCS];
-    WgMerger mergers[WG_MAX_GPCS];
+    uint32_t gpc_count, merger_share;
+    WgGpcPort gpcs[WG_MAX_GPCS];
 } WgCrossbar;
 
 /* Adds the next SM's port. */
 void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1);
 
-/* Does one SM's part of sending ahead of the rest, once it has run up to `until`. */
+/* Lets one SM's requests leave, once it has run up to `until`. */
 void wg_crossbar_release(WgCrossbar *crossbar, uint32_t sm, uint64_t until);
 
-/* Sends, in time order, every request that can leave before `until`. */
+/* Follows that for all SMs. Returns whether the sending is worth taking in parts, and can be. */
+bool wg_crossbar_begin(WgCrossbar *crossbar);
+
+/* Then serves, in time order, every request that has left. */
 void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until);
+
+/* The same in parts, which can run side by side: each shard of L2, and after them each GPC. */
+void wg_crossbar_serve_shard(WgCrossbar *crossbar, uint32_t shard);
+void wg_crossbar_serve_gpc(WgCrossbar *crossbar, uint32_t gpc, uint64_t until);
 
 /* Then tells one SM its answers, which touches no other. Nothing completes before `until`. */
 void wg_crossbar_answer(WgCrossbar *crossbar, uint32_t sm, uint64_t until);

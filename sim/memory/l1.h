@@ -41,10 +41,14 @@ typedef struct {
 typedef enum { WG_WAY_NONE, WG_WAY_L2, WG_WAY_FENCE, WG_WAY_NVLINK } WgWay;
 
 /* It fills a line of the host's cache, since several threads take it up in turn. */
-typedef struct {
+typedef struct WgRequest {
     WgAccount *account; /* which the queue fills in */
     uint64_t cycle;     /* when it may leave, then when it does, and at last when it is answered */
-    uint64_t served;    /* by the crossbar */
+    union {
+        struct WgRequest
+            *next; /* in a list of its shard's, from when it leaves until it is served */
+        uint64_t served;
+    };
     uint64_t line;
     WgL2Place place; /* this and `way` are known once it leaves */
     WgWriteForm form;
@@ -55,7 +59,12 @@ typedef struct {
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */
     bool misses_tlb;
     bool is_volatile; /* a read at the system's scope, which shares no reply */
-    uint8_t padding[6];
+    union {
+        struct {
+            uint8_t gpc, partition, tick;
+        } origin;          /* for as long as `next` */
+        WgTraffic traffic; /* from then on */
+    };
 } WgRequest;
 
 typedef struct {

@@ -1,9 +1,5 @@
 #include "sim/memory/l2.h"
 
-/* The lines of a run with one home lie in a few slices. Each KiB has two, which take pairs in turn.
- */
-enum { RUN_SLICES = 8, PAIR_LINES = 2, KIB_LINES = 8, KIB_SLICES = 2 };
-
 /* What a slice, and a write or an atomic on the link, take the time of, however little they move.
  */
 enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_WRITE_BYTES = 56, LEAST_ATOMIC_BYTES = 48 };
@@ -11,12 +7,8 @@ enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_WRITE_BYTES = 56, LEAST_ATOMIC_B
 /* On the link, a write that leaves bytes out pays this much more for each further sector. */
 enum { MASK_BYTES = 8 };
 
-/* How many lines of a copy the host is fetching tags for. */
-enum { RECEIVED_AHEAD = 8 };
-
-static uint32_t slices_per_partition(const WgMachine *machine) {
-    return machine->l2_slices / machine->l2_partitions;
-}
+/* How many lines of a copy the host fetches tags for together. */
+enum { RECEIVED_AT_ONCE = 32 };
 
 WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
     const uint32_t partitions = machine->l2_partitions;
@@ -24,25 +16,26 @@ WgStatus wg_l2_create(WgL2 *l2, const WgMachine *machine, WgError *error) {
     l2->line_bytes = (uint32_t)(WG_LINE_BYTES * 100 / machine->l2_line_share + 0.5);
     l2->dirty_ways = (uint32_t)(WG_CACHE_WAYS * machine->l2_dirty_share / 100 + 0.5);
     wg_dram_init(&l2->dram, machine);
-    wg_l2_set_clock(l2, machine->chip_clock);
     for (uint32_t i = 0; i < partitions; i++) {
         WG_TRY(wg_cache_create(&l2->partitions[i].tags,
                                (uint64_t)machine->l2_size * 1024 / WG_LINE_BYTES / partitions,
                                error));
     }
+    l2->map = wg_address_map(machine, l2->partitions[0].tags.set_count);
+    wg_l2_set_clock(l2, machine->chip_clock);
     return WG_OK;
 }
 
 void wg_l2_set_clock(WgL2 *l2, uint32_t clock_mhz) {
     const WgMachine *machine = l2->machine;
     const uint32_t partitions = machine->l2_partitions;
-    const uint32_t links = (uint32_t)wg_divide_up(slices_per_partition(machine), WG_LINK_SLICES);
+    const uint32_t links = (uint32_t)wg_divide_up(l2->map.slices, WG_LINK_SLICES);
     const WgLink link = wg_link_share(machine->l2_link_bandwidth, clock_mhz, partitions * links);
     const WgLink slice = wg_link_share(machine->l2_bandwidth, clock_mhz, machine->l2_slices);
     for (WgPartition *it = l2->partitions; it < l2->partitions + partitions; it++) {
-        for (uint32_t i = 0; i < slices_per_partition(machine); i++) {
-            it->slices[i].cycles_per_unit = slice.cycles_per_unit;
-            it->inbound[i / WG_LINK_SLICES].cycles_per_unit = link.cycles_per_unit;
+        for (uint32_t i = 0; i < l2->map.slices; i++) {
+            it->slices[i].port.cycles_per_unit = slice.cycles_per_unit;
+            it->slices[i].inbound.cycles_per_unit = link.cycles_per_unit;
         }
     }
     wg_dram_set_clock(&l2->dram, clock_mhz);
@@ -52,17 +45,6 @@ void wg_l2_free(WgL2 *l2) {
     for (uint32_t i = 0; i < WG_MAX_PARTITIONS; i++) {
         wg_cache_free(&l2->partitions[i].tags);
     }
-}
-
-static uint32_t slice_of(const WgL2 *l2, uint64_t line) {
-    const uint64_t run = line / WG_HOME_RUN_LINES / l2->machine->l2_partitions;
-    const uint64_t within = line / KIB_LINES * KIB_SLICES + line / PAIR_LINES % KIB_SLICES;
-    return wg_interleave(run * RUN_SLICES + within % RUN_SLICES, slices_per_partition(l2->machine));
-}
-
-WgL2Place wg_l2_place(const WgL2 *l2, uint64_t line) {
-    return (WgL2Place){wg_cache_set(&l2->partitions[0].tags, line), (uint16_t)slice_of(l2, line),
-                       (uint16_t)wg_home_among(line, l2->machine->l2_partitions)};
 }
 
 void wg_l2_prefetch(const WgL2 *l2, WgL2Place place, uint32_t near) {
@@ -75,8 +57,9 @@ void wg_l2_prefetch(const WgL2 *l2, WgL2Place place, uint32_t near) {
 /* The request waits for it. */
 WG_INLINE void write_back(WgL2 *l2, WgEviction old, const WgL2Request *request, uint64_t *cycle) {
     if (old.dirty != 0) {
-        const uint64_t written = wg_dram_write(&l2->dram, old.line, old.dirty, old.partial,
-                                               request->now, request->counters);
+        const uint64_t written =
+            wg_dram_write(&l2->dram, wg_dram_place(&l2->map, old.line), old.dirty, old.partial,
+                          request->now, request->traffic);
         *cycle = WG_MAX(*cycle, written);
     }
 }
@@ -108,18 +91,19 @@ static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *r
 static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *request,
                           uint64_t *cycle) {
     const uint64_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
-    *cycle = wg_link_book(&l2->partitions[partition].slices[request->place.slice], request->now,
-                          bytes > LEAST_BYTES ? l2->line_bytes : LEAST_BYTES);
+    *cycle = wg_link_book(&l2->partitions[partition].slices[request->place.slice].port,
+                          request->now, bytes > LEAST_BYTES ? l2->line_bytes : LEAST_BYTES);
     return take_line(l2, partition, request, cycle);
 }
 
 static WgLink *link_into(WgL2 *l2, uint32_t partition, const WgL2Request *request) {
-    return &l2->partitions[partition].inbound[request->place.slice / WG_LINK_SLICES];
+    const uint32_t first = request->place.slice / WG_LINK_SLICES * WG_LINK_SLICES;
+    return &l2->partitions[partition].slices[first].inbound;
 }
 
 static uint64_t cross_link(WgL2 *l2, uint32_t to, const WgL2Request *request, uint32_t bytes,
                            uint64_t cycle) {
-    request->counters->counts[WG_COUNTER_L2_LINK_SECTORS] += wg_count_sectors(request->sectors);
+    request->traffic->link += (uint8_t)wg_count_sectors(request->sectors);
     const uint64_t crossed = wg_link_book(link_into(l2, to, request), request->now, bytes);
     return WG_MAX(cycle, crossed) + l2->machine->l2_far_latency;
 }
@@ -143,9 +127,9 @@ static uint64_t read_at_home(WgL2 *l2, const WgL2Request *request, bool is_share
     line->is_shared |= is_shared;
     if (*missed != 0) {
         const uint8_t fetched = wg_dram_bursts(&l2->dram, *missed) & (uint8_t)~line->present;
-        start_fill(
-            line, fetched,
-            wg_dram_read(&l2->dram, request->line, fetched, request->now, request->counters));
+        start_fill(line, fetched,
+                   wg_dram_read(&l2->dram, wg_dram_place(&l2->map, request->line), fetched,
+                                request->now, request->traffic));
     }
     return when_filled(line, request->sectors, cycle);
 }
@@ -170,16 +154,16 @@ uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
     uint8_t missed = 0;
     const uint64_t cycle = home == request->near ? read_at_home(l2, request, false, &missed)
                                                  : read_through_near(l2, request, &missed);
-    uint64_t *counts = request->counters->counts;
-    counts[WG_COUNTER_L2_READ_SECTORS] += wg_count_sectors(request->sectors);
-    counts[WG_COUNTER_L2_READ_HITS] += wg_count_sectors(request->sectors & (uint8_t)~missed);
+    request->traffic->l2_reads = (uint8_t)wg_count_sectors(request->sectors);
+    request->traffic->l2_hits = (uint8_t)wg_count_sectors(request->sectors & (uint8_t)~missed);
     return cycle;
 }
 
 /* The other partition loses its whole copy of a line that changes at home. */
 static void recall(WgL2 *l2, WgCacheLine *line, const WgL2Request *request) {
     if (line->is_shared) {
-        wg_cache_forget(&l2->partitions[1 - request->place.home].tags, request->line);
+        wg_cache_forget(&l2->partitions[1 - request->place.home].tags, request->place.set,
+                        request->line);
         line->is_shared = false;
     }
 }
@@ -191,7 +175,7 @@ static uint64_t pass_through_near(WgL2 *l2, const WgL2Request *request) {
     WgCacheLine *copy = visit(l2, request->near, request, &cycle);
     copy->present |= request->sectors & (uint8_t)~request->form.partial;
     if (copy->filling != 0 && copy->filled_at > cycle) {
-        WgLink *slice = &l2->partitions[request->near].slices[request->place.slice];
+        WgLink *slice = &l2->partitions[request->near].slices[request->place.slice].port;
         cycle = copy->filled_at;
         slice->free_at = WG_MAX(slice->free_at, (double)cycle);
     }
@@ -207,7 +191,6 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
         (uint8_t)((line->partial & ~request->sectors) | (request->form.partial & ~line->present));
     line->present |= request->sectors;
     make_dirty(l2, line, request, &cycle);
-    request->counters->counts[WG_COUNTER_L2_WRITE_SECTORS] += wg_count_sectors(request->sectors);
     if (home == request->near) {
         recall(l2, line, request);
         return cycle;
@@ -222,16 +205,16 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
 /* A floating-point addition has to end before the next on its address begins. */
 static uint64_t use_atomic_unit(WgL2 *l2, uint32_t home, const WgL2Request *request) {
     const WgMachine *machine = l2->machine;
-    const uint32_t slice = request->place.slice, sectors = wg_count_sectors(request->sectors);
+    const uint32_t sectors = wg_count_sectors(request->sectors);
     const uint64_t place = request->line * (WG_WHOLE_LINE + 1) + request->sectors;
-    WgPartition *partition = &l2->partitions[home];
+    WgSlice *slice = &l2->partitions[home].slices[request->place.slice];
     const uint32_t chained =
-        request->form.repeats + (uint32_t)(sectors == 1 && partition->last_atomics[slice] == place);
+        request->form.repeats + (uint32_t)(sectors == 1 && slice->last_atomic == place);
     const double extra = request->form.is_float
                              ? machine->l2_float_atomic_interval - machine->l2_atomic_interval
                              : 0;
-    WgLink *unit = &partition->atomic_units[slice];
-    partition->last_atomics[slice] = place;
+    WgLink *unit = &slice->atomic_unit;
+    slice->last_atomic = place;
     unit->cycles_per_unit =
         (sectors + request->form.repeats) * machine->l2_atomic_interval + chained * extra;
     return wg_link_book(unit, request->now, 1);
@@ -242,7 +225,8 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     uint8_t missed;
     uint64_t read = read_at_home(l2, request, false, &missed);
-    WgCacheLine *line = wg_cache_find(&l2->partitions[home].tags, request->line);
+    WgCacheLine *line =
+        wg_cache_find_in(&l2->partitions[home].tags, request->place.set, request->line);
     make_dirty(l2, line, request, &read);
     recall(l2, line, request);
     const uint64_t served = use_atomic_unit(l2, home, request);
@@ -256,49 +240,57 @@ uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
     return cross_link(l2, home, request, sent, WG_MAX(WG_MAX(read, served), returned));
 }
 
-static void copy_line(WgL2 *l2, uint32_t home, uint64_t line) {
-    wg_cache_receive(&l2->partitions[home].tags, line)->present = WG_WHOLE_LINE;
-    if (l2->machine->l2_partitions > 1) {
-        wg_cache_forget(&l2->partitions[1 - home].tags, line);
+static void copy_line(WgL2 *l2, WgL2Place place, uint64_t line) {
+    wg_cache_receive(&l2->partitions[place.home].tags, place.set, line)->present = WG_WHOLE_LINE;
+    if (l2->map.partitions > 1) {
+        wg_cache_forget(&l2->partitions[1 - place.home].tags, place.set, line);
     }
 }
 
-static void fill_line(WgL2 *l2, uint32_t home, uint64_t line) {
-    const bool is_shared = l2->machine->l2_partitions > 1;
-    WgCache *tags = &l2->partitions[home].tags;
-    const uint32_t set = wg_cache_set(tags, line);
+static void fill_line(WgL2 *l2, WgL2Place place, uint64_t line) {
+    const bool is_shared = l2->map.partitions > 1;
+    WgCache *tags = &l2->partitions[place.home].tags;
     WgEviction written_back;
-    *wg_cache_use_in(tags, set, line, &written_back) =
+    *wg_cache_use_in(tags, place.set, line, &written_back) =
         (WgCacheLine){.present = WG_WHOLE_LINE, .dirty = WG_WHOLE_LINE, .is_shared = is_shared};
-    wg_cache_clean(tags, set, l2->dirty_ways);
+    wg_cache_clean(tags, place.set, l2->dirty_ways);
     if (is_shared) {
-        *wg_cache_use(&l2->partitions[1 - home].tags, line, &written_back) =
+        *wg_cache_use_in(&l2->partitions[1 - place.home].tags, place.set, line, &written_back) =
             (WgCacheLine){.present = WG_WHOLE_LINE};
     }
 }
 
-static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, bool is_fill) {
+typedef void Receiver(WgL2 *l2, WgL2Place place, uint64_t line);
+
+static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards, Receiver *take) {
     const uint64_t end = wg_divide_up(address + bytes, WG_LINE_BYTES);
     /* Lines that lie further back than this have surely been pushed out again. */
     const uint64_t remembered = 4 * (uint64_t)l2->machine->l2_size * 1024 / WG_LINE_BYTES;
-    for (uint64_t number = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
-         number < end; number++) {
-        const uint32_t home = wg_home_among(number, l2->machine->l2_partitions);
-        for (uint32_t i = 0; i < l2->machine->l2_partitions; i++) {
-            wg_cache_prefetch(&l2->partitions[i].tags, number + RECEIVED_AHEAD);
+    uint64_t line = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
+    while (line < end) {
+        uint64_t lines[RECEIVED_AT_ONCE];
+        WgL2Place places[RECEIVED_AT_ONCE];
+        uint32_t count = 0;
+        for (; line < end && count < RECEIVED_AT_ONCE; line++) {
+            if (shards != WG_ALL_SHARDS && (shards >> wg_shard_of(&l2->map, line) & 1) == 0) {
+                line |= WG_PAIR_LINES - 1;
+                continue;
+            }
+            lines[count] = line;
+            places[count] = wg_l2_place(&l2->map, line);
+            wg_l2_prefetch(l2, places[count], l2->map.partitions - 1 - places[count].home);
+            count++;
         }
-        if (is_fill) {
-            fill_line(l2, home, number);
-        } else {
-            copy_line(l2, home, number);
+        for (uint32_t i = 0; i < count; i++) {
+            take(l2, places[i], lines[i]);
         }
     }
 }
 
-void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes) {
-    receive(l2, address, bytes, false);
+void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards) {
+    receive(l2, address, bytes, shards, copy_line);
 }
 
-void wg_l2_receive_fill(WgL2 *l2, uint64_t address, uint64_t bytes) {
-    receive(l2, address, bytes, true);
+void wg_l2_receive_fill(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards) {
+    receive(l2, address, bytes, shards, fill_line);
 }

@@ -7,14 +7,15 @@
 #ifndef WG_MEMORY_MERGER_H
 #define WG_MEMORY_MERGER_H
 
-#include "sim/api/base.h"
+#include "sim/api/host.h"
+#include "sim/memory/address_map.h"
 
 #include <stdbool.h>
 
-enum { WG_MERGER_LINES = 1024 };
+enum { WG_MERGER_LINES = 2048 };
 
 typedef struct {
-    uint64_t served; /* when its reply reaches the GPC, less l2.latency */
+    uint64_t served; /* when its reply sets out for the GPC, less l2.latency */
     uint32_t line;   /* its low bits, as in a cache's tags */
     uint8_t sectors;
     uint8_t room; /* for others to join */
@@ -22,11 +23,16 @@ typedef struct {
 
 /* The latest read that went on to a slice, for each of a few places. */
 typedef struct {
-    WgMerged latest[WG_MERGER_LINES];
+    _Alignas(WG_HOST_LINE_BYTES) WgMerged latest[WG_MERGER_LINES];
 } WgMerger;
 
-static inline WgMerged *wg_merger_place(WgMerger *merger, uint64_t line) {
-    return &merger->latest[(line ^ line / WG_MERGER_LINES) % WG_MERGER_LINES];
+/* Each shard of L2 has this many of them, a power of two. */
+static inline uint32_t wg_merger_share(uint32_t shards) {
+    return 1U << (31 - __builtin_clz(WG_MERGER_LINES / shards));
+}
+
+static inline WgMerged *wg_merger_place(WgMerger *merger, uint32_t share, WgL2Place place) {
+    return &merger->latest[place.shard * share + (place.set & (share - 1))];
 }
 
 #endif

@@ -61,6 +61,21 @@ static WgWay way_of(const WgNvlink *nvlink, const WgRequest *request) {
     return nvlink->global != NULL && wg_nvlink_takes(nvlink, request) ? WG_WAY_NVLINK : WG_WAY_L2;
 }
 
+static void send_to_l2(WgPort *port, const WgL2 *l2, WgRequest *request, uint8_t tick) {
+    request->place = wg_l2_place(&l2->map, request->line);
+    request->misses_tlb = wg_tlb_misses(&port->tlb, l2->machine->tlb_entries,
+                                        (uint32_t)(request->line >> port->page_shift));
+    request->origin.gpc = (uint8_t)port->gpc;
+    request->origin.partition = (uint8_t)port->partition;
+    request->origin.tick = tick;
+    request->next = port->latest[request->place.shard];
+    port->latest[request->place.shard] = request;
+    port->flights++;
+    if (request->kind >= WG_REQUEST_WRITE) {
+        wg_link_book(&port->to_l2, request->cycle, wg_write_bytes(request->sectors, request->form));
+    }
+}
+
 void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until) {
     uint64_t tick = port->ticks != 0 ? (uint32_t)__builtin_ctz(port->ticks) : WG_MOST_TICKS - 1;
     /* The answers to these are not known yet, so no request can take the room of one. */
@@ -72,16 +87,10 @@ void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint6
         }
         request->cycle = leaves;
         request->way = (uint8_t)way_of(nvlink, request);
-        if (request->way == WG_WAY_L2) {
-            request->place = wg_l2_place(l2, request->line);
-            request->misses_tlb = wg_tlb_misses(&port->tlb, l2->machine->tlb_entries,
-                                                (uint32_t)(request->line >> port->page_shift));
-            port->flights++;
-            if (request->kind >= WG_REQUEST_WRITE) {
-                wg_link_book(&port->to_l2, leaves, wg_write_bytes(request->sectors, request->form));
-            }
-        }
         tick = WG_MIN(tick, (until - 1) / WG_TICK_CYCLES - leaves / WG_TICK_CYCLES);
+        if (request->way == WG_WAY_L2) {
+            send_to_l2(port, l2, request, (uint8_t)tick);
+        }
         port->ticks |= 1U << tick;
         port->sent_in_tick[tick]++;
         port->sent_count++;
@@ -106,6 +115,7 @@ static uint64_t bring_back(WgPort *port, const WgRequest *request) {
     l1->answer_times[l1->oldest_answer++] = answered;
     l1->oldest_answer = l1->oldest_answer == l1->machine->l1_in_flight ? 0 : l1->oldest_answer;
     port->flights--;
+    port->latest[request->place.shard] = NULL;
     return answered;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
     uint32_t sent_count; /* requests at the head of the queue whose answers L1 has yet to hear */
     uint32_t ticks;      /* the set of those in which they leave, counted back from the last */
     uint16_t sent_in_tick[WG_MOST_TICKS];
-    uint32_t flights; /* those of them that go to L2 */
+    WgRequest *latest[WG_MAX_SHARDS]; /* the heads of lists of them, for each shard of L2 */
+    uint32_t flights;                 /* those of them that go to L2 */
     uint32_t gpc, partition;
     uint32_t latency; /* to L2 and back, over all slices */
     WgLink to_sm, to_l2;

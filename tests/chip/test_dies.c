@@ -63,16 +63,20 @@ static uint64_t read_lines(uint32_t homes, uint32_t count, bool are_in_l2) {
     l2 = (WgL2){0};
     counters = (WgCounters){0};
     ASSERT_OK(wg_l2_create(&l2, &b200, &error));
-    wg_l2_receive_copy(&l2, 0, are_in_l2 ? (uint64_t)4 * LINES * WG_LINE_BYTES : 0);
+    wg_l2_receive_copy(&l2, 0, are_in_l2 ? (uint64_t)4 * LINES * WG_LINE_BYTES : 0, WG_ALL_SHARDS);
     for (uint64_t line = 0; count > 0; line++) {
-        if ((homes >> wg_l2_place(&l2, line).home & 1) != 0) {
+        if ((homes >> wg_l2_place(&l2.map, line).home & 1) != 0) {
+            WgTraffic traffic = {0};
             const WgL2Request request = {.line = line,
-                                         .place = wg_l2_place(&l2, line),
+                                         .place = wg_l2_place(&l2.map, line),
                                          .sectors = WG_WHOLE_LINE,
-                                         .counters = &counters};
+                                         .traffic = &traffic};
             const uint64_t served = wg_l2_read(&l2, &request);
             last = WG_MAX(last, served);
             count--;
+            counters.counts[WG_COUNTER_L2_LINK_SECTORS] += traffic.link;
+            counters.counts[WG_COUNTER_DRAM_READ_BYTES] +=
+                (uint64_t)traffic.dram_reads * WG_SECTOR_BYTES;
         }
     }
     wg_l2_free(&l2);

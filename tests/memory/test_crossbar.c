@@ -20,7 +20,7 @@ START_TEST(a_gpcs_tlb_misses_take_turns) {
         start_load(0, BASE + page * MIB_LINES, 1);
         start_load(1 + (uint32_t)_i, BASE + page * MIB_LINES + 1, 1);
     }
-    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, 3 << 20);
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, 3 << 20, WG_ALL_SHARDS);
     ck_assert_uint_eq(finish(0), (_i == 0 ? 3 : 1) * 100 + 200);
 }
 
@@ -34,7 +34,7 @@ static const struct {
 
 START_TEST(a_gpcs_like_reads_share_a_reply_for_a_while) {
     build("l2.merge_window=48 l2.merge_count=4 l2.partitions=1");
-    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     start_read(0, BASE, 1, 0);
     for (uint32_t i = 0; i < rereads[_i].reads; i++) {
         start_read(rereads[_i].sm, BASE, rereads[_i].sectors, rereads[_i].later);
@@ -77,7 +77,7 @@ START_TEST(slices_lie_at_different_distances) {
 START_TEST(a_fence_waits_for_earlier_writes_and_atomics_take_turns) {
     build("l2.atomic_interval=3");
     const uint64_t line = line_at_home(0);
-    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     send_line(0, WG_REQUEST_FENCE, 0);
     ck_assert_uint_eq(finish(now), 500);
     for (uint32_t i = 0; i < 11; i++) {

@@ -4,8 +4,10 @@
 
 START_TEST(a_write_to_a_closed_row_takes_longer_and_so_does_its_completion) {
     build("dram.channels=1 dram.bandwidth=1 dram.row_miss=100 dram.turnaround=50");
-    wg_dram_write(&l2.dram, BASE, 1, _i == 0 ? 0 : 1, 0, &account.counters);
-    ck_assert_uint_eq(wg_dram_read(&l2.dram, BASE, 1, 0, &account.counters),
+    const WgDramPlace place = wg_dram_place(&l2.map, BASE);
+    WgTraffic traffic = {0};
+    wg_dram_write(&l2.dram, place, 1, _i == 0 ? 0 : 1, 0, &traffic);
+    ck_assert_uint_eq(wg_dram_read(&l2.dram, place, 1, 0, &traffic),
                       (_i == 0 ? 125 : 100 + 125 + 50) + 400);
 }
 

@@ -6,9 +6,9 @@
 START_TEST(a_copy_goes_home_and_a_write_stays_in_the_near_partition_too) {
     build("");
     const uint64_t far = line_at_home(1);
-    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     ck_assert_uint_eq(load(0, far, 1), 300);
-    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     ck_assert_uint_eq(load(0, far, 2), 300);
     send_line(0, WG_REQUEST_WRITE, far);
     ck_assert_uint_eq(finish(now), 300);
@@ -35,7 +35,7 @@ static const struct {
 START_TEST(a_copy_outlives_only_the_writes_that_pass_through_it) {
     build("");
     const uint64_t line = line_at_home(changes[_i].home);
-    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     for (uint32_t sm = 0; changes[_i].is_shared && sm <= 2; sm += 2) {
         load(sm, line, WG_WHOLE_LINE);
         wg_l1_invalidate(&l1s[sm]);
@@ -52,7 +52,7 @@ START_TEST(a_copy_outlives_only_the_writes_that_pass_through_it) {
 START_TEST(a_write_to_a_copy_that_is_being_filled_holds_its_slice) {
     build("");
     const uint64_t far = line_at_home(1);
-    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, 2 * WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, 2 * WG_LINE_BYTES, WG_ALL_SHARDS);
     load(1, far + 1, 1);
     start_load(1, far, 1);
     advance();
@@ -64,9 +64,14 @@ START_TEST(a_write_to_a_copy_that_is_being_filled_holds_its_slice) {
     ck_assert_uint_eq(load(0, far + 1, 1), _i == 1 ? 100 - EPOCH + 200 : 200);
 }
 
+static void keep_one_set(void) {
+    wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
+    l2.map = wg_address_map(l2.machine, 1);
+}
+
 START_TEST(the_oldest_dirty_line_is_written_back_early_and_stays) {
     build("l2.partitions=1 l2.dirty_share=25");
-    wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
+    keep_one_set();
     const uint64_t *written = &account.counters.counts[WG_COUNTER_DRAM_WRITE_BYTES];
     const uint64_t lines[] = {0, 1, 2, 3, 0, 4};
     for (uint32_t i = 0; i < WG_COUNT(lines); i++) {
@@ -84,15 +89,15 @@ START_TEST(the_oldest_dirty_line_is_written_back_early_and_stays) {
 /* L2 has one set here, of 16 lines. */
 START_TEST(a_copy_takes_only_one_way_from_lines_that_kernels_have_used) {
     build("l2.partitions=1");
-    wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
+    keep_one_set();
     for (uint64_t line = 0; line < WG_CACHE_WAYS; line++) {
         if (_i == 0) {
-            wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES);
+            wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
         } else {
             load(0, line, 1);
         }
     }
-    wg_l2_receive_copy(&l2, BASE * WG_LINE_BYTES, 4 * WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, BASE * WG_LINE_BYTES, 4 * WG_LINE_BYTES, WG_ALL_SHARDS);
     const WgCache *tags = &l2.partitions[0].tags;
     for (uint64_t i = 0; i < 4; i++) {
         ck_assert((wg_cache_find(tags, BASE + i) != NULL) == (_i == 0 || i == 3));
@@ -122,7 +127,8 @@ START_TEST(small_writes_and_reductions_take_more_of_the_link_than_their_size) {
 START_TEST(a_kib_lies_in_two_slices_and_four_in_eight) {
     build("l2.partitions=1 l2.atomic_interval=100");
     const uint32_t lines = _i == 0 ? 8 : 32;
-    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, (uint64_t)lines * WG_LINE_BYTES);
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, (uint64_t)lines * WG_LINE_BYTES,
+                       WG_ALL_SHARDS);
     for (uint32_t i = 0; i < lines; i++) {
         wg_l1_send(&l1s[0], &(WgFootprint){1, 0, {BASE + i}, {1}},
                    (WgRequest){.kind = WG_REQUEST_ATOMIC});
@@ -132,7 +138,7 @@ START_TEST(a_kib_lies_in_two_slices_and_four_in_eight) {
 
 START_TEST(a_fill_leaves_dirty_lines_in_both_partitions) {
     build("l2.size=64");
-    wg_l2_receive_fill(&l2, line_at_home(1) * WG_LINE_BYTES, WG_LINE_BYTES);
+    wg_l2_receive_fill(&l2, line_at_home(1) * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
     ck_assert_uint_eq(load(0, line_at_home(1), 1), 200);
     for (uint64_t line = 0; line < 2048; line++) {
         load(0, line, 1);
@@ -142,7 +148,7 @@ START_TEST(a_fill_leaves_dirty_lines_in_both_partitions) {
 
 START_TEST(evicting_what_a_copy_left_writes_nothing_back) {
     build("l2.size=64");
-    wg_l2_receive_copy(&l2, 0, 1 << 20);
+    wg_l2_receive_copy(&l2, 0, 1 << 20, WG_ALL_SHARDS);
     for (uint64_t line = 0; line < 2048; line++) {
         load(0, line, 1);
     }
@@ -167,8 +173,8 @@ START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
     for (uint64_t step = 0; step < 3 * lines; step++) {
         lap_start = step % lines == 0 ? now : lap_start;
         const uint64_t line = BASE + step % lines;
-        const WgL2Request request = {line, wg_l2_place(&l2, line), 1,  0,
-                                     now,  &account.counters,      {0}};
+        const WgL2Request request = {line, wg_l2_place(&l2.map, line), 1, 0, now, &(WgTraffic){0},
+                                     {0}};
         now = wg_l2_read(&l2, &request) + machine->l2_latency;
     }
     ck_assert_double_eq_tol((double)(now - lap_start) / (double)lines, chases[_i].cycles,

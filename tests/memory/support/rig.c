@@ -41,7 +41,12 @@ void build(const char *settings) {
 }
 
 void advance(void) {
-    wg_crossbar_send(&crossbar, now += EPOCH);
+    now += EPOCH;
+    for (uint32_t sm = 0; sm < crossbar.port_count; sm++) {
+        wg_crossbar_release(&crossbar, sm, now);
+    }
+    wg_crossbar_begin(&crossbar);
+    wg_crossbar_send(&crossbar, now);
     for (uint32_t sm = 0; sm < crossbar.port_count; sm++) {
         wg_crossbar_answer(&crossbar, sm, now);
     }
@@ -79,7 +84,7 @@ void send_line(uint32_t sm, WgRequestKind kind, uint64_t line) {
 
 uint64_t line_at_home(uint32_t partition) {
     uint64_t line = BASE;
-    while (wg_l2_place(&l2, line).home != partition) {
+    while (wg_l2_place(&l2.map, line).home != partition) {
         line++;
     }
     return line;

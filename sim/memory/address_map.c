@@ -1,0 +1,65 @@
+#include "sim/memory/address_map.h"
+
+#include "sim/memory/cache.h"
+
+/* The lines of a run with one home lie in a few slices. Each KiB has two, which take pairs in turn.
+ * What one slice takes of a KiB is a piece, and lies in one channel. */
+enum { RUN_SLICES = 8, KIB_LINES = 8, KIB_SLICES = 2, PIECE_LINES = 4 };
+
+enum { ROW_PIECES = 4 };
+
+WgAddressMap wg_address_map(const WgMachine *machine, uint32_t sets) {
+    const uint32_t slices = machine->l2_slices / machine->l2_partitions;
+    const uint32_t channels = machine->dram_channels / machine->chip_dies;
+    uint32_t shards = WG_MAX_SHARDS;
+    while (shards > 1 && (slices % (shards * WG_LINK_SLICES) != 0 || sets % shards != 0 ||
+                          channels % shards != 0)) {
+        shards--;
+    }
+    return (WgAddressMap){.partitions = machine->l2_partitions,
+                          .slices = slices,
+                          .shards = shards,
+                          .shard_slices = slices / shards,
+                          .shard_sets = sets / shards,
+                          .dies = machine->chip_dies,
+                          .shard_channels = channels / shards};
+}
+
+typedef struct {
+    uint32_t slice, shard;
+    uint32_t piece; /* its number among its shard's, which leave no gaps */
+} Piece;
+
+/* Only the bits that a tag keeps count, so that a line is written back to where it came from. */
+WG_INLINE Piece piece_of(const WgAddressMap *map, uint64_t line) {
+    const uint32_t kept = wg_tagged_bits(line), run = kept / WG_HOME_RUN_LINES;
+    const uint32_t within = kept / KIB_LINES * KIB_SLICES + kept / WG_PAIR_LINES % KIB_SLICES;
+    const uint32_t turn = run / map->partitions * RUN_SLICES + within % RUN_SLICES;
+    const uint32_t slice = wg_interleave(turn, map->slices);
+    const uint32_t own_turn = turn / map->slices * map->shard_slices + slice % map->shard_slices;
+    return (Piece){slice, slice / map->shard_slices,
+                   own_turn * map->partitions + run % map->partitions};
+}
+
+uint32_t wg_shard_of(const WgAddressMap *map, uint64_t line) {
+    return piece_of(map, line).shard;
+}
+
+WgL2Place wg_l2_place(const WgAddressMap *map, uint64_t line) {
+    const Piece piece = piece_of(map, line);
+    const uint64_t within = line % KIB_LINES / PIECE_LINES * WG_PAIR_LINES + line % WG_PAIR_LINES;
+    const uint32_t set =
+        wg_interleave((uint64_t)piece.piece * PIECE_LINES + within, map->shard_sets);
+    return (WgL2Place){piece.shard * map->shard_sets + set, (uint16_t)piece.slice,
+                       (uint8_t)piece.shard, (uint8_t)wg_home_among(line, map->partitions)};
+}
+
+/* Each die has channels of its own, for the lines whose home it is. */
+WgDramPlace wg_dram_place(const WgAddressMap *map, uint64_t line) {
+    const Piece piece = piece_of(map, line);
+    const uint32_t die = wg_home_among(line, map->dies);
+    const uint32_t own = piece.piece / map->dies;
+    return (WgDramPlace){(piece.shard * map->dies + die) * map->shard_channels +
+                             wg_interleave(own, map->shard_channels),
+                         own / map->shard_channels / ROW_PIECES};
+}
