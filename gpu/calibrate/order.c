@@ -71,7 +71,7 @@ WgStatus wg_benchmark_dispatch(WgBench *bench, WgError *error) {
     return WG_OK;
 }
 
-enum { MOST_STARTS = 32 * WG_MAX_SMS, LARGER_WARPS = 4 };
+enum { MOST_STARTS = 32 * WG_MAX_SMS };
 
 typedef struct {
     uint32_t sm, cycle;
@@ -97,34 +97,28 @@ static double mean_gap(const Start *starts, uint32_t count) {
     return spans / gaps;
 }
 
-/* The first launch of each size only brings the code into the SMs. */
-static WgStatus time_starts(WgDevice *device, void *results, WgError *error) {
-    double *gaps = results;
+/* The first launch only brings the code into the SMs. */
+static WgStatus time_starts(WgDevice *device, void *gap, WgError *error) {
     const WgDeviceInfo *info = &device->info;
+    const uint32_t resident = WG_MIN(info->max_blocks_per_sm, info->max_warps_per_sm);
+    const uint32_t count = WG_MIN(resident * info->sm_count, MOST_STARTS);
     Start starts[MOST_STARTS];
     WgAddress output = 0;
     WG_TRY(wg_allocate(device, sizeof starts, &output, error));
-    for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t warps = i == 0 ? 1 : LARGER_WARPS;
-        const uint32_t resident = WG_MIN(info->max_blocks_per_sm, info->max_warps_per_sm / warps);
-        const uint32_t count = WG_MIN(resident * info->sm_count, MOST_STARTS);
-        WgLaunch launch = {
-            .kernel = "note_start", .grid = {count, 1, 1}, .block = {warps * WG_LANES, 1, 1}};
-        wg_push_address(&launch, output);
-        WG_TRY(wg_launch(device, &launch, error));
-        WG_TRY(wg_launch(device, &launch, error));
-        WG_TRY(wg_copy_to_host(device, starts, output, count * sizeof *starts, error));
-        gaps[i] = mean_gap(starts, count);
-    }
+    WgLaunch launch = {.kernel = "note_start", .grid = {count, 1, 1}, .block = {WG_LANES, 1, 1}};
+    wg_push_address(&launch, output);
+    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_copy_to_host(device, starts, output, count * sizeof *starts, error));
+    *(double *)gap = mean_gap(starts, count);
     return WG_OK;
 }
 
+/* The warps of a larger block hold up each other's first instructions, which hides their starts. */
 WgStatus wg_benchmark_starts(WgBench *bench, WgError *error) {
-    double gaps[2];
-    WG_TRY(wg_bench_run(bench, WG_SIZE_KERNELS, time_starts, gaps, error));
-    const double each_warp = (gaps[1] - gaps[0]) / (LARGER_WARPS - 1);
-    const char *const method = "first waves of blocks of 1 and 4 warps";
-    wg_bench_set(bench, WG_FIGURE_sm_block_start_interval, gaps[0] - each_warp, method);
-    wg_bench_set(bench, WG_FIGURE_sm_warp_start_interval, each_warp, method);
+    double gap = 0;
+    WG_TRY(wg_bench_run(bench, WG_SIZE_KERNELS, time_starts, &gap, error));
+    wg_bench_set(bench, WG_FIGURE_sm_block_start_interval,
+                 gap - bench->machine.sm_warp_start_interval, "a first wave of one-warp blocks");
     return WG_OK;
 }

@@ -53,6 +53,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
         return WG_OUT_OF_MEMORY(error);
     }
     wg_large_expect_use(chip->sms, sm_bytes(machine));
+    chip->claims = wg_crew_hands(chip->crew) >= WG_LARGE_CREW ? wg_claims_create() : NULL;
     chip->sm_count = count;
     chip->first_gpc = machine->gigathread_first_gpc;
     WG_TRY(create_clusters(chip, error));
@@ -101,6 +102,7 @@ void wg_chip_free(WgChip *chip) {
         wg_host_unmap(chip->annexes, count * wg_sm_annex_bytes(chip->machine));
     }
     wg_host_unmap(chip->benches, chip->bench_bytes);
+    wg_claims_free(chip->claims);
     wg_l2_free(&chip->l2);
     free(chip->clusters);
     free(chip->unused_clusters);

@@ -2,10 +2,14 @@
 #ifndef WG_CHIP_CHIP_H
 #define WG_CHIP_CHIP_H
 
+#include "sim/chip/claims.h"
 #include "sim/chip/crew.h"
 #include "sim/chip/gpc.h"
 #include "sim/chip/services.h"
 #include "sim/memory/crossbar.h"
+
+/* With fewer, one hand serves the crossbar, and another delivers the mail. */
+enum { WG_LARGE_CREW = 4 };
 
 typedef struct {
     const WgMachine *machine;
@@ -25,6 +29,7 @@ typedef struct {
         first_gpc; /* of the next wave: the one after the last to take a block in another's room */
     WgServices *services;
     WgCrew *crew;
+    WgClaims *claims; /* NULL unless the crew is large */
     const WgSmLoops *loops;
     uint64_t cycle; /* runs on from kernel to kernel */
     uint32_t clock_mhz;

@@ -125,18 +125,15 @@ static void deliver(const WgDelivery *delivery, WgMail *mail) {
     }
 }
 
-void wg_deliver_mail(WgChip *chip, WgCluster *clusters, uint64_t epoch_start, uint64_t epoch_end) {
-    for (WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
-        WG_FOR_MAIL_IN(mail, &sm->mailbox) {
-            if (wg_mail_only_moves_bytes(mail)) {
-                move_bytes(mail);
-                continue;
-            }
-            const WgResidentBlock *block = &sm->blocks[sm->warps[mail->slot].block];
-            const WgDelivery delivery = {chip, sm, &clusters[block->cluster], epoch_start,
-                                         epoch_end};
-            deliver(&delivery, mail);
+void wg_deliver_mail(WgChip *chip, WgSm *sm, uint64_t epoch_end) {
+    WG_FOR_MAIL_IN(mail, &sm->mailbox) {
+        if (wg_mail_only_moves_bytes(mail)) {
+            move_bytes(mail);
+            continue;
         }
-        wg_mailbox_clear(&sm->mailbox);
+        const WgResidentBlock *block = &sm->blocks[sm->warps[mail->slot].block];
+        deliver(&(WgDelivery){chip, sm, &chip->clusters[block->cluster], chip->cycle, epoch_end},
+                mail);
     }
+    wg_mailbox_clear(&sm->mailbox);
 }

@@ -18,7 +18,7 @@ const WgResidentBlock *wg_living_block(const WgDelivery *delivery, uint32_t rank
 void wg_count_remote(const WgDelivery *delivery, const WgMail *mail, uint32_t other,
                      uint32_t bytes);
 
-/* Delivers SM by SM, each in the order posted. A bad remote access faults the SM that made it. */
-void wg_deliver_mail(WgChip *chip, WgCluster *clusters, uint64_t epoch_start, uint64_t epoch_end);
+/* Delivers an SM's mail in the order posted. A bad remote access faults that SM. */
+void wg_deliver_mail(WgChip *chip, WgSm *sm, uint64_t epoch_end);
 
 #endif

@@ -86,12 +86,14 @@ static uint64_t nanoseconds(const WgDispatch *dispatch, uint64_t cycle) {
     return (cycle - dispatch->origin) * 1000 / dispatch->chip->clock_mhz;
 }
 
-static void record_block(const WgDispatch *dispatch, const WgSm *sm, const WgResidentBlock *block) {
+void wg_dispatch_record(const WgSm *sm, WgResidentBlock *block) {
+    const WgDispatch *dispatch = block->tenant->dispatch;
     const WgKernelRecord *kernel = dispatch->kernel;
     const uint64_t number = wg_linear_index(dispatch->grid->size, block->index);
-    if (number >= kernel->placed_blocks) {
+    if (block->is_recorded || number >= kernel->placed_blocks) {
         return;
     }
+    block->is_recorded = true;
     kernel->blocks[number] = (WgBlockSpan){nanoseconds(dispatch, block->started_at),
                                            nanoseconds(dispatch, block->ended_at), sm->id};
     for (uint32_t i = 0; i < kernel->warps_per_block; i++) {
@@ -106,7 +108,7 @@ void wg_dispatch_retire(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t
     WgChip *chip = dispatch->chip;
     WgResidentBlock *block = &sm->blocks[place];
     WgCluster *cluster = &chip->clusters[block->cluster];
-    record_block(dispatch, sm, block);
+    wg_dispatch_record(sm, block);
     cluster->resident_ranks &= ~(1U << block->rank);
     if (cluster->resident_ranks == 0) {
         chip->unused_clusters[chip->unused_count++] = block->cluster;

@@ -46,6 +46,9 @@ void wg_dispatch_refill(WgDispatch *dispatch, uint32_t sm, uint64_t cycle);
 /* Records a block that has ended and frees its room. The engine hears of it at `heard`. */
 void wg_dispatch_retire(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heard);
 
+/* The part of that which its SM's thread can do beforehand: putting its spans in the record. */
+void wg_dispatch_record(const WgSm *sm, WgResidentBlock *block);
+
 /* Whether all blocks have ended, and all their requests have left their SMs. */
 bool wg_dispatch_is_over(const WgDispatch *dispatch);
 

@@ -1,6 +1,7 @@
 #include "sim/chip/run.h"
 
 #include "sim/chip/diagnosis.h"
+#include "sim/chip/exchange.h"
 #include "sim/chip/stages.h"
 #include "sim/chip/stuck.h"
 #include "sim/chip/turnover.h"

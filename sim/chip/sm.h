@@ -90,6 +90,7 @@ typedef struct {
     uint32_t cluster_phases; /* that it has heard complete */
     uint64_t cluster_released_at;
     bool has_let_go; /* its grid's programmatic dependents */
+    bool is_recorded;
     WgBlockBarriers barriers;
     WgRegisterPool register_pool;
     WgObservedBlock *observed; /* NULL unless an observer looks on */

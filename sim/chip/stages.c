@@ -1,12 +1,10 @@
 #include "sim/chip/stages.h"
 
-#include "sim/chip/delivery.h"
-#include "sim/chip/turnover.h"
 #include "sim/chip/warm_up.h"
 #include "sim/chip/workbench.h"
 
 typedef struct {
-    WgRun *run;
+    const WgRun *run;
     WgChip *chip;
     uint64_t until;
 } Stage;
@@ -73,86 +71,31 @@ void wg_run_sms(WgRun *run, uint64_t until) {
     share_sms(run, WG_STAGE_ISSUE, until, (WgChore){.is_needed = has_work, .work = run_sm});
 }
 
-static bool has_work_or_requests(const void *context, uint32_t id) {
-    return has_work(context, id) || ((const Stage *)context)->chip->sms[id].l1.length > 0;
+/* Before a pause, it may have run to the epoch's end already. */
+static bool is_unfinished(const void *context, uint32_t id) {
+    const WgSm *sm = &((const Stage *)context)->chip->sms[id];
+    return has_work(context, id) || sm->l1.length > 0 || sm->mailbox.count > 0;
 }
 
 static void finish_sm(const void *context, WgPiece piece) {
     const Stage *stage = context;
+    WgSm *sm = &stage->chip->sms[piece.item];
     if (has_work(context, piece.item)) {
         run_sm(context, piece);
     }
+    WG_FOR_BITS_IN(place, stage->run->is_timed ? sm->ended_blocks : 0) {
+        if (sm->blocks[place].ended_at < stage->until) {
+            wg_dispatch_record(sm, &sm->blocks[place]);
+        }
+    }
+    wg_claims_stake(stage->chip->claims, piece.item, &sm->mailbox);
     wg_crossbar_release(&stage->chip->crossbar, piece.item, stage->until);
 }
 
 void wg_run_finish_sms(WgRun *run) {
+    wg_claims_begin(run->chip->claims);
     share_sms(run, WG_STAGE_ISSUE, wg_run_epoch_end(run),
-              (WgChore){.is_needed = has_work_or_requests, .work = finish_sm});
-}
-
-/* With fewer, one hand serves the crossbar while the others do the rest. */
-enum { HANDS_FOR_SHARDS = 4 };
-
-enum { REPLACING, DELIVERING, SENDING };
-
-typedef struct {
-    Stage stage;
-    bool replaces, delivers, is_in_parts;
-} Exchange;
-
-static bool is_part_of(const void *context, uint32_t item) {
-    const Exchange *exchange = context;
-    return item == REPLACING ? exchange->replaces : item != DELIVERING || exchange->delivers;
-}
-
-static void do_part(const void *context, WgPiece piece) {
-    const Exchange *exchange = context;
-    const Stage *stage = &exchange->stage;
-    WgChip *chip = stage->chip;
-    if (piece.item == REPLACING) {
-        wg_replace_blocks(stage->run, stage->until);
-    } else if (piece.item == DELIVERING) {
-        wg_deliver_mail(chip, chip->clusters, chip->cycle, stage->until);
-    } else if (exchange->is_in_parts) {
-        wg_crossbar_serve_shard(&chip->crossbar, piece.item - SENDING);
-    } else {
-        wg_crossbar_send(&chip->crossbar, stage->until);
-    }
-}
-
-static void serve_gpc(const void *context, WgPiece piece) {
-    const Stage *stage = context;
-    wg_crossbar_serve_gpc(&stage->chip->crossbar, piece.item, stage->until);
-}
-
-/* The crossbar only times, so it can overlap with any mail but a call out. Global accesses only
- * move bytes, so where there is no other mail, blocks can be replaced meanwhile too. */
-void wg_run_exchange(WgRun *run) {
-    const uint32_t accesses = 1U << WG_MAIL_GLOBAL | 1U << WG_MAIL_STRETCH;
-    WgChip *chip = run->chip;
-    uint32_t kinds = 0, ended = 0;
-    bool is_sound = true;
-    for (const WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
-        kinds |= sm->mailbox.kinds;
-        ended |= sm->ended_blocks;
-        is_sound &= sm->fault.status == WG_OK;
-    }
-    const bool overlaps = run->is_timed && (kinds & 1U << WG_MAIL_SERVICE) == 0;
-    const bool has_many = wg_crossbar_begin(&chip->crossbar);
-    const Exchange exchange = {
-        .stage = {run, chip, wg_run_epoch_end(run)},
-        .replaces = run->is_timed && ended != 0 && is_sound && (kinds & ~accesses) == 0,
-        .delivers = kinds != 0,
-        .is_in_parts = overlaps && has_many && wg_crew_hands(chip->crew) >= HANDS_FOR_SHARDS};
-    const uint32_t sendings = exchange.is_in_parts ? chip->l2.map.shards : 1;
-    wg_crew_do(overlaps ? chip->crew : NULL,
-               &(WgChore){is_part_of, do_part, &exchange, SENDING + sendings},
-               &run->was_long[WG_STAGE_EXCHANGE]);
-    if (exchange.is_in_parts) {
-        wg_crew_do(chip->crew,
-                   &(WgChore){NULL, serve_gpc, &exchange.stage, chip->crossbar.gpc_count},
-                   &run->was_long[WG_STAGE_GPCS]);
-    }
+              (WgChore){.is_needed = is_unfinished, .work = finish_sm});
 }
 
 static bool has_new_blocks(const void *context, uint32_t id) {

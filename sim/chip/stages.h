@@ -14,11 +14,8 @@ void wg_run_sms(WgRun *run, uint64_t until);
 /* The same to the epoch's end, where their requests leave. */
 void wg_run_finish_sms(WgRun *run);
 
-/* Delivers the mail, and sends the SMs' requests through the crossbar. It may replace the blocks
- * that have ended, too. */
-void wg_run_exchange(WgRun *run);
-
-/* Tells each SM when those are answered, and sets up the warps of those new blocks. */
+/* After the exchange (exchange.h), tells each SM when its requests are answered, and sets up the
+ * warps of its new blocks. */
 void wg_run_answer(WgRun *run);
 
 /* Sets up the warps of the blocks that have been placed. A functional run leaves that to each SM's

@@ -68,9 +68,6 @@ uint64_t wg_replace_blocks(WgRun *run, uint64_t until) {
             const WgBlockEnd coming = run->ends[i + RETIRED_AHEAD];
             wg_warm_up_for_block(&run->chip->sms[coming.sm], coming.place);
         }
-        if (run->is_timed && i + 1 < count) {
-            wg_warm_up_for_retirement(&run->chip->sms[run->ends[i + 1].sm], run->ends[i + 1].place);
-        }
         replace_block(run, run->ends[i]);
     }
     return next_end;

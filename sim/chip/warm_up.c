@@ -139,12 +139,3 @@ void wg_warm_up_for_block(const WgSm *sm, uint32_t place) {
     wg_prefetch(&sm->blocks[place], offsetof(WgResidentBlock, barriers) + 1);
     wg_prefetch(&sm->next_issue, offsetof(WgSm, readiness) - offsetof(WgSm, next_issue));
 }
-
-void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place) {
-    const WgResidentBlock *block = &sm->blocks[place];
-    for (uint32_t number = 0; number < block->tenant->grid->demand.warps; number++) {
-        const WgResidentWarp *warp = &sm->warps[block->allotment.slots[number]];
-        wg_prefetch(&warp->boards.started_at, 1);
-        wg_prefetch(&warp->boards.charged_until, 1);
-    }
-}

@@ -21,10 +21,8 @@ void wg_warm_up_finish(WgWarmUp *warm_up);
 /* For the answers to the first `count` requests in its L1's queue. */
 void wg_warm_up_for_answers(const WgSm *sm, uint32_t count);
 
-/* For recording the block at `place`, and giving its room to another. The second reads what the
- * first fetches. */
+/* For giving the room of the block at `place` to another. */
 void wg_warm_up_for_block(const WgSm *sm, uint32_t place);
-void wg_warm_up_for_retirement(const WgSm *sm, uint32_t place);
 
 /* For a warp's next instruction, a global access with a shortcut: what its outer lanes reach. */
 void wg_warm_up_for_access(const WgSm *sm, const WgResidentWarp *warp, const WgInstruction *next);

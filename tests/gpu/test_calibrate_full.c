@@ -25,7 +25,7 @@ static const struct {
     {"device",
      {"chip.clock=1200", "chip.memory=4096", "sm.max_blocks=16", "cluster.max_blocks=8",
       "registers.rows=256", "shared.size=102400", "l2.size=6144"}},
-    {"starts", {"sm.block_start_interval=70", "sm.warp_start_interval=9"}},
+    {"starts", {"sm.block_start_interval=70"}},
     {"launch",
      {"launch.overhead=2500", "gigathread.block_interval=3", "gigathread.refill_latency=900",
       "gigathread.warp_release=20"}},
