@@ -6,7 +6,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* A shorter chore is not worth moving to other cores. */
@@ -25,23 +24,28 @@ typedef struct {
 
 /* A count that only rises, and that threads can wait on. */
 typedef struct {
-    _Atomic uint64_t count;
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t count;
     pthread_mutex_t lock;
     pthread_cond_t has_risen;
 } Signal;
+
+/* The set of a hand's own items that are on offer, counted from its first. */
+enum { SHARE_WORDS = WG_HOST_LINE_BYTES / sizeof(uint64_t), WORD_BITS = 64 };
+_Static_assert(WG_MOST_ITEMS / 2 < SHARE_WORDS * WORD_BITS, "the smallest crew's shares fit");
+
+typedef struct {
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t words[SHARE_WORDS];
+} Share;
 
 struct WgCrew {
     pid_t process;
     uint32_t hand_count, started_count;
     Hand hands[WG_MOST_HANDS];
     const WgChore *chore; /* to be read only by one who has taken an item of it */
-    _Atomic uint32_t item_count, unfinished_count;
     _Atomic bool is_dismissed;
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint32_t unfinished_count;
     Signal calls, ends;
-    struct {
-        _Atomic bool is_offered;
-        uint8_t rest_of_line[WG_HOST_LINE_BYTES - 1];
-    } items[WG_MOST_ITEMS];
+    Share shares[WG_MOST_HANDS];
 };
 
 static void raise_signal(Signal *signal) {
@@ -66,30 +70,43 @@ static void await_signal(Signal *signal, uint64_t seen) {
     }
 }
 
-static bool claim(WgCrew *crew, uint32_t item) {
-    _Atomic bool *is_offered = &crew->items[item].is_offered;
-    return *is_offered && atomic_exchange(is_offered, false);
+static uint32_t first_item(const WgCrew *crew, uint32_t hand) {
+    return hand * crew->chore->item_count / crew->hand_count;
+}
+
+/* Takes the first or the last item on offer in a hand's share; WG_NO_ITEM if there is none. */
+static uint32_t claim(WgCrew *crew, uint32_t owner, bool is_last) {
+    for (uint32_t i = 0; i < SHARE_WORDS; i++) {
+        const uint32_t index = is_last ? SHARE_WORDS - 1 - i : i;
+        _Atomic uint64_t *word = &crew->shares[owner].words[index];
+        for (uint64_t offered = *word; offered != 0;) {
+            const uint32_t bit = is_last ? WORD_BITS - 1 - (uint32_t)__builtin_clzll(offered)
+                                         : (uint32_t)__builtin_ctzll(offered);
+            if (atomic_compare_exchange_weak(word, &offered, offered & ~(UINT64_C(1) << bit))) {
+                return first_item(crew, owner) + index * WORD_BITS + bit;
+            }
+        }
+    }
+    return WG_NO_ITEM;
 }
 
 /* Takes its own items from the front, and then others' from the back. Returns how many. */
 static uint32_t take_items(WgCrew *crew, uint32_t hand) {
-    const uint32_t count = crew->item_count;
-    const uint32_t first = hand * count / crew->hand_count;
-    const uint32_t own = (hand + 1) * count / crew->hand_count - first;
     uint32_t taken = 0;
-    bool is_claimed = false;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t item = (first + (i < own ? i : count - 1 - (i - own))) % count;
-        const bool was_next = is_claimed;
-        if (was_next || claim(crew, item)) {
-            is_claimed = i + LEFT_TO_OTHERS < own && claim(crew, item + 1);
-            crew->chore->work(crew->chore->context,
-                              (WgPiece){item, hand, is_claimed ? item + 1 : WG_NO_ITEM, was_next});
-            taken++;
-            if (--crew->unfinished_count == 0) {
-                raise_signal(&crew->ends);
-            }
+    for (uint32_t back = 0; back < crew->hand_count; back++) {
+        const uint32_t owner = (hand + crew->hand_count - back) % crew->hand_count;
+        WgPiece piece = {claim(crew, owner, back > 0), hand, WG_NO_ITEM, false};
+        for (; piece.item != WG_NO_ITEM; taken++) {
+            const bool is_early =
+                back == 0 && piece.item + LEFT_TO_OTHERS < first_item(crew, hand + 1);
+            piece.next = is_early ? claim(crew, hand, false) : WG_NO_ITEM;
+            crew->chore->work(crew->chore->context, piece);
+            piece.was_next = piece.next != WG_NO_ITEM;
+            piece.item = piece.was_next ? piece.next : claim(crew, owner, back > 0);
         }
+    }
+    if (taken > 0 && (crew->unfinished_count -= taken) == 0) {
+        raise_signal(&crew->ends);
     }
     return taken;
 }
@@ -120,7 +137,7 @@ static void start_hands(WgCrew *crew) {
 }
 
 WgCrew *wg_crew_create(uint32_t hands) {
-    WgCrew *crew = hands > 1 ? calloc(1, sizeof *crew) : NULL;
+    WgCrew *crew = hands > 1 ? wg_host_map(sizeof *crew) : NULL;
     if (crew != NULL) {
         crew->process = getpid();
         crew->hand_count = WG_MIN(hands, WG_MOST_HANDS);
@@ -137,7 +154,7 @@ void wg_crew_free(WgCrew *crew) {
             pthread_join(crew->hands[i].thread, NULL);
         }
     }
-    free(crew);
+    wg_host_unmap(crew, sizeof *crew);
 }
 
 uint32_t wg_crew_hands(const WgCrew *crew) {
@@ -153,10 +170,17 @@ static uint32_t share_out(WgCrew *crew, const WgChore *chore, const uint16_t *it
                           uint32_t count) {
     const uint64_t ends = crew->ends.count;
     crew->chore = chore;
-    crew->item_count = chore->item_count;
     crew->unfinished_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        atomic_store_explicit(&crew->items[items[i]].is_offered, true, memory_order_release);
+    for (uint32_t hand = 0, i = 0; hand < crew->hand_count; hand++) {
+        const uint32_t first = first_item(crew, hand), end = first_item(crew, hand + 1);
+        uint64_t words[SHARE_WORDS] = {0};
+        for (; i < count && items[i] < end; i++) {
+            words[(items[i] - first) / WORD_BITS] |= UINT64_C(1) << (items[i] - first) % WORD_BITS;
+        }
+        for (uint32_t word = 0; word * WORD_BITS < end - first; word++) {
+            atomic_store_explicit(&crew->shares[hand].words[word], words[word],
+                                  memory_order_release);
+        }
     }
     raise_signal(&crew->calls);
     if (crew->started_count == 0) {

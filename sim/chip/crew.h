@@ -9,7 +9,7 @@
 
 #include "sim/api/machine.h"
 
-enum { WG_MOST_HANDS = 64, WG_MOST_ITEMS = WG_MAX_SMS + 64 };
+enum { WG_MOST_HANDS = 64, WG_MOST_ITEMS = WG_MAX_SMS + 128 };
 
 typedef struct WgCrew WgCrew;
 

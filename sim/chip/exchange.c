@@ -6,9 +6,10 @@
 /* The kinds of mail that only move global bytes, and fill their sender's registers. */
 #define ACCESSES (1U << WG_MAIL_GLOBAL | 1U << WG_MAIL_STRETCH)
 
-/* The items of the chore. After the crossbar's parts comes one for each SM's own accesses. */
+/* The long parts. Each heads a row of items whose others are SMs' own accesses, so that every hand
+ * starts with some of both. */
 enum { REPLACING, DELIVERING, SENDING };
-_Static_assert(SENDING + WG_MAX_SHARDS + WG_MAX_SMS <= WG_MOST_ITEMS, "a crew has room for all");
+_Static_assert(2 * (SENDING + WG_MAX_SHARDS) + WG_MAX_SMS <= WG_MOST_ITEMS, "a crew has room");
 
 typedef enum { NO_MAIL, IN_TURN, APART } Post;
 
@@ -16,34 +17,40 @@ typedef struct {
     WgRun *run;
     uint64_t until;
     bool replaces, delivers_in_turn, is_sharded;
-    uint32_t first_sm;         /* its item */
-    uint8_t posts[WG_MAX_SMS]; /* each a Post */
+    uint32_t row_sms;
+    uint8_t posts[WG_MOST_ITEMS]; /* each a Post */
 } Exchange;
+
+static uint32_t sm_of(const Exchange *exchange, uint32_t item) {
+    return item - item / (exchange->row_sms + 1) - 1;
+}
 
 static bool is_needed(const void *context, uint32_t item) {
     const Exchange *exchange = context;
-    if (item >= exchange->first_sm) {
-        return exchange->posts[item - exchange->first_sm] == APART;
+    const uint32_t part = item / (exchange->row_sms + 1);
+    if (item % (exchange->row_sms + 1) != 0) {
+        return exchange->posts[sm_of(exchange, item)] == APART;
     }
-    return item == REPLACING ? exchange->replaces
-                             : item != DELIVERING || exchange->delivers_in_turn;
+    return part == REPLACING ? exchange->replaces
+                             : part != DELIVERING || exchange->delivers_in_turn;
 }
 
-static void do_part(const void *context, WgPiece piece) {
+static void do_item(const void *context, WgPiece piece) {
     const Exchange *exchange = context;
     WgChip *chip = exchange->run->chip;
-    if (piece.item == REPLACING) {
+    const uint32_t part = piece.item / (exchange->row_sms + 1);
+    if (piece.item % (exchange->row_sms + 1) != 0) {
+        wg_deliver_mail(chip, &chip->sms[sm_of(exchange, piece.item)], exchange->until);
+    } else if (part == REPLACING) {
         wg_replace_blocks(exchange->run, exchange->until);
-    } else if (piece.item == DELIVERING) {
+    } else if (part == DELIVERING) {
         for (uint32_t id = 0; id < chip->sm_count; id++) {
             if (exchange->posts[id] == IN_TURN) {
                 wg_deliver_mail(chip, &chip->sms[id], exchange->until);
             }
         }
-    } else if (piece.item >= exchange->first_sm) {
-        wg_deliver_mail(chip, &chip->sms[piece.item - exchange->first_sm], exchange->until);
     } else if (exchange->is_sharded) {
-        wg_crossbar_serve_shard(&chip->crossbar, piece.item - SENDING);
+        wg_crossbar_serve_shard(&chip->crossbar, part - SENDING);
     } else {
         wg_crossbar_send(&chip->crossbar, exchange->until);
     }
@@ -75,9 +82,10 @@ void wg_run_exchange(WgRun *run) {
     exchange.replaces = run->is_timed && ended != 0 && is_sound && (kinds & ~ACCESSES) == 0;
     exchange.is_sharded = wg_crossbar_begin(&chip->crossbar) && overlaps &&
                           wg_crew_hands(chip->crew) >= WG_LARGE_CREW;
-    exchange.first_sm = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
-    const uint32_t items = exchange.first_sm + (may_part && kinds != 0 ? chip->sm_count : 0);
-    wg_crew_do(overlaps ? chip->crew : NULL, &(WgChore){is_needed, do_part, &exchange, items},
+    const uint32_t parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
+    exchange.row_sms = may_part && kinds != 0 ? (uint32_t)wg_divide_up(chip->sm_count, parts) : 0;
+    wg_crew_do(overlaps ? chip->crew : NULL,
+               &(WgChore){is_needed, do_item, &exchange, parts * (exchange.row_sms + 1)},
                &run->was_long[WG_STAGE_EXCHANGE]);
     if (exchange.is_sharded) {
         wg_crew_do(chip->crew, &(WgChore){NULL, serve_gpc, &exchange, chip->crossbar.gpc_count},
