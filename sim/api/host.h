@@ -26,6 +26,15 @@ static inline void wg_approach(const void *bytes, size_t size) {
     __asm__ volatile("");
 }
 
+/* The same for one line that is about to change, and that another core may hold. */
+static inline void wg_prefetch_to_write(const void *bytes) {
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw (%0)" : : "r"(bytes));
+#else
+    __builtin_prefetch(bytes, 1);
+#endif
+}
+
 /* The cores that this process may use, within its affinity and its container's quota. */
 uint32_t wg_host_cores(void);
 

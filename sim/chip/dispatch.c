@@ -36,22 +36,27 @@ void wg_dispatch_free(WgDispatch *dispatch) {
     dispatch->tenants = NULL;
 }
 
-static void start_cluster(WgDispatch *dispatch, const WgPlacement *placement, uint64_t cycle) {
+/* `number` is the resident cluster's that it becomes. */
+static void seat_cluster(WgDispatch *dispatch, const WgPlacement *placement, uint32_t number,
+                         uint64_t cycle) {
     const WgGrid *grid = dispatch->grid;
     WgChip *chip = dispatch->chip;
-    const uint32_t number = chip->unused_clusters[--chip->unused_count];
     WgCluster *cluster = &chip->clusters[number];
     *cluster = (WgCluster){
         .barrier = {.live_warps = grid->cluster_blocks * grid->occupancy.warps_per_block},
         .resident_ranks = (1U << grid->cluster_blocks) - 1};
-    dispatch->origin = dispatch->origin == UINT64_MAX ? cycle : dispatch->origin;
-    cycle = WG_MAX(cycle, dispatch->origin);
     for (uint32_t rank = 0; rank < grid->cluster_blocks; rank++) {
         const uint16_t sm = cluster->sms[rank] = placement->sms[rank];
         cluster->places[rank] = (uint8_t)wg_sm_start_block(
             &chip->sms[sm], &dispatch->tenants[sm], wg_grid_block(grid, placement->cluster, rank),
-            number, rank, cycle);
+            number, rank, WG_MAX(cycle, dispatch->origin));
     }
+}
+
+static void start_cluster(WgDispatch *dispatch, const WgPlacement *placement, uint64_t cycle) {
+    WgChip *chip = dispatch->chip;
+    dispatch->origin = dispatch->origin == UINT64_MAX ? cycle : dispatch->origin;
+    seat_cluster(dispatch, placement, chip->unused_clusters[--chip->unused_count], cycle);
 }
 
 static uint8_t room_on(const WgDispatch *dispatch, uint32_t sm) {
@@ -70,15 +75,19 @@ void wg_dispatch_wave(WgDispatch *dispatch, uint64_t cycle) {
     }
 }
 
+static void note_refill(WgChip *chip, uint32_t sm) {
+    const WgTopology *topology = &chip->machine->topology;
+    if (topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN) {
+        chip->first_gpc = (topology->gpc_of_sm[sm] + 1U) % topology->gpc_count;
+    }
+}
+
 void wg_dispatch_refill(WgDispatch *dispatch, uint32_t sm, uint64_t cycle) {
-    const WgTopology *topology = &dispatch->chip->machine->topology;
     WgPlacement placement;
     dispatch->engine.room[sm] = room_on(dispatch, sm);
     while (wg_gigathread_refill(&dispatch->engine, sm, &placement)) {
         start_cluster(dispatch, &placement, cycle);
-        if (topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN) {
-            dispatch->chip->first_gpc = (topology->gpc_of_sm[sm] + 1U) % topology->gpc_count;
-        }
+        note_refill(dispatch->chip, sm);
     }
 }
 
@@ -104,6 +113,13 @@ void wg_dispatch_record(const WgSm *sm, WgResidentBlock *block) {
     }
 }
 
+static void count_end(WgDispatch *dispatch, WgResidentBlock *block, uint64_t heard) {
+    wg_block_let_go(block, block->ended_at);
+    dispatch->finished_blocks++;
+    dispatch->last_end = WG_MAX(dispatch->last_end, block->ended_at);
+    dispatch->last_heard = heard;
+}
+
 void wg_dispatch_retire(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heard) {
     WgChip *chip = dispatch->chip;
     WgResidentBlock *block = &sm->blocks[place];
@@ -113,11 +129,30 @@ void wg_dispatch_retire(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t
     if (cluster->resident_ranks == 0) {
         chip->unused_clusters[chip->unused_count++] = block->cluster;
     }
-    wg_block_let_go(block, block->ended_at);
-    dispatch->finished_blocks++;
-    dispatch->last_end = WG_MAX(dispatch->last_end, block->ended_at);
-    dispatch->last_heard = heard;
+    count_end(dispatch, block, heard);
     wg_sm_retire_block(sm, place);
+}
+
+bool wg_dispatch_fills(const WgDispatch *dispatch, uint32_t sm) {
+    const WgGrid *grid = dispatch->grid;
+    return grid->cluster_blocks == 1 &&
+           (uint32_t)__builtin_popcount(dispatch->tenants[sm].used_stacks) ==
+               grid->occupancy.blocks_per_sm;
+}
+
+uint64_t wg_dispatch_name_heir(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heard) {
+    count_end(dispatch, &sm->blocks[place], heard);
+    note_refill(dispatch->chip, sm->id);
+    return dispatch->engine.next_cluster++;
+}
+
+void wg_dispatch_hand_down(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heir,
+                           uint64_t cycle) {
+    const uint32_t number = sm->blocks[place].cluster;
+    wg_dispatch_record(sm, &sm->blocks[place]);
+    wg_sm_retire_block(sm, place);
+    seat_cluster(dispatch, &(WgPlacement){.cluster = heir, .sms = {(uint16_t)sm->id}}, number,
+                 cycle);
 }
 
 bool wg_dispatch_is_over(const WgDispatch *dispatch) {

@@ -49,6 +49,15 @@ void wg_dispatch_retire(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t
 /* The part of that which its SM's thread can do beforehand: putting its spans in the record. */
 void wg_dispatch_record(const WgSm *sm, WgResidentBlock *block);
 
+/* Whether the SM has all the blocks that it may, so that each end makes room for exactly one. */
+bool wg_dispatch_fills(const WgDispatch *dispatch, uint32_t sm);
+
+/* On such an SM, these two do what retiring and refilling would. The first gives the number of the
+ * block that comes next, and the second touches no other SM. */
+uint64_t wg_dispatch_name_heir(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heard);
+void wg_dispatch_hand_down(WgDispatch *dispatch, WgSm *sm, uint32_t place, uint64_t heir,
+                           uint64_t cycle);
+
 /* Whether all blocks have ended, and all their requests have left their SMs. */
 bool wg_dispatch_is_over(const WgDispatch *dispatch);
 

@@ -42,7 +42,7 @@ static void do_item(const void *context, WgPiece piece) {
     if (piece.item % (exchange->row_sms + 1) != 0) {
         wg_deliver_mail(chip, &chip->sms[sm_of(exchange, piece.item)], exchange->until);
     } else if (part == REPLACING) {
-        wg_replace_blocks(exchange->run, exchange->until);
+        wg_begin_replacing_blocks(exchange->run, exchange->until);
     } else if (part == DELIVERING) {
         for (uint32_t id = 0; id < chip->sm_count; id++) {
             if (exchange->posts[id] == IN_TURN) {

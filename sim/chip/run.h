@@ -16,6 +16,7 @@
 typedef struct {
     uint64_t cycle;
     uint32_t sm, place;
+    uint64_t heir, heir_start; /* the block that is to take its room, once that is named */
 } WgBlockEnd;
 
 /* The parts of an epoch that host threads share. */
@@ -32,12 +33,14 @@ typedef struct {
     WgChip *chip; /* its cycle is the start of the open epoch */
     const WgModelOptions *options;
     bool is_timed;
-    WgDispatch *grids;     /* by urgency, then by arrival */
-    WgDispatch *served;    /* the grid that the latest room was offered to */
-    WgLink engine_port;    /* its unit is a block */
-    WgBlockEnd *ends;      /* room for all that the chip holds */
-    uint64_t closed_until; /* the end of the last epoch that was run */
-    uint64_t next_event;   /* UINT64_MAX if nothing on the chip can move by itself */
+    WgDispatch *grids;  /* by urgency, then by arrival */
+    WgDispatch *served; /* the grid that the latest room was offered to */
+    WgLink engine_port; /* its unit is a block */
+    WgBlockEnd *ends;   /* room for all that the chip holds */
+    size_t end_count;
+    bool has_heirs[WG_MAX_SMS]; /* among those, and within an epoch's end only */
+    uint64_t closed_until;      /* the end of the last epoch that was run */
+    uint64_t next_event;        /* UINT64_MAX if nothing on the chip can move by itself */
     uint64_t epoch_cycles, max_cycles;
     bool was_long[WG_STAGE_COUNT]; /* on the host, the last time */
 } WgRun;

@@ -1,10 +1,11 @@
 #include "sim/chip/stages.h"
 
+#include "sim/chip/turnover.h"
 #include "sim/chip/warm_up.h"
 #include "sim/chip/workbench.h"
 
 typedef struct {
-    const WgRun *run;
+    WgRun *run;
     WgChip *chip;
     uint64_t until;
 } Stage;
@@ -104,7 +105,7 @@ static bool has_new_blocks(const void *context, uint32_t id) {
 
 static bool has_news(const void *context, uint32_t id) {
     const Stage *stage = context;
-    return stage->chip->crossbar.ports[id].sent_count > 0 ||
+    return stage->chip->crossbar.ports[id].sent_count > 0 || stage->run->has_heirs[id] ||
            (stage->run->is_timed && has_new_blocks(context, id));
 }
 
@@ -118,6 +119,7 @@ static void answer_sm(const void *context, WgPiece piece) {
         wg_warm_up_for_answers(&chip->sms[piece.next], chip->crossbar.ports[piece.next].sent_count);
     }
     wg_crossbar_answer(&chip->crossbar, piece.item, stage->until);
+    wg_hand_down(stage->run, piece.item);
     wg_sm_start_warps(&chip->sms[piece.item]);
 }
 

@@ -28,10 +28,14 @@ void wg_start_waves(WgRun *run, uint64_t cycle) {
     }
 }
 
+/* The engine hears of one block's end at a time, whether or not another is waiting. */
+static uint64_t hear_of(WgRun *run, const WgBlockEnd *end) {
+    return wg_link_book(&run->engine_port, end->cycle, 1);
+}
+
 static void replace_block(WgRun *run, WgBlockEnd end) {
     WgSm *sm = &run->chip->sms[end.sm];
-    /* The engine hears of one block's end at a time, whether or not another is waiting. */
-    const uint64_t heard = wg_link_book(&run->engine_port, end.cycle, 1);
+    const uint64_t heard = hear_of(run, &end);
     const uint64_t start = heard + sm->machine->gigathread_refill_latency;
     wg_dispatch_retire(sm->blocks[end.place].tenant->dispatch, sm, end.place, heard);
     if (run->served != NULL) {
@@ -48,27 +52,75 @@ static int compare_ends(const void *left, const void *right) {
     return (int)(a->sm * WG_MAX_SM_BLOCKS + a->place) - (int)(b->sm * WG_MAX_SM_BLOCKS + b->place);
 }
 
-uint64_t wg_replace_blocks(WgRun *run, uint64_t until) {
+static uint64_t list_ends(WgRun *run, uint64_t until) {
     uint64_t next_end = UINT64_MAX;
-    size_t count = 0;
+    run->end_count = 0;
     for (uint32_t id = 0; id < run->chip->sm_count; id++) {
         const WgSm *sm = &run->chip->sms[id];
         WG_FOR_BITS_IN(place, sm->ended_blocks) {
             const uint64_t cycle = sm->blocks[place].ended_at;
             if (cycle < until) {
-                run->ends[count++] = (WgBlockEnd){cycle, id, place};
+                run->ends[run->end_count++] =
+                    (WgBlockEnd){.cycle = cycle, .sm = id, .place = place};
             } else {
                 next_end = WG_MIN(next_end, cycle);
             }
         }
     }
-    qsort(run->ends, count, sizeof *run->ends, compare_ends);
-    for (size_t i = 0; i < count; i++) {
-        if (run->is_timed && i + RETIRED_AHEAD < count) {
-            const WgBlockEnd coming = run->ends[i + RETIRED_AHEAD];
-            wg_warm_up_for_block(&run->chip->sms[coming.sm], coming.place);
+    qsort(run->ends, run->end_count, sizeof *run->ends, compare_ends);
+    return next_end;
+}
+
+static void replace_listed(WgRun *run) {
+    for (size_t i = 0; i < run->end_count; i++) {
+        if (run->is_timed && i + RETIRED_AHEAD < run->end_count) {
+            const WgBlockEnd *coming = &run->ends[i + RETIRED_AHEAD];
+            wg_warm_up_for_block(&run->chip->sms[coming->sm], coming->place);
         }
         replace_block(run, run->ends[i]);
     }
+}
+
+uint64_t wg_replace_blocks(WgRun *run, uint64_t until) {
+    const uint64_t next_end = list_ends(run, until);
+    replace_listed(run);
     return next_end;
+}
+
+/* The grid's last block is left out, since another grid may be served once that has started. */
+static bool is_steady(const WgRun *run) {
+    const WgDispatch *only = run->served;
+    bool is = only != NULL && only == run->grids && only->next == NULL &&
+              only->engine.cluster_count - only->engine.next_cluster > run->end_count;
+    for (size_t i = 0; is && i < run->end_count; i++) {
+        is = wg_dispatch_fills(only, run->ends[i].sm);
+    }
+    return is;
+}
+
+void wg_begin_replacing_blocks(WgRun *run, uint64_t until) {
+    list_ends(run, until);
+    if (!is_steady(run)) {
+        replace_listed(run);
+        return;
+    }
+    for (WgBlockEnd *end = run->ends; end < run->ends + run->end_count; end++) {
+        const uint64_t heard = hear_of(run, end);
+        end->heir = wg_dispatch_name_heir(run->served, &run->chip->sms[end->sm], end->place, heard);
+        end->heir_start = heard + run->chip->machine->gigathread_refill_latency;
+        run->has_heirs[end->sm] = true;
+    }
+}
+
+void wg_hand_down(WgRun *run, uint32_t sm) {
+    if (!run->has_heirs[sm]) {
+        return;
+    }
+    run->has_heirs[sm] = false;
+    for (const WgBlockEnd *end = run->ends; end < run->ends + run->end_count; end++) {
+        if (end->sm == sm) {
+            wg_dispatch_hand_down(run->served, &run->chip->sms[sm], end->place, end->heir,
+                                  end->heir_start);
+        }
+    }
 }

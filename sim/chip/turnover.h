@@ -11,4 +11,9 @@ void wg_start_waves(WgRun *run, uint64_t cycle);
  * already known, or UINT64_MAX. */
 uint64_t wg_replace_blocks(WgRun *run, uint64_t until);
 
+/* Does the same. But where one grid's blocks only take each other's room, it just names the heirs,
+ * and leaves the rest to each SM's call of wg_hand_down. */
+void wg_begin_replacing_blocks(WgRun *run, uint64_t until);
+void wg_hand_down(WgRun *run, uint32_t sm);
+
 #endif

@@ -158,7 +158,7 @@ static void move_up(Line *line, WgPort *port, WgRequest *request, bool visits_l2
     const uint32_t head = line->count++ % LOOK_AHEAD, middle = (head + LOOK_AHEAD / 2) % LOOK_AHEAD;
     const WgRequest *coming = line->ring[middle].request;
     if (request != NULL) {
-        __builtin_prefetch(request, 1);
+        wg_prefetch_to_write(request);
     }
     if (visits_l2 && coming != NULL && coming->way == WG_WAY_L2) {
         prefetch_for(line->crossbar, coming);
@@ -224,7 +224,12 @@ void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until) {
 static WgRequest *line_up(const WgCrossbar *crossbar, uint32_t shard) {
     WgRequest *firsts[WG_MOST_TICKS] = {0}, *lasts[WG_MOST_TICKS], *all = NULL;
     for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
-        __builtin_prefetch(crossbar->ports[sm].latest[shard], 1);
+        wg_prefetch(&crossbar->ports[sm].latest[shard], 1);
+    }
+    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+        if (crossbar->ports[sm].latest[shard] != NULL) {
+            wg_prefetch_to_write(crossbar->ports[sm].latest[shard]);
+        }
     }
     for (uint32_t sm = crossbar->port_count; sm-- > 0;) {
         for (WgRequest *request = crossbar->ports[sm].latest[shard], *earlier; request != NULL;
