@@ -105,7 +105,7 @@ static uint32_t pc_of_sync(const WgExecution *run) {
 void wg_check_mask(WgCheckedWarp *warp, const WgExecution *run) {
     WgRow scratch;
     const uint32_t *masks = run->instruction->opcode == WG_OP_WARPSYNC
-                                ? run->warp->members[WG_CONVERGENCE_BARRIERS]
+                                ? wg_side_row(run->warp, WG_WARPSYNC_ROW)
                                 : wg_read(run, 0, scratch);
     const uint32_t strays = run->lanes & ~masks[wg_first_lane(run->lanes)];
     if (strays != 0) {

@@ -13,6 +13,7 @@ enum { MOST_EFFORT = 1 << 14, FIRST_SPAN = 8 };
 typedef struct {
     WgWarp state;
     WgRow rows[WG_DRIFT_PLACES];
+    WgSideRows side;
 } Copy;
 
 struct WgForesight {
@@ -41,6 +42,10 @@ static void copy_warp(Copy *copy, const WgWarp *warp, uint32_t registers) {
     memcpy(&copy->state, warp, sizeof *warp);
     memcpy(copy->rows, warp->registers, registers * sizeof(WgRow));
     copy->state.registers = copy->rows;
+    copy->state.side = copy->side[0];
+    for (uint32_t row = 0; row < WG_SIDE_ROWS; row++) {
+        memcpy(wg_side_row(&copy->state, row), wg_side_row(warp, row), sizeof(WgRow));
+    }
 }
 
 static void note_poll(WgForesight *sight, WgPoll poll) {

@@ -37,6 +37,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         {sm, offsetof(WgSm, mailbox)},
         {sm->warps, wg_sm_warp_bytes(sm->machine)},
         {sm->annex, wg_sm_annex_bytes(sm->machine)},
+        ARRAY(sm->l1.answer_times, sm->machine->l1_in_flight),
         TAGS(sm->l1.tags),
         TAGS(sm->constant_cache.tags),
         ARRAY(sm->watch, 1)};

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+_Static_assert((int)WG_SIDE_WARPS == WG_MAX_SM_WARPS, "each slot has side rows");
+
 /* Warps mostly take 16, 32 or 64 rows, and without these gaps one register of them all would
  * compete for the same few sets of the host's cache. */
 static uint32_t host_row(uint32_t row) {
@@ -31,7 +33,7 @@ static uint64_t constant_lines(const WgMachine *machine) {
 }
 
 size_t wg_sm_room_bytes(const WgMachine *machine) {
-    return wg_sm_warp_bytes(machine) + wg_l1_tag_bytes(machine) +
+    return wg_sm_warp_bytes(machine) + wg_l1_table_bytes(machine) +
            wg_cache_bytes(constant_lines(machine));
 }
 
@@ -78,7 +80,7 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
     uint8_t *tags = room + wg_sm_warp_bytes(machine);
     wg_l1_init(&sm->l1, machine, tags, annex->shared_memory + shared_bytes(machine));
     wg_cache_lodge(&sm->constant_cache.tags, constant_lines(machine),
-                   tags + wg_l1_tag_bytes(machine));
+                   tags + wg_l1_table_bytes(machine));
 }
 
 void wg_sm_free(WgSm *sm) {
@@ -143,7 +145,7 @@ static void start_warp(WgSm *sm, uint32_t place, uint32_t number, uint64_t cycle
     warp->boards = (WgScoreboards){.started_at = cycle, .charged_until = cycle};
     WgRow *const own = wg_sm_rows(sm, &block->allotment, number);
     WgRow *const pooled = wg_pooled_rows(sm, slot);
-    wg_warp_start(&warp->state, pooled != NULL ? pooled : own,
+    wg_warp_start(&warp->state, pooled != NULL ? pooled : own, &sm->annex->side[0][slot],
                   WG_ALL_LANES >> (WG_LANES - threads));
     warp->products = (WgProductGroups){0};
     if (sm->is_timed) {

@@ -119,6 +119,7 @@ extern const WgSmLoops wg_sm_portable, wg_sm_avx2, wg_sm_avx512;
 
 /* What is large, and of which most kernels touch little. */
 typedef struct {
+    _Alignas(WG_HOST_LINE_BYTES) WgSideRows side;
     WgAppointment appointments[WG_AGENDA_EVENTS];
     WgEvent events[WG_AGENDA_EVENTS];
     WgTmaCopy copies[WG_TMA_RING];
@@ -168,7 +169,7 @@ struct WgSm {
 /* The room that an SM's warps and their registers take. */
 size_t wg_sm_warp_bytes(const WgMachine *machine);
 
-/* The same with the tags of its caches. */
+/* The same with the tables of its caches. */
 size_t wg_sm_room_bytes(const WgMachine *machine);
 
 size_t wg_sm_annex_bytes(const WgMachine *machine);

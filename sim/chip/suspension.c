@@ -9,7 +9,7 @@
 typedef struct {
     WgResidentBlock block;
     WgResidentWarp warps[WG_MAX_BLOCK_WARPS];
-    uint8_t bytes[]; /* its shared memory, and each warp's registers and stacks */
+    uint8_t bytes[]; /* its shared memory, and each warp's rows and stacks */
 } Saved;
 
 typedef struct Parent {
@@ -55,6 +55,9 @@ static void exchange_bytes(WgSm *sm, const WgResidentBlock *block, Saved *saved,
     for (uint32_t i = 0; i < grid->demand.warps; i++) {
         const WgResidentWarp *warp = warp_of(sm, block, i);
         at = exchange(at, warp->state.registers, grid->demand.rows_per_warp * sizeof(WgRow), saves);
+        for (uint32_t row = 0; row < WG_SIDE_ROWS; row++) {
+            at = exchange(at, wg_side_row(&warp->state, row), sizeof(WgRow), saves);
+        }
         if (stack_bytes(grid) != 0) {
             at = exchange(at, grid->local_memory + wg_local_offset(sm, warp), stack_bytes(grid),
                           saves);
@@ -83,7 +86,8 @@ static bool suspend(Parent *parent, uint64_t cycle) {
     WgSm *sm = parent->sm;
     WgResidentBlock *block = &sm->blocks[parent->place];
     const WgGrid *grid = block->tenant->grid;
-    const size_t warp_bytes = grid->demand.rows_per_warp * sizeof(WgRow) + stack_bytes(grid);
+    const size_t warp_bytes =
+        (grid->demand.rows_per_warp + WG_SIDE_ROWS) * sizeof(WgRow) + stack_bytes(grid);
     const size_t bytes = sizeof(Saved) + grid->shared_span + grid->demand.warps * warp_bytes;
     parent->saved = aligned_alloc(_Alignof(Saved), wg_round_up(bytes, _Alignof(Saved)));
     if (parent->saved == NULL) {
@@ -110,6 +114,7 @@ static void restore_warp(WgSm *sm, WgResidentBlock *block, const Saved *saved, u
     warp->block = block->allotment.place;
     warp->place.slot = slot;
     warp->state.registers = wg_sm_rows(sm, &block->allotment, number);
+    warp->state.side = &sm->annex->side[0][slot];
     wg_schedulers_admit(&sm->schedulers, wg_seat_of_slot(slot), warp->block);
     for (uint32_t id = 0; id < WG_BLOCK_BARRIERS; id++) {
         const uint64_t was_waiting =

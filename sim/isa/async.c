@@ -66,7 +66,8 @@ WG_HANDLER(reduce_async) {
 
 /* Code borrows a running lane's saved PC as two spare registers. */
 WG_HANDLER(move_aside) {
-    uint32_t *spare = run->warp->spares[in->sources[0].value == WG_SPECIAL_SAVED_PC_HIGH];
+    uint32_t *spare =
+        wg_side_row(run->warp, WG_SPARE_ROW + (in->sources[0].value == WG_SPECIAL_SAVED_PC_HIGH));
     if (in->source_count == 2) {
         WgRow scratch;
         wg_write_lanes(spare, wg_read(run, 1, scratch), run->lanes);

@@ -8,6 +8,11 @@
 
 bool wg_is_same_flow(const WgWarp *a, const WgWarp *b) {
     const size_t rest = offsetof(WgWarp, lane_pc);
+    for (uint32_t row = 0; row < WG_SIDE_ROWS; row++) {
+        if (memcmp(wg_side_row(a, row), wg_side_row(b, row), sizeof(WgRow)) != 0) {
+            return false;
+        }
+    }
     return memcmp(a, b, offsetof(WgWarp, registers)) == 0 &&
            memcmp((const uint8_t *)a + rest, (const uint8_t *)b + rest, sizeof *a - rest) == 0;
 }

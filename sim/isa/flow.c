@@ -2,12 +2,11 @@
 #include "sim/isa/joint.h"
 #include "sim/isa/lanes.h"
 
-enum { WARPSYNC_REGION = WG_CONVERGENCE_BARRIERS };
-
-void wg_warp_start(WgWarp *warp, WgRow *registers, uint32_t lanes) {
+void wg_warp_start(WgWarp *warp, WgRow *registers, WgRow *side, uint32_t lanes) {
     memset(warp, 0, offsetof(WgWarp, lane_pc));
     warp->active = warp->live = lanes;
     warp->registers = registers;
+    warp->side = side;
     warp->predicates[WG_PT] = warp->predicates[WG_UPT] = WG_ALL_LANES;
 }
 
@@ -45,7 +44,7 @@ static void drop_members(WgRow members, uint32_t lanes) {
 }
 
 static uint32_t companions(const WgWarp *warp, uint32_t lane) {
-    return (warp->members[warp->region[lane]][lane] | wg_lane_bit[lane]) & warp->live;
+    return (wg_side_row(warp, warp->region[lane])[lane] | wg_lane_bit[lane]) & warp->live;
 }
 
 /* Makes runnable, and returns, the converging lanes whose live companions have all arrived. In a
@@ -76,8 +75,8 @@ static uint32_t release_converged(WgExecution *run) {
 /* A BSYNC only gathers lanes to save time, so they can always go on without the others. */
 static void stop_gathering(WgWarp *warp) {
     WG_FOR_BITS_IN(lane, warp->converging) {
-        if (warp->region[lane] != WARPSYNC_REGION) {
-            drop_members(warp->members[warp->region[lane]], wg_lane_bit[lane]);
+        if (warp->region[lane] != WG_WARPSYNC_ROW) {
+            drop_members(wg_side_row(warp, warp->region[lane]), wg_lane_bit[lane]);
             warp->converging &= ~wg_lane_bit[lane];
             warp->runnable |= wg_lane_bit[lane];
         }
@@ -103,7 +102,7 @@ WG_INLINE void converge(WgExecution *run, uint32_t region, bool is_collective) {
     /* Groups that opened the region apart may have merged since, each with its own companions. */
     uint32_t awaited = 0;
     WG_EACH_LANE {
-        awaited |= warp->members[region][lane] & wg_ones_if(wg_has_lane(run->lanes, lane));
+        awaited |= wg_side_row(warp, region)[lane] & wg_ones_if(wg_has_lane(run->lanes, lane));
     }
     if ((awaited & warp->live & ~run->lanes) == 0) {
         return;
@@ -215,7 +214,7 @@ WG_HANDLER(trap) {
 
 /* A function saves and restores the convergence barriers that it uses. */
 WG_HANDLER(move_region) {
-    uint32_t *members = run->warp->members[in->sources[0].value];
+    uint32_t *members = wg_side_row(run->warp, in->sources[0].value);
     if (in->source_count == 2) {
         WgRow scratch;
         wg_write_lanes(members, wg_read(run, 1, scratch), run->lanes);
@@ -228,7 +227,7 @@ WG_HANDLER(move_region) {
 }
 
 WG_HANDLER(open_region) {
-    set_lanes(run->warp->members[in->sources[0].value], run->lanes, run->lanes);
+    set_lanes(wg_side_row(run->warp, in->sources[0].value), run->lanes, run->lanes);
 }
 
 WG_HANDLER(close_region) {
@@ -236,7 +235,7 @@ WG_HANDLER(close_region) {
 }
 
 WG_HANDLER(leave_region) {
-    drop_members(run->warp->members[in->sources[0].value], chosen_lanes(run));
+    drop_members(wg_side_row(run->warp, in->sources[0].value), chosen_lanes(run));
     carry_on(run);
 }
 
@@ -253,8 +252,8 @@ WG_HANDLER(sync_warp) {
         park(warp, others, warp->pc - 1, &warp->runnable);
         run->lanes &= ~others;
     }
-    set_lanes(warp->members[WARPSYNC_REGION], run->lanes, named_lanes(run));
-    converge(run, WARPSYNC_REGION, (in->system.flags & WG_SYSTEM_COLLECTIVE) != 0);
+    set_lanes(wg_side_row(warp, WG_WARPSYNC_ROW), run->lanes, named_lanes(run));
+    converge(run, WG_WARPSYNC_ROW, (in->system.flags & WG_SYSTEM_COLLECTIVE) != 0);
 }
 
 /* Lanes at a BSYNC may hold what the yielding lanes spin on, so they stop waiting. */

@@ -51,7 +51,7 @@ void wg_run_jointly(const WgExecution *run, uint32_t lanes) {
     }
     WgRow rows[ROWS] = {{0}};
     WgWarp joint;
-    wg_warp_start(&joint, rows, lanes);
+    wg_warp_start(&joint, rows, run->warp->side, lanes);
     uint32_t groups[WG_LANES], count = 0;
     for (uint32_t rest = lanes; rest != 0; rest &= ~groups[count++]) {
         groups[count] = group_of_first(run->warp, rest);

@@ -15,6 +15,15 @@ typedef uint32_t WgRow[WG_LANES];
 
 enum { WG_BARRIER_COUNT_MASK = 0xfff }; /* of the operand that counts its threads */
 
+/* Rows beside the registers. The first ones hold the lanes that each lane converges with: one set
+ * for each BSSY executed, since two groups may open the same barrier, and then WARPSYNC's. RPCMOV
+ * reaches the two spares. */
+enum { WG_WARPSYNC_ROW = WG_CONVERGENCE_BARRIERS, WG_SPARE_ROW, WG_SIDE_ROWS = WG_SPARE_ROW + 2 };
+
+/* Most kernels use few of them, so many warps' lie row by row, and the rest costs no memory. */
+enum { WG_SIDE_WARPS = 64 };
+typedef WgRow WgSideRows[WG_SIDE_ROWS][WG_SIDE_WARPS];
+
 /* A warp's part in its latest block barrier. Once it has passed, the counts are the block's. */
 typedef struct {
     uint32_t id, expected_threads; /* 0 for all */
@@ -36,15 +45,12 @@ typedef struct {
     bool waits_as_one; /* all lanes came to a barrier together, so `pc` stands for `lane_pc` */
 
     WgRow *registers; /* its rows of the register file */
+    WgRow *side;      /* its first row in a WgSideRows */
     uint32_t predicates[WG_PREDICATES];
     uint32_t uniforms[WG_CONSTANT_REGISTER + WG_WIDEST_OPERAND];
 
     WgRow lane_pc;            /* where each parked lane goes on */
-    uint8_t region[WG_LANES]; /* the row of `members` that a converging lane waits on */
-    /* The lanes that each lane converges with: one set for each BSSY executed, since two groups
-     * may open the same barrier. The last row serves WARPSYNC. */
-    WgRow members[WG_CONVERGENCE_BARRIERS + 1];
-    WgRow spares[2]; /* which RPCMOV reaches */
+    uint8_t region[WG_LANES]; /* the side row that a converging lane waits on */
 } WgWarp;
 
 typedef enum {
@@ -54,7 +60,11 @@ typedef enum {
     WG_WARP_STUCK, /* its lanes wait for each other in different places */
 } WgWarpState;
 
-void wg_warp_start(WgWarp *warp, WgRow *registers, uint32_t lanes);
+void wg_warp_start(WgWarp *warp, WgRow *registers, WgRow *side, uint32_t lanes);
+
+static inline uint32_t *wg_side_row(const WgWarp *warp, uint32_t row) {
+    return warp->side[(size_t)row * WG_SIDE_WARPS];
+}
 
 static inline WgWarpState wg_warp_state(const WgWarp *warp) {
     if (warp->active != 0) {

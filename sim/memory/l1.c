@@ -13,26 +13,29 @@ static uint32_t capacity(const WgMachine *machine) {
     return places(machine) + (waiting_room(machine) + 1) * WG_LANES;
 }
 
-size_t wg_l1_tag_bytes(const WgMachine *machine) {
-    return wg_cache_bytes(machine->l1_size / WG_LINE_BYTES);
+static size_t answer_bytes(const WgMachine *machine) {
+    return wg_round_up(machine->l1_in_flight * sizeof(uint64_t), WG_HOST_LINE_BYTES);
+}
+
+size_t wg_l1_table_bytes(const WgMachine *machine) {
+    return answer_bytes(machine) + wg_cache_bytes(machine->l1_size / WG_LINE_BYTES);
 }
 
 size_t wg_l1_queue_bytes(const WgMachine *machine) {
-    return wg_round_up(machine->l1_in_flight * sizeof(uint64_t) +
-                           capacity(machine) * sizeof(WgRequest),
-                       WG_HOST_LINE_BYTES);
+    return capacity(machine) * sizeof(WgRequest);
 }
 
-void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue) {
+void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tables, void *queue) {
     *l1 = (WgL1){.machine = machine,
-                 .answer_times = (uint64_t *)((WgRequest *)queue + capacity(machine)),
+                 .answer_times = tables,
                  .queue = queue,
                  .places = places(machine),
                  .early_limit = WG_MIN(places(machine), WG_L1_TICKETS),
                  .capacity = capacity(machine),
                  .waiting_room = waiting_room(machine)};
     l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);
-    wg_cache_lodge(&l1->tags, machine->l1_size / WG_LINE_BYTES, tags);
+    wg_cache_lodge(&l1->tags, machine->l1_size / WG_LINE_BYTES,
+                   (uint8_t *)tables + answer_bytes(machine));
 }
 
 void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes) {

@@ -85,11 +85,11 @@ typedef struct {
     uint32_t first_requests[WG_L1_INSTRUCTIONS]; /* a ring: of each instruction, by number */
 } WgL1;
 
-size_t wg_l1_tag_bytes(const WgMachine *machine);
+size_t wg_l1_table_bytes(const WgMachine *machine);
 size_t wg_l1_queue_bytes(const WgMachine *machine);
 
 /* It borrows zeroed memory of those sizes. Most kernels touch only the start of the queue. */
-void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tags, void *queue);
+void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tables, void *queue);
 
 /* Empties the cache, and gives it what `shared_bytes` of shared memory leave over. */
 void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes);

@@ -33,7 +33,7 @@ void build(const char *settings) {
     crossbar.l2 = &l2;
     crossbar.complete = note_answer;
     for (uint32_t sm = 0; sm < WG_COUNT(l1s); sm++) {
-        wg_l1_init(&l1s[sm], machine, wg_host_map(wg_l1_tag_bytes(machine)),
+        wg_l1_init(&l1s[sm], machine, wg_host_map(wg_l1_table_bytes(machine)),
                    wg_host_map(wg_l1_queue_bytes(machine)));
         l1s[sm].account = &account;
         wg_crossbar_connect(&crossbar, &l1s[sm]);
