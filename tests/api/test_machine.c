@@ -171,13 +171,13 @@ START_TEST(a_few_figures_may_be_left_out_and_are_then_estimates) {
     static const char *const keys[] = {"warp_upkeep =",     "rejoin_latency =",
                                        "uniform_latency =", "line_share =",
                                        "dirty_share =",     "page =",
-                                       "entries =",         "miss_latency = 9 ",
+                                       "entries =",         "miss_latency = 10 ",
                                        "gpc_misses =",      "block_start_interval ="};
     replace_line(keys[_i], "");
     ASSERT_OK(wg_machine_parse(&reread, text, "mine.ini", &error));
     ck_assert(reread.sm_warp_upkeep == 3 && reread.sm_rejoin_latency == 8 &&
               reread.sm_uniform_latency == 10);
-    ck_assert(reread.tlb_page == 16 && reread.tlb_entries == 16 && reread.tlb_miss_latency == 9);
+    ck_assert(reread.tlb_page == 16 && reread.tlb_entries == 16 && reread.tlb_miss_latency == 10);
     ck_assert_uint_eq(reread.sm_block_start_interval, machine.sm_block_start_interval);
     ck_assert_double_eq(reread.tlb_gpc_misses, machine.tlb_gpc_misses);
     ck_assert_double_eq(reread.l2_dirty_share, machine.l2_dirty_share);

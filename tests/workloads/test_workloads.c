@@ -144,7 +144,34 @@ START_TEST(the_number_of_host_threads_changes_nothing) {
         instructions_of(run_job(_i, "", (WgModelOptions){.functional = true})));
 }
 
-/* Its copies are of two pieces and a bit, and the job checks what comes back. */
+/* These have enough requests in an epoch for L2's shards to be served apart. The first has several
+ * waves and a small L2, and the others' writes are scattered, or meet. */
+static const struct {
+    const char *workload, *size, *machine;
+} busy_jobs[] = {{"vector_add", "n=400000", "l2.size=2560"},
+                 {"coalescing", "stride=8", ""},
+                 {"cluster_histogram", "cluster=0", ""},
+                 {"gemm_wgmma", "k=64", ""}};
+
+static WgRecord run_busy_job(int index, uint32_t threads) {
+    WgError error;
+    WgJob job;
+    WgRecord record = {0};
+    ASSERT_OK(wg_job_init(&job, busy_jobs[index].workload, &error));
+    ASSERT_OK(wg_job_set(&job, busy_jobs[index].size, &error));
+    ASSERT_OK(wg_model_run(&(WgModel){h100_with(busy_jobs[index].machine), {.threads = threads}},
+                           wg_job_program(&job), &record, &error));
+    return record;
+}
+
+START_TEST(nor_does_a_crew_that_shares_out_l2_and_the_mail) {
+    WgRecord alone = run_busy_job(_i, 1), shared = run_busy_job(_i, 7);
+    assert_same_run(alone.kernels, shared.kernels);
+    wg_record_free(&alone);
+    wg_record_free(&shared);
+}
+
+/* Its copies are of four pieces and a bit, and the job checks what comes back. */
 START_TEST(threads_share_a_long_copy) {
     WgError error;
     WgJob job;
@@ -224,6 +251,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_run_paused_at_random_cycles_on_other_vectors_ends_identical, 0,
                         count);
     tcase_add_loop_test(tests, one_wrong_bit_fails_the_reference_check, 0, count);
+    tcase_add_loop_test(tests, nor_does_a_crew_that_shares_out_l2_and_the_mail, 0,
+                        WG_COUNT(busy_jobs));
     tcase_add_test(tests, threads_share_a_long_copy);
     tcase_add_test(tests, bad_settings_are_refused_with_the_choices);
     tcase_add_test(tests, only_the_default_and_the_variants_have_a_record_path);
