@@ -81,7 +81,7 @@ static void fill_rows(const Transfer *transfer) {
 }
 
 /* A long copy is shared among the host's threads in pieces of at least this size. */
-enum { PIECE_BYTES = 1 << 20, MOST_PIECES = 64 };
+enum { PIECE_BYTES = 512 << 10, MOST_PIECES = 64 };
 
 typedef struct {
     const Transfer *transfer;

@@ -219,18 +219,33 @@ void wg_crossbar_send(WgCrossbar *crossbar, uint64_t until) {
     wg_crossbar_serve_gpc(crossbar, ALL_GPCS, until);
 }
 
+/* Other cores hold them, so it walks all the ports' lists abreast, and the misses overlap. */
+static void prefetch_lists(const WgCrossbar *crossbar, uint32_t shard) {
+    const WgRequest *fronts[WG_MAX_SMS];
+    uint32_t count = crossbar->port_count;
+    for (uint32_t sm = 0; sm < count; sm++) {
+        fronts[sm] = crossbar->ports[sm].latest[shard];
+    }
+    while (count > 0) {
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            fronts[left] = fronts[i];
+            left += fronts[i] != NULL;
+        }
+        for (uint32_t i = 0; i < left; i++) {
+            wg_prefetch_to_write(fronts[i]);
+        }
+        for (count = 0; count < left; count++) {
+            fronts[count] = fronts[count]->next;
+        }
+    }
+}
+
 /* Joins the ports' lists into one, in the order of service. Each of theirs starts with its latest.
  */
 static WgRequest *line_up(const WgCrossbar *crossbar, uint32_t shard) {
     WgRequest *firsts[WG_MOST_TICKS] = {0}, *lasts[WG_MOST_TICKS], *all = NULL;
-    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
-        wg_prefetch(&crossbar->ports[sm].latest[shard], 1);
-    }
-    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
-        if (crossbar->ports[sm].latest[shard] != NULL) {
-            wg_prefetch_to_write(crossbar->ports[sm].latest[shard]);
-        }
-    }
+    prefetch_lists(crossbar, shard);
     for (uint32_t sm = crossbar->port_count; sm-- > 0;) {
         for (WgRequest *request = crossbar->ports[sm].latest[shard], *earlier; request != NULL;
              request = earlier) {

@@ -171,7 +171,7 @@ START_TEST(nor_does_a_crew_that_shares_out_l2_and_the_mail) {
     wg_record_free(&shared);
 }
 
-/* Its copies are of four pieces and a bit, and the job checks what comes back. */
+/* Its copies are of eight pieces and a bit, and the job checks what comes back. */
 START_TEST(threads_share_a_long_copy) {
     WgError error;
     WgJob job;
