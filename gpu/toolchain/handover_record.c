@@ -17,6 +17,21 @@ typedef struct {
     bool is_sound;
 } Stream;
 
+/* Differs between builds that lay a record out differently. */
+static uint64_t layout(void) {
+#define LIST_SIZE(list, count, Element, name) sizeof(Element),
+    const size_t sizes[] = {WG_RECORD_LISTS(LIST_SIZE) sizeof(WgRecord), sizeof(WgKernelRecord),
+                            sizeof(WgCall), WG_RECORD_VERSION};
+    uint64_t hash = wg_hash(0, sizes, sizeof sizes);
+    for (uint32_t i = 0; i < WG_COUNTER_COUNT; i++) {
+        hash = wg_hash(hash, wg_counter_info[i].name, strlen(wg_counter_info[i].name));
+    }
+    for (uint32_t i = 0; i < WG_STALL_COUNT; i++) {
+        hash = wg_hash(hash, wg_stall_info[i].name, strlen(wg_stall_info[i].name));
+    }
+    return hash;
+}
+
 static size_t placed_warps(const WgKernelRecord *kernel) {
     return (size_t)kernel->placed_blocks * kernel->warps_per_block;
 }
@@ -45,6 +60,8 @@ static void put_capture(Stream *stream, const WgCapture *capture) {
 }
 
 static void put_record(Stream *stream, const WgRecord *record) {
+    const uint64_t stamp = layout();
+    put(stream, &stamp, 1, sizeof stamp);
     put(stream, record, 1, sizeof *record);
     put_string(stream, record->machine);
     for (size_t i = 0; i < record->kernel_count; i++) {
@@ -67,6 +84,10 @@ WgStatus wg_handover_write_record(const char *folder, const WgRecord *record, Wg
     char path[WG_PATH_SIZE], draft[WG_PATH_SIZE];
     WG_REQUIRE(wg_join_path(path, folder, RECORD) && wg_join_path(draft, folder, DRAFT), error,
                "the name of %s is too long; set TMPDIR to a shorter one", folder);
+    if (wg_record_check(record, error) != WG_OK) {
+        wg_error_prefix(error, "the program's record is inconsistent");
+        return WG_BAD_INPUT;
+    }
     Stream stream = {fopen(draft, "wbe"), true};
     if (stream.file != NULL) {
         put_record(&stream, record);
@@ -140,6 +161,8 @@ static void get_kernels(Stream *stream, WgRecord *record, size_t count) {
 /* The pointers in the file are another process's, so its lists start out empty. */
 static void get_record(Stream *stream, WgRecord *record) {
     WgRecord sent;
+    uint64_t stamp = 0;
+    stream->is_sound = get(stream, &stamp, sizeof stamp) && stamp == layout();
     if (!get_row(stream, &wg_run_table, &sent, sizeof sent)) {
         return;
     }
@@ -178,7 +201,7 @@ WgStatus wg_handover_read_record(const char *folder, WgRecord *record, WgError *
     }
     wg_record_free(record);
     return WG_FAIL(error, WG_FAILED,
-                   "the record that the program left cannot be used (%s); see that it writes only "
-                   "its own memory, and that its runtime is this Warpglass's",
+                   "the record that the program left cannot be used (%s); see that its runtime is "
+                   "this Warpglass's, and that it writes only its own memory",
                    is_whole ? cause.message : "it is damaged, or too large");
 }

@@ -75,6 +75,7 @@ WgEvent *wg_agenda_add(WgSm *sm, uint32_t place, WgHappening happen) {
     event->place = place;
     event->cycle = 0;
     sm->blocks[place].events++;
+    sm->blocks[place].is_recorded = false;
     sm->ended_blocks &= ~(1U << place);
     return event;
 }

@@ -8,7 +8,7 @@
 #include "sim/chip/services.h"
 #include "sim/memory/crossbar.h"
 
-/* With fewer, one hand serves the crossbar, and another delivers the mail. */
+/* In a crew of fewer hands, one serves the crossbar, and another delivers the mail. */
 enum { WG_LARGE_CREW = 4 };
 
 typedef struct {

@@ -53,8 +53,7 @@ static bool claim_mail(WgClaims *claims, uint32_t sm, const WgMail *mail, uintpt
     if (mail->kind == WG_MAIL_STRETCH) {
         return claim_bytes(claims, sm, mail->stretch.host, mail->highest + 1 - mail->lowest, last);
     }
-    bool is_own = mail->kind != WG_MAIL_SERVICE &&
-                  (mail->kind != WG_MAIL_BULK || mail->parcel.piece.copy.route != WG_BULK_STORE);
+    bool is_own = true;
     WG_FOR_BITS_IN(lane, mail->kind == WG_MAIL_GLOBAL ? mail->access.lanes : 0) {
         is_own &= claim_bytes(claims, sm, mail->host[lane], mail->access.bytes, last);
     }

@@ -1,8 +1,7 @@
-/* Finds out whether the SMs' mail of one epoch reaches separate lines of global memory. If so, the
- * order among the SMs cannot matter, and each one's accesses can be delivered on any thread.
+/* Finds out whether the global accesses in the SMs' mail of one epoch reach separate lines. If so,
+ * the order among the SMs cannot matter to them. Other kinds of mail are not looked at.
  *
- * Lines far apart share a stamp, so it may see a clash where there is none, but never misses one.
- */
+ * Lines far apart share a stamp, so it may see a clash where there is none. */
 #ifndef WG_CHIP_CLAIMS_H
 #define WG_CHIP_CLAIMS_H
 

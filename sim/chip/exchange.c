@@ -6,6 +6,10 @@
 /* The kinds of mail that only move global bytes, and fill their sender's registers. */
 #define ACCESSES (1U << WG_MAIL_GLOBAL | 1U << WG_MAIL_STRETCH)
 
+/* The kinds that may make room on an SM's agenda, and so have any of its events happen at once, or
+ * that call out. Nothing can be done beside them. */
+#define UNBOUNDED (1U << WG_MAIL_REMOTE | 1U << WG_MAIL_BULK | 1U << WG_MAIL_SERVICE)
+
 /* The long parts. Each heads a row of items whose others are SMs' own accesses, so that every hand
  * starts with some of both. */
 enum { REPLACING, DELIVERING, SENDING };
@@ -61,30 +65,62 @@ static void serve_gpc(const void *context, WgPiece piece) {
     wg_crossbar_serve_gpc(&exchange->run->chip->crossbar, piece.item, exchange->until);
 }
 
-/* The crossbar only times, so it can overlap with any mail but a call out. Other mail than accesses
- * looks at blocks, which must then stay; so must they after a fault. */
-void wg_run_exchange(WgRun *run) {
-    WgChip *chip = run->chip;
-    Exchange exchange = {.run = run, .until = wg_run_epoch_end(run)};
-    const bool may_part = run->is_timed && !wg_claims_clash(chip->claims);
-    uint32_t kinds = 0, ended = 0;
-    bool is_sound = true;
-    for (uint32_t id = 0; id < chip->sm_count; id++) {
-        const WgSm *sm = &chip->sms[id];
-        const bool is_apart = may_part && (sm->mailbox.kinds & ~ACCESSES) == 0;
-        exchange.posts[id] = sm->mailbox.kinds == 0 ? NO_MAIL : is_apart ? APART : IN_TURN;
-        exchange.delivers_in_turn |= exchange.posts[id] == IN_TURN;
+static uint32_t kinds_of_mail(const WgChip *chip) {
+    uint32_t kinds = 0;
+    for (const WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
         kinds |= sm->mailbox.kinds;
+    }
+    return kinds;
+}
+
+/* Other mail than accesses looks at blocks, which must then stay; so must they after a fault. */
+static bool can_replace_blocks(const WgChip *chip, uint32_t kinds) {
+    uint32_t ended = 0;
+    bool is_sound = true;
+    for (const WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
         ended |= sm->ended_blocks;
         is_sound &= sm->fault.status == WG_OK;
     }
-    const bool overlaps = run->is_timed && (kinds & 1U << WG_MAIL_SERVICE) == 0;
-    exchange.replaces = run->is_timed && ended != 0 && is_sound && (kinds & ~ACCESSES) == 0;
-    exchange.is_sharded = wg_crossbar_begin(&chip->crossbar) && overlaps &&
-                          wg_crew_hands(chip->crew) >= WG_LARGE_CREW;
+    return ended != 0 && is_sound && (kinds & ~ACCESSES) == 0;
+}
+
+static void sort_mail(Exchange *exchange, uint32_t parts) {
+    const WgChip *chip = exchange->run->chip;
+    const bool may_part = !wg_claims_clash(chip->claims);
+    exchange->row_sms = may_part ? (uint32_t)wg_divide_up(chip->sm_count, parts) : 0;
+    for (uint32_t id = 0; id < chip->sm_count; id++) {
+        const uint32_t kinds = chip->sms[id].mailbox.kinds;
+        const bool is_apart = may_part && (kinds & ~ACCESSES) == 0;
+        exchange->posts[id] = kinds == 0 ? NO_MAIL : is_apart ? APART : IN_TURN;
+        exchange->delivers_in_turn |= exchange->posts[id] == IN_TURN;
+    }
+}
+
+static void deliver_all(WgChip *chip, uint64_t until) {
+    for (WgSm *sm = chip->sms; sm < chip->sms + chip->sm_count; sm++) {
+        wg_deliver_mail(chip, sm, until);
+    }
+}
+
+void wg_run_exchange(WgRun *run) {
+    WgChip *chip = run->chip;
+    if (!run->is_timed) {
+        deliver_all(chip, wg_run_epoch_end(run));
+        return;
+    }
+    const uint32_t kinds = kinds_of_mail(chip);
+    Exchange exchange = {.run = run,
+                         .until = wg_run_epoch_end(run),
+                         .replaces = can_replace_blocks(chip, kinds),
+                         .is_sharded = wg_crossbar_begin(&chip->crossbar) &&
+                                       wg_crew_hands(chip->crew) >= WG_LARGE_CREW};
     const uint32_t parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
-    exchange.row_sms = may_part && kinds != 0 ? (uint32_t)wg_divide_up(chip->sm_count, parts) : 0;
-    wg_crew_do(overlaps ? chip->crew : NULL,
+    if ((kinds & UNBOUNDED) != 0) {
+        deliver_all(chip, exchange.until);
+    } else if (kinds != 0) {
+        sort_mail(&exchange, parts);
+    }
+    wg_crew_do(chip->crew,
                &(WgChore){is_needed, do_item, &exchange, parts * (exchange.row_sms + 1)},
                &run->was_long[WG_STAGE_EXCHANGE]);
     if (exchange.is_sharded) {

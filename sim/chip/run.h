@@ -2,8 +2,9 @@
  *
  * Nothing that one SM does reaches another sooner than an epoch, the shortest latency between SMs.
  * So each SM runs a whole epoch by itself; then the chip delivers their mail, settles their memory
- * requests and replaces the blocks that ended, all in a fixed order. Epochs lie on a fixed grid,
- * which makes a run the same wherever it is paused. Epochs in which nothing happens are skipped.
+ * requests and replaces the blocks that ended, in an order that the host has no say in. Epochs lie
+ * on a fixed grid, which makes a run the same wherever it is paused. Epochs in which nothing
+ * happens are skipped.
  *
  * Room goes to the most urgent grid that has blocks waiting, and among equals to the earliest. No
  * other overtakes it, even with blocks that would fit. */
@@ -38,7 +39,7 @@ typedef struct {
     WgLink engine_port; /* its unit is a block */
     WgBlockEnd *ends;   /* room for all that the chip holds */
     size_t end_count;
-    bool has_heirs[WG_MAX_SMS]; /* among those, and within an epoch's end only */
+    bool has_heirs[WG_MAX_SMS]; /* which SMs have one named in `ends` */
     uint64_t closed_until;      /* the end of the last epoch that was run */
     uint64_t next_event;        /* UINT64_MAX if nothing on the chip can move by itself */
     uint64_t epoch_cycles, max_cycles;

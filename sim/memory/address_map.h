@@ -9,7 +9,7 @@
 
 enum { WG_MAX_SHARDS = 32, WG_LINK_SLICES = 2 };
 
-/* So many neighbours are always in one slice. */
+/* This many neighbouring lines are always in one slice. */
 enum { WG_PAIR_LINES = 2 };
 
 typedef struct {

@@ -64,8 +64,8 @@ WgCacheLine *wg_cache_find_in(const WgCache *cache, uint32_t index, uint64_t lin
 /* Uses the line, first making room for it, with no sectors, if it is absent. */
 WgCacheLine *wg_cache_use(WgCache *cache, uint64_t line, WgEviction *evicted);
 
-/* The same for an owner that chooses the sets itself. From here on, a function changes nothing but
- * its set, so wg_cache_reset does not know that there is anything to empty. */
+/* The same for an owner that chooses the sets itself. The functions that take an `index` change
+ * nothing but that set, so wg_cache_reset does not learn that there is anything to empty. */
 WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEviction *evicted);
 
 /* The same for a copy, which takes the place of what others have used only as the next to leave.

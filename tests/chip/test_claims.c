@@ -59,13 +59,8 @@ START_TEST(an_sm_clashes_neither_with_itself_nor_with_an_earlier_epoch) {
     }
 }
 
-START_TEST(mail_whose_lines_are_not_listed_always_clashes) {
-    post(0, WG_MAIL_SERVICE);
-    ck_assert(clash());
-    post(0, WG_MAIL_BULK)->parcel.piece.copy.route = WG_BULK_STORE;
-    ck_assert(clash());
-    post(0, WG_MAIL_BULK)->parcel.piece.copy.route = WG_BULK_SEND;
-    ck_assert(!clash());
+START_TEST(without_a_table_all_mail_clashes) {
+    wg_claims_stake(NULL, 0, &boxes[0]);
     ck_assert(wg_claims_clash(NULL));
 }
 
@@ -73,5 +68,5 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, begin, end);
     tcase_add_loop_test(tests, two_sms_clash_on_any_line_that_both_reach, 0, 3);
     tcase_add_test(tests, an_sm_clashes_neither_with_itself_nor_with_an_earlier_epoch);
-    tcase_add_test(tests, mail_whose_lines_are_not_listed_always_clashes);
+    tcase_add_test(tests, without_a_table_all_mail_clashes);
 }

@@ -5,6 +5,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,13 +69,28 @@ START_TEST(a_name_is_ended_and_fit_to_print) {
 START_TEST(what_a_record_file_cannot_hold_is_refused) {
     if (_i == 0) {
         sent.source = (WgSource)7;
-    } else if (_i == 1) {
-        sent.kernels[1].duration_ns = -1;
     } else {
-        sent.kernels[1].blocks[0].sm = WG_MAX_SMS;
+        sent.simulation_seconds = -1;
     }
     ASSERT_FAILS(hand_over(), WG_FAILED, "cannot be used");
     ck_assert_uint_eq(found.kernel_count, 0);
+}
+
+START_TEST(an_inconsistent_record_leaves_the_earlier_one) {
+    ASSERT_OK(wg_handover_write_record(scratch_path("."), &sent, &error));
+    sent.kernels[1].blocks[0].sm = WG_MAX_SMS;
+    ASSERT_FAILS(wg_handover_write_record(scratch_path("."), &sent, &error), WG_BAD_INPUT,
+                 "inconsistent");
+    ASSERT_OK(wg_handover_read_record(scratch_path("."), &found, &error));
+    ck_assert_uint_eq(found.kernel_count, 2);
+}
+
+START_TEST(another_builds_record_is_refused) {
+    ASSERT_OK(wg_handover_write_record(scratch_path("."), &sent, &error));
+    FILE *file = fopen(scratch_path("record"), "r+b");
+    ck_assert(file != NULL && fputs("another", file) >= 0 && fclose(file) == 0);
+    ASSERT_FAILS(wg_handover_read_record(scratch_path("."), &found, &error), WG_FAILED,
+                 "its runtime");
 }
 
 START_TEST(a_file_of_any_other_length_is_refused) {
@@ -93,6 +109,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_record_arrives_whole);
     tcase_add_test(tests, an_empty_folder_gives_an_empty_record);
     tcase_add_test(tests, a_name_is_ended_and_fit_to_print);
-    tcase_add_loop_test(tests, what_a_record_file_cannot_hold_is_refused, 0, 3);
+    tcase_add_loop_test(tests, what_a_record_file_cannot_hold_is_refused, 0, 2);
+    tcase_add_test(tests, an_inconsistent_record_leaves_the_earlier_one);
+    tcase_add_test(tests, another_builds_record_is_refused);
     tcase_add_test(tests, a_file_of_any_other_length_is_refused);
 }
