@@ -27,7 +27,7 @@ $(filter $(BUILD)/tests/memory/%,$(call programs,$(BUILD))): \
 .PHONY: test run-tests test-threads
 
 # A third build takes minutes, so `make test` leaves it out.
-test-threads: racing = $(addprefix $(BUILD)/racing/tests/,chip/test_crew workloads/test_workloads)
+test-threads: racing = $(addprefix $(BUILD)/racing/tests/,chip/test_crew chip/test_async workloads/test_workloads)
 test-threads:
 	@$(MAKE) $(AGAIN) BUILD=$(BUILD)/racing CFLAGS='-O1 -g -fsanitize=thread' $(racing)
 	@TSAN_OPTIONS=halt_on_error=1 .make/run-tests.sh $(JOBS) $(racing)

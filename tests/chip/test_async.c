@@ -179,12 +179,16 @@ START_TEST(a_remote_arrival_takes_half_a_round_trip) {
 
 #define ARRIVE_THERE "SYNCS.ARRIVE.TRANS64.RED.A1T0 RZ, [R13], RZ\n"
 
-/* Each block's warp has ended by the time that the other's arrival comes. */
+/* Each block's warp has ended by the time that the other's arrival comes. The sleep moves that
+ * through an epoch. */
 START_TEST(a_block_is_recorded_as_lasting_until_an_arrival_on_its_way) {
     static Kernel kernel = {.settings = FIGURES " chip.clock=1000",
                             .blocks = 2,
                             .cluster = 2,
-                            .code = WITH_OTHER_BLOCK("0x20") ARRIVE_THERE "EXIT\n"};
+                            .code = WITH_OTHER_BLOCK(
+                                "0x20") "LDG.E R20, [R2.64] | w0\nNANOSLEEP R20 | m0\n" ARRIVE_THERE
+                                        "EXIT\n"};
+    kernel.data[0] = 20 + 10 * (uint32_t)_i;
     const WgKernelRecord *run = must_run(&kernel);
     ck_assert_uint_gt(run->blocks[0].end_ns, run->warps[0].end_ns);
     ck_assert_uint_eq(run->blocks[0].end_ns - run->blocks[0].start_ns + run->blocks[1].end_ns -
@@ -194,30 +198,31 @@ START_TEST(a_block_is_recorded_as_lasting_until_an_arrival_on_its_way) {
 
 /* Block 1's arrivals fill block 0's agenda, so that its copies land while mail is delivered. They
  * read the lines that the other blocks keep storing to. */
+// clang-format off
+static const char flooding[] =
+    WITH_OTHER_BLOCK("0xfffff")
+    "LEA R13, R0, R13, 0x3\nLEA R14, R0, R14, 0x3\nSTS.64 [R14], R10\nUCGABAR_ARV\nUCGABAR_WAIT\n"
+    "S2R R20, SR_CTAID.X | w0\nMOV R21, RZ\nMOV R22, RZ\nISETP.EQ.AND P2, PT, R0, 0x0, PT\n"
+    "ISETP.EQ.AND P0, PT, R20, 0x0, PT | m0\nISETP.EQ.AND P1, PT, R20, 0x1, PT\n"
+    "@P0 BRA `(.copy)\n@P1 BRA `(.flood)\nIMAD.WIDE R4, R20, 0x80, R2\n"
+    ".store:\nIADD3 R21, R21, 0x1, RZ | s15\n@P2 STG.E [R4.64], R21 | s15\n"
+    "ISETP.LT.AND P0, PT, R21, 0x80, PT | s15\n@P0 BRA `(.store)\nBRA `(.end)\n"
+    ".flood:\nIADD3 R21, R21, 0x1, RZ\n" ARRIVE_THERE
+    "ISETP.LT.AND P0, PT, R21, 0x100, PT\n@P0 BRA `(.flood)\nBRA `(.end)\n"
+    ".copy:\nIMAD.WIDE R4, R0, 0x80, R2\n" COPY("0x0") COMMIT WAIT("0x0")
+    "LDS R9, [R8] | w3\nIMAD R22, R22, 0x1f, R9 | m3\nIADD3 R21, R21, 0x1, RZ\n"
+    "ISETP.LT.AND P0, PT, R21, 0x14, PT\n@P0 BRA `(.copy)\nSTG.E [R4.64+0x4], R22\n"
+    ".end:\nUCGABAR_ARV\nUCGABAR_WAIT\nEXIT\n";
+// clang-format on
+
 START_TEST(copies_that_a_full_agenda_hurries_read_the_same_on_any_host_threads) {
     static Kernel kernels[2];
     for (uint32_t i = 0; i < 2; i++) {
-        kernels[i] = (Kernel){
-            .blocks = 128,
-            .threads = 128,
-            .cluster = 2,
-            .options.threads = 1 + 5 * i,
-            .code = WITH_OTHER_BLOCK(
-                "0xfffff") "S2R R20, SR_CTAID.X | w0\nMOV R21, RZ\nMOV R22, RZ\nISETP.EQ.AND P0, "
-                           "PT, R20, 0x0, PT | m0\n"
-                           "ISETP.EQ.AND P1, PT, R20, 0x1, PT\nISETP.EQ.AND P2, PT, R0, 0x0, PT\n"
-                           "@P0 BRA `(.copy)\n@P1 BRA `(.flood)\nIMAD.WIDE R4, R20, 0x80, R2\n"
-                           ".store:\nIADD3 R21, R21, 0x1, RZ | s15\n@P2 STG.E [R4.64], R21 | s15\n"
-                           "ISETP.LT.AND P0, PT, R21, 0x80, PT | s15\n@P0 BRA `(.store)\nBRA "
-                           "`(.end)\n"
-                           ".flood:\nIADD3 R21, R21, 0x1, RZ\n" ARRIVE_THERE
-                           "ISETP.LT.AND P0, PT, R21, 0x100, PT\n@P0 BRA `(.flood)\nBRA `(.end)\n"
-                           ".copy:\nIMAD.WIDE R4, R0, 0x80, R2\n" COPY("0x0")
-                               COMMIT WAIT("0x0") "LDS R9, [R8] | w3\nIMAD R22, R22, 0x1f, R9 | "
-                                                  "m3\nIADD3 R21, R21, 0x1, RZ\n"
-                                                  "ISETP.LT.AND P0, PT, R21, 0x14, PT\n@P0 BRA "
-                                                  "`(.copy)\nSTG.E [R4.64+0x4], R22\n"
-                                                  ".end:\nUCGABAR_ARV\nUCGABAR_WAIT\nEXIT\n"};
+        kernels[i] = (Kernel){.blocks = 128,
+                              .threads = 128,
+                              .cluster = 2,
+                              .options.threads = 1 + 5 * i,
+                              .code = flooding};
         must_run(&kernels[i]);
     }
     ck_assert_uint_ne(kernels[0].data[127 * 32 + 1], 0);
@@ -277,7 +282,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_suspended_warp_does_not_poll);
     tcase_add_test(tests, a_try_wait_leaves_its_warps_other_lanes_free_to_arrive);
     tcase_add_loop_test(tests, a_fence_that_misses_a_round_waits_for_the_next, 0, 3);
-    tcase_add_test(tests, a_block_is_recorded_as_lasting_until_an_arrival_on_its_way);
+    tcase_add_loop_test(tests, a_block_is_recorded_as_lasting_until_an_arrival_on_its_way, 0, 6);
     tcase_add_test(tests, copies_that_a_full_agenda_hurries_read_the_same_on_any_host_threads);
     tcase_add_test(tests, a_remote_arrival_takes_half_a_round_trip);
     tcase_add_test(tests, a_long_wait_is_no_deadlock_while_a_warp_does_something_else);
