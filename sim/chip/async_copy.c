@@ -194,13 +194,12 @@ static void start_copy(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
     warp->copies.unlanded++;
 
     WgFootprint footprint;
-    if (load->bypasses_l1) {
-        split_for_bypass(load, &store, &footprint);
-    } else {
-        wg_coalesce(load->addresses, load->lanes, &footprint);
-    }
+    wg_coalesce(load->addresses, load->lanes, &footprint);
     wg_counters_of(warp)->counts[WG_COUNTER_LOAD_REQUESTS]++;
     wg_counters_of(warp)->counts[WG_COUNTER_LOAD_SECTORS] += footprint.sector_count;
+    if (load->bypasses_l1) {
+        split_for_bypass(load, &store, &footprint);
+    }
     if (sm->is_timed) {
         time_copy(sm, warp, run, &store, &footprint, event);
     } else {

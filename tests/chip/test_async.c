@@ -93,8 +93,9 @@ START_TEST(a_copy_past_l1_fetches_a_sector_twice_if_its_halves_part) {
                  {WIDE_COPY("LDGSTS.E.128", "0x10"), 16}};
     static Kernel kernel;
     kernel.code = cases[_i].code;
-    ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_L2_READ_SECTORS],
-                      cases[_i].sectors);
+    const uint64_t *counts = must_run(&kernel)->counters.counts;
+    ck_assert_uint_eq(counts[WG_COUNTER_L2_READ_SECTORS], cases[_i].sectors);
+    ck_assert_uint_eq(counts[WG_COUNTER_LOAD_SECTORS], 16);
 }
 
 /* Each warp has 100 groups of a copy each on their way, far more than the agenda holds. */
