@@ -105,7 +105,7 @@ static uint32_t take_items(WgCrew *crew, uint32_t hand) {
             piece.item = piece.was_next ? piece.next : claim(crew, owner, back > 0);
         }
     }
-    if (taken > 0 && (crew->unfinished_count -= taken) == 0) {
+    if (taken > 0 && atomic_fetch_sub(&crew->unfinished_count, taken) == taken) {
         raise_signal(&crew->ends);
     }
     return taken;
