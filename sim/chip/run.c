@@ -43,13 +43,14 @@ void wg_run_free(WgRun *run) {
     free(run->ends);
 }
 
-static uint64_t next_event(const WgChip *chip, uint64_t next_block_end) {
-    const uint64_t next_request = wg_crossbar_next_event(&chip->crossbar);
-    uint64_t next = WG_MIN(next_block_end, next_request);
-    for (uint32_t id = 0; id < chip->sm_count; id++) {
+/* Any event before `soon` will do, which saves asking other cores for the rest. */
+static uint64_t next_event(const WgChip *chip, uint64_t next_block_end, uint64_t soon) {
+    uint64_t next = next_block_end;
+    for (uint32_t id = 0; id < chip->sm_count && next >= soon; id++) {
         next = WG_MIN(next, wg_sm_next_cycle(&chip->sms[id]));
     }
-    return next;
+    const uint64_t leaves = next < soon ? next : wg_crossbar_next_event(&chip->crossbar, soon);
+    return WG_MIN(next, leaves);
 }
 
 static void open_epoch(WgRun *run, uint64_t next_block_end) {
@@ -61,7 +62,7 @@ static void open_epoch(WgRun *run, uint64_t next_block_end) {
     for (const WgDispatch *at = run->grids; at != NULL && run->is_timed; at = at->next) {
         run->epoch_cycles = WG_MIN(run->epoch_cycles, epoch_for(chip->machine, at->grid));
     }
-    run->next_event = next_event(chip, next_block_end);
+    run->next_event = next_event(chip, next_block_end, run->closed_until + run->epoch_cycles);
     chip->cycle = run->closed_until;
     if (run->is_timed && run->next_event != UINT64_MAX && run->next_event > chip->cycle) {
         chip->cycle += (run->next_event - chip->cycle) / run->epoch_cycles * run->epoch_cycles;

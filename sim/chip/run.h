@@ -41,7 +41,7 @@ typedef struct {
     size_t end_count;
     bool has_heirs[WG_MAX_SMS]; /* which SMs have one named in `ends` */
     uint64_t closed_until;      /* the end of the last epoch that was run */
-    uint64_t next_event;        /* UINT64_MAX if nothing on the chip can move by itself */
+    uint64_t next_event; /* one of the next epoch's; UINT64_MAX if nothing can move by itself */
     uint64_t epoch_cycles, max_cycles;
     bool was_long[WG_STAGE_COUNT]; /* on the host, the last time */
 } WgRun;

@@ -23,6 +23,7 @@ void wg_crossbar_connect(WgCrossbar *crossbar, WgL1 *l1) {
     const WgPort port = wg_port_of(l1, crossbar->port_count);
     WgGpcPort *gpc = &crossbar->gpcs[port.gpc];
     crossbar->ports[crossbar->port_count++] = port;
+    gpc->sms[gpc->sm_count++] = (uint16_t)(crossbar->port_count - 1);
     crossbar->gpc_count = WG_MAX(crossbar->gpc_count, port.gpc + 1);
     crossbar->merger_share = wg_merger_share(crossbar->l2->map.shards);
     gpc->inbound = wg_link_of_rate(l1->machine->crossbar_gpc_read_bandwidth);
@@ -90,8 +91,6 @@ static uint64_t carry_write(WgCrossbar *crossbar, WgPort *port, const WgRequest 
     request->account->writes_taken = WG_MAX(request->account->writes_taken, taken);
     if (request->kind == WG_REQUEST_WRITE) {
         port->last_write_taken = taken;
-        request->account->counters.counts[WG_COUNTER_L2_WRITE_SECTORS] +=
-            wg_count_sectors(request->sectors);
     }
     return WG_MAX(served, sent);
 }
@@ -104,16 +103,7 @@ static uint64_t carry_read(WgCrossbar *crossbar, const WgPort *port, const WgReq
     return WG_MAX(WG_MAX(request->served, carried), port->last_write_taken);
 }
 
-static void count(uint64_t *counts, WgTraffic traffic) {
-    counts[WG_COUNTER_L2_READ_SECTORS] += traffic.l2_reads;
-    counts[WG_COUNTER_L2_READ_HITS] += traffic.l2_hits;
-    counts[WG_COUNTER_L2_LINK_SECTORS] += traffic.link;
-    counts[WG_COUNTER_DRAM_READ_BYTES] += (uint64_t)traffic.dram_reads * WG_SECTOR_BYTES;
-    counts[WG_COUNTER_DRAM_WRITE_BYTES] += (uint64_t)traffic.dram_writes * WG_SECTOR_BYTES;
-}
-
 static uint64_t carry(WgCrossbar *crossbar, WgPort *port, const WgRequest *request) {
-    count(request->account->counters.counts, request->traffic);
     const uint64_t served = request->kind <= WG_REQUEST_READ ? carry_read(crossbar, port, request)
                             : request->kind == WG_REQUEST_PREFETCH
                                 ? request->cycle
@@ -162,6 +152,8 @@ static void move_up(Line *line, WgPort *port, WgRequest *request, bool visits_l2
     }
     if (visits_l2 && coming != NULL && coming->way == WG_WAY_L2) {
         prefetch_for(line->crossbar, coming);
+    } else if (coming != NULL && coming->kind >= WG_REQUEST_WRITE) {
+        wg_prefetch_to_write(&coming->account->writes_taken);
     }
     WgRequest *due = line->ring[head].request;
     if (due != NULL) {
@@ -195,8 +187,11 @@ void wg_crossbar_serve_gpc(WgCrossbar *crossbar, uint32_t gpc, uint64_t until) {
     Line line = {.crossbar = crossbar, .until = until};
     WgPort *senders[WG_MAX_SMS];
     uint32_t lined_up[WG_MAX_SMS], count = 0, ticks = 0;
-    for (WgPort *port = crossbar->ports; port < crossbar->ports + crossbar->port_count; port++) {
-        if ((gpc == ALL_GPCS || port->gpc == gpc) && port->sent_count > 0) {
+    const uint32_t sms = gpc == ALL_GPCS ? crossbar->port_count : crossbar->gpcs[gpc].sm_count;
+    for (uint32_t i = 0; i < sms; i++) {
+        WgPort *port = &crossbar->ports[gpc == ALL_GPCS ? i : crossbar->gpcs[gpc].sms[i]];
+        if (port->sent_count > 0) {
+            wg_prefetch(&port->l1->queue, offsetof(WgL1, tickets) - offsetof(WgL1, queue));
             lined_up[count] = 0;
             senders[count++] = port;
             ticks |= port->ticks;
@@ -294,9 +289,9 @@ void wg_crossbar_answer(WgCrossbar *crossbar, uint32_t sm, uint64_t until) {
     }
 }
 
-uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar) {
+uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar, uint64_t soon) {
     uint64_t next = UINT64_MAX;
-    for (uint32_t sm = 0; sm < crossbar->port_count; sm++) {
+    for (uint32_t sm = 0; sm < crossbar->port_count && next >= soon; sm++) {
         const uint64_t leaves = wg_port_next_event(&crossbar->ports[sm]);
         next = WG_MIN(next, leaves);
     }

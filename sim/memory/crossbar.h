@@ -15,6 +15,8 @@ typedef struct {
     WgLink outbound, fences, translator;
     uint64_t backlog_end; /* of `inbound`, as the sending began */
     WgMerger merger;
+    uint32_t sm_count;
+    uint16_t sms[WG_MAX_SMS];
 } WgGpcPort;
 
 typedef struct {
@@ -48,7 +50,7 @@ void wg_crossbar_serve_gpc(WgCrossbar *crossbar, uint32_t gpc, uint64_t until);
 /* Then tells one SM its answers, which touches no other. Nothing completes before `until`. */
 void wg_crossbar_answer(WgCrossbar *crossbar, uint32_t sm, uint64_t until);
 
-/* When the next request can leave; UINT64_MAX if none waits. */
-uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar);
+/* When the next request can leave, or any that can before `soon`; UINT64_MAX if none waits. */
+uint64_t wg_crossbar_next_event(const WgCrossbar *crossbar, uint64_t soon);
 
 #endif

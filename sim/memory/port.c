@@ -104,6 +104,19 @@ static uint64_t latency_between(const WgMachine *machine, const WgPort *port, ui
            (wg_scatter(line / 2 * WG_MAX_GPCS + port->gpc) >> 16) * (spread + 1) / (1U << 16);
 }
 
+static void count_traffic(const WgRequest *request) {
+    uint64_t *counts = request->account->counters.counts;
+    const WgTraffic traffic = request->traffic;
+    counts[WG_COUNTER_L2_READ_SECTORS] += traffic.l2_reads;
+    counts[WG_COUNTER_L2_READ_HITS] += traffic.l2_hits;
+    counts[WG_COUNTER_L2_LINK_SECTORS] += traffic.link;
+    counts[WG_COUNTER_DRAM_READ_BYTES] += (uint64_t)traffic.dram_reads * WG_SECTOR_BYTES;
+    counts[WG_COUNTER_DRAM_WRITE_BYTES] += (uint64_t)traffic.dram_writes * WG_SECTOR_BYTES;
+    if (request->kind == WG_REQUEST_WRITE) {
+        counts[WG_COUNTER_L2_WRITE_SECTORS] += wg_count_sectors(request->sectors);
+    }
+}
+
 static uint64_t bring_back(WgPort *port, const WgRequest *request) {
     WgL1 *l1 = port->l1;
     const uint32_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
@@ -114,6 +127,7 @@ static uint64_t bring_back(WgPort *port, const WgRequest *request) {
         WG_MAX(request->served, returned) + latency_between(l1->machine, port, request->line);
     l1->answer_times[l1->oldest_answer++] = answered;
     l1->oldest_answer = l1->oldest_answer == l1->machine->l1_in_flight ? 0 : l1->oldest_answer;
+    count_traffic(request);
     port->flights--;
     port->latest[request->place.shard] = NULL;
     return answered;

@@ -22,16 +22,21 @@ typedef struct {
     uint16_t sent_in_tick[WG_MOST_TICKS];
     WgRequest *latest[WG_MAX_SHARDS]; /* the heads of lists of them, for each shard of L2 */
     uint32_t flights;                 /* those of them that go to L2 */
-    uint32_t gpc, partition;
-    uint32_t latency; /* to L2 and back, over all slices */
     WgLink to_sm, to_l2;
     uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
+    WgTlb tlb;
+
+    /* These never change, so every core can keep them. */
+    _Alignas(WG_HOST_LINE_BYTES) uint32_t gpc;
+    uint32_t partition;
+    uint32_t latency;    /* to L2 and back, over all slices */
+    uint32_t page_shift; /* from a line to its page */
+
+    /* The rest is for the thread that serves the GPC. */
+    _Alignas(WG_HOST_LINE_BYTES) WgFenceRound fence;
     /* When L2 has all the writes so far, less the way to the far partition: a fence goes it too. */
     uint64_t writes_taken;
     uint64_t last_write_taken; /* the same for the latest alone, which later reads follow */
-    WgFenceRound fence;
-    uint32_t page_shift; /* from a line to its page */
-    WgTlb tlb;
 } WgPort;
 
 /* The partition of L2 that an SM asks. */

@@ -53,7 +53,7 @@ void advance(void) {
 }
 
 uint64_t finish(uint64_t start) {
-    while (wg_crossbar_next_event(&crossbar) != UINT64_MAX) {
+    while (wg_crossbar_next_event(&crossbar, 0) != UINT64_MAX) {
         advance();
     }
     now = wg_round_up(WG_MAX(now, answered_at), EPOCH);
