@@ -151,7 +151,7 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     const uint32_t pieces =
         is_long ? (uint32_t)wg_divide_up(rows->width_bytes, move.piece_bytes) : 1;
     wg_crew_do(is_long ? device->crew : NULL,
-               &(WgChore){NULL, move_part, &move, move.l2_parts + pieces}, &is_long);
+               &(WgChore){NULL, move_part, &move, move.l2_parts + pieces, move.l2_parts}, &is_long);
     return WG_OK;
 }
 

@@ -44,6 +44,7 @@ struct WgCrew {
     const WgChore *chore; /* to be read only by one who has taken an item of it */
     _Atomic bool is_dismissed;
     _Alignas(WG_HOST_LINE_BYTES) _Atomic uint32_t unfinished_count;
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t long_items; /* the set of those on offer */
     Signal calls, ends;
     Share shares[WG_MOST_HANDS];
 };
@@ -71,7 +72,29 @@ static void await_signal(Signal *signal, uint64_t seen) {
 }
 
 static uint32_t first_item(const WgCrew *crew, uint32_t hand) {
-    return hand * crew->chore->item_count / crew->hand_count;
+    const WgChore *chore = crew->chore;
+    return chore->long_count + hand * (chore->item_count - chore->long_count) / crew->hand_count;
+}
+
+static uint32_t last_member(uint64_t set) {
+    return WORD_BITS - 1 - (uint32_t)__builtin_clzll(set);
+}
+
+/* Long items are dealt to the hands in turn. Takes its own first, or else the last of any. */
+static uint32_t claim_long(WgCrew *crew, uint32_t hand) {
+    for (uint64_t offered = crew->long_items; offered != 0;) {
+        uint32_t own = hand;
+        while (own < WG_MOST_LONG_ITEMS && (offered >> own & 1) == 0) {
+            own += crew->hand_count;
+        }
+        const uint32_t item = own < WG_MOST_LONG_ITEMS ? own : last_member(offered);
+        const uint64_t bit = UINT64_C(1) << item;
+        offered = atomic_fetch_and(&crew->long_items, ~bit);
+        if ((offered & bit) != 0) {
+            return item;
+        }
+    }
+    return WG_NO_ITEM;
 }
 
 /* Takes the first or the last item on offer in a hand's share; WG_NO_ITEM if there is none. */
@@ -80,8 +103,8 @@ static uint32_t claim(WgCrew *crew, uint32_t owner, bool is_last) {
         const uint32_t index = is_last ? SHARE_WORDS - 1 - i : i;
         _Atomic uint64_t *word = &crew->shares[owner].words[index];
         for (uint64_t offered = *word; offered != 0;) {
-            const uint32_t bit = is_last ? WORD_BITS - 1 - (uint32_t)__builtin_clzll(offered)
-                                         : (uint32_t)__builtin_ctzll(offered);
+            const uint32_t bit =
+                is_last ? last_member(offered) : (uint32_t)__builtin_ctzll(offered);
             if (atomic_compare_exchange_weak(word, &offered, offered & ~(UINT64_C(1) << bit))) {
                 return first_item(crew, owner) + index * WORD_BITS + bit;
             }
@@ -90,9 +113,12 @@ static uint32_t claim(WgCrew *crew, uint32_t owner, bool is_last) {
     return WG_NO_ITEM;
 }
 
-/* Takes its own items from the front, and then others' from the back. Returns how many. */
+/* Takes long items, its own from the front, and then others' from the back. Returns how many. */
 static uint32_t take_items(WgCrew *crew, uint32_t hand) {
     uint32_t taken = 0;
+    for (uint32_t item; (item = claim_long(crew, hand)) != WG_NO_ITEM; taken++) {
+        crew->chore->work(crew->chore->context, (WgPiece){item, hand, WG_NO_ITEM, false});
+    }
     for (uint32_t back = 0; back < crew->hand_count; back++) {
         const uint32_t owner = (hand + crew->hand_count - back) % crew->hand_count;
         WgPiece piece = {claim(crew, owner, back > 0), hand, WG_NO_ITEM, false};
@@ -171,7 +197,13 @@ static uint32_t share_out(WgCrew *crew, const WgChore *chore, const uint16_t *it
     const uint64_t ends = crew->ends.count;
     crew->chore = chore;
     crew->unfinished_count = count;
-    for (uint32_t hand = 0, i = 0; hand < crew->hand_count; hand++) {
+    uint64_t long_items = 0;
+    uint32_t i = 0;
+    for (; i < count && items[i] < chore->long_count; i++) {
+        long_items |= UINT64_C(1) << items[i];
+    }
+    atomic_store_explicit(&crew->long_items, long_items, memory_order_release);
+    for (uint32_t hand = 0; hand < crew->hand_count; hand++) {
         const uint32_t first = first_item(crew, hand), end = first_item(crew, hand + 1);
         uint64_t words[SHARE_WORDS] = {0};
         for (; i < count && items[i] < end; i++) {

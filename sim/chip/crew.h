@@ -9,7 +9,11 @@
 
 #include "sim/api/machine.h"
 
-enum { WG_MOST_HANDS = 64, WG_MOST_ITEMS = WG_MAX_SMS + 128 };
+enum {
+    WG_MOST_HANDS = 64,
+    WG_MOST_LONG_ITEMS = 64,
+    WG_MOST_ITEMS = WG_MAX_SMS + WG_MOST_LONG_ITEMS
+};
 
 typedef struct WgCrew WgCrew;
 
@@ -26,6 +30,7 @@ typedef struct {
     void (*work)(const void *context, WgPiece piece);
     const void *context;
     uint32_t item_count;
+    uint32_t long_count; /* the first so many, which the hands look for before any other */
 } WgChore;
 
 /* NULL, which serves as a crew of one, if one hand is all that is wanted or can be had. */

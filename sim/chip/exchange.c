@@ -10,10 +10,9 @@
  * that call out. Nothing can be done beside them. */
 #define UNBOUNDED (1U << WG_MAIL_REMOTE | 1U << WG_MAIL_BULK | 1U << WG_MAIL_SERVICE)
 
-/* The long parts. Each heads a row of items whose others are SMs' own accesses, so that every hand
- * starts with some of both. */
+/* The long parts come first among the items, and after them each SM's own accesses. */
 enum { REPLACING, DELIVERING, SENDING };
-_Static_assert(2 * (SENDING + WG_MAX_SHARDS) + WG_MAX_SMS <= WG_MOST_ITEMS, "a crew has room");
+_Static_assert(SENDING + WG_MAX_SHARDS <= WG_MOST_LONG_ITEMS, "a crew has room");
 
 typedef enum { NO_MAIL, IN_TURN, APART } Post;
 
@@ -21,30 +20,25 @@ typedef struct {
     WgRun *run;
     uint64_t until;
     bool replaces, delivers_in_turn, is_sharded;
-    uint32_t row_sms;
-    uint8_t posts[WG_MOST_ITEMS]; /* each a Post */
+    uint32_t parts;
+    uint8_t posts[WG_MAX_SMS]; /* each a Post */
 } Exchange;
-
-static uint32_t sm_of(const Exchange *exchange, uint32_t item) {
-    return item - item / (exchange->row_sms + 1) - 1;
-}
 
 static bool is_needed(const void *context, uint32_t item) {
     const Exchange *exchange = context;
-    const uint32_t part = item / (exchange->row_sms + 1);
-    if (item % (exchange->row_sms + 1) != 0) {
-        return exchange->posts[sm_of(exchange, item)] == APART;
+    if (item >= exchange->parts) {
+        return exchange->posts[item - exchange->parts] == APART;
     }
-    return part == REPLACING ? exchange->replaces
-                             : part != DELIVERING || exchange->delivers_in_turn;
+    return item == REPLACING ? exchange->replaces
+                             : item != DELIVERING || exchange->delivers_in_turn;
 }
 
 static void do_item(const void *context, WgPiece piece) {
     const Exchange *exchange = context;
     WgChip *chip = exchange->run->chip;
-    const uint32_t part = piece.item / (exchange->row_sms + 1);
-    if (piece.item % (exchange->row_sms + 1) != 0) {
-        wg_deliver_mail(chip, &chip->sms[sm_of(exchange, piece.item)], exchange->until);
+    const uint32_t part = piece.item;
+    if (part >= exchange->parts) {
+        wg_deliver_mail(chip, &chip->sms[part - exchange->parts], exchange->until);
     } else if (part == REPLACING) {
         wg_begin_replacing_blocks(exchange->run, exchange->until);
     } else if (part == DELIVERING) {
@@ -84,16 +78,17 @@ static bool can_replace_blocks(const WgChip *chip, uint32_t kinds) {
     return ended != 0 && is_sound && (kinds & ~ACCESSES) == 0;
 }
 
-static void sort_mail(Exchange *exchange, uint32_t parts) {
+/* Returns whether any may be delivered apart. */
+static bool sort_mail(Exchange *exchange) {
     const WgChip *chip = exchange->run->chip;
     const bool may_part = !wg_claims_clash(chip->claims);
-    exchange->row_sms = may_part ? (uint32_t)wg_divide_up(chip->sm_count, parts) : 0;
     for (uint32_t id = 0; id < chip->sm_count; id++) {
         const uint32_t kinds = chip->sms[id].mailbox.kinds;
         const bool is_apart = may_part && (kinds & ~ACCESSES) == 0;
         exchange->posts[id] = kinds == 0 ? NO_MAIL : is_apart ? APART : IN_TURN;
         exchange->delivers_in_turn |= exchange->posts[id] == IN_TURN;
     }
+    return may_part;
 }
 
 static void deliver_all(WgChip *chip, uint64_t until) {
@@ -114,17 +109,16 @@ void wg_run_exchange(WgRun *run) {
                          .replaces = can_replace_blocks(chip, kinds),
                          .is_sharded = wg_crossbar_begin(&chip->crossbar) &&
                                        wg_crew_hands(chip->crew) >= WG_LARGE_CREW};
-    const uint32_t parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
+    exchange.parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
+    WgChore chore = {is_needed, do_item, &exchange, exchange.parts, exchange.parts};
     if ((kinds & UNBOUNDED) != 0) {
         deliver_all(chip, exchange.until);
-    } else if (kinds != 0) {
-        sort_mail(&exchange, parts);
+    } else if (kinds != 0 && sort_mail(&exchange)) {
+        chore.item_count += chip->sm_count;
     }
-    wg_crew_do(chip->crew,
-               &(WgChore){is_needed, do_item, &exchange, parts * (exchange.row_sms + 1)},
-               &run->was_long[WG_STAGE_EXCHANGE]);
+    wg_crew_do(chip->crew, &chore, &run->was_long[WG_STAGE_EXCHANGE]);
     if (exchange.is_sharded) {
-        wg_crew_do(chip->crew, &(WgChore){NULL, serve_gpc, &exchange, chip->crossbar.gpc_count},
+        wg_crew_do(chip->crew, &(WgChore){NULL, serve_gpc, &exchange, chip->crossbar.gpc_count, 0},
                    &run->was_long[WG_STAGE_GPCS]);
     }
 }

@@ -38,7 +38,7 @@ static bool does_each_needed_item_once(WgCrew *crew) {
         const uint32_t items = round % (ITEMS + 1);
         bool was_long = round % 3 != 0;
         memset(times_done, 0, sizeof times_done);
-        wg_crew_do(crew, &(WgChore){is_even, count, NULL, items}, &was_long);
+        wg_crew_do(crew, &(WgChore){is_even, count, NULL, items, round % (items + 1)}, &was_long);
         for (uint32_t item = 0; item < ITEMS; item++) {
             is_right &= times_done[item] == (item < items && item % 2 == 0) &&
                         hand_of[item] < wg_crew_hands(crew);
@@ -71,7 +71,7 @@ START_TEST(a_hand_goes_on_to_the_item_that_it_names) {
     promised[0] = promised[1] = WG_NO_ITEM;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         bool was_long = true;
-        wg_crew_do(crew, &(WgChore){NULL, keep_promises, NULL, ITEMS}, &was_long);
+        wg_crew_do(crew, &(WgChore){NULL, keep_promises, NULL, ITEMS, round % 3}, &was_long);
     }
     wg_crew_free(crew);
     ck_assert_uint_eq(broken_promises, 0);
@@ -85,9 +85,35 @@ START_TEST(a_long_chore_has_all_hands_at_once) {
     const uint32_t hands = 3;
     bool was_long = true;
     WgCrew *crew = wg_crew_create(hands);
-    wg_crew_do(crew, &(WgChore){NULL, meet, &hands, hands}, &was_long);
+    wg_crew_do(crew, &(WgChore){NULL, meet, &hands, hands, (uint32_t)_i}, &was_long);
     ck_assert_uint_eq(1U << hand_of[0] | 1U << hand_of[1] | 1U << hand_of[2], 7);
     wg_crew_free(crew);
+}
+
+enum { LONG_ITEMS = 9 };
+static _Atomic uint32_t hands_past_long_items, late_long_items;
+
+static void note_order(const void *context, WgPiece piece) {
+    count(context, piece);
+    if (piece.item >= LONG_ITEMS) {
+        hands_past_long_items |= 1U << piece.hand;
+    } else {
+        late_long_items += hands_past_long_items >> piece.hand & 1;
+    }
+}
+
+/* The others must not put off the long items of a hand that has yet to start. Each round has a new
+ * crew, since a hand that is still looking through the last chore may meet a short item first. */
+START_TEST(long_items_come_before_a_hands_own) {
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        WgCrew *crew = wg_crew_create(4);
+        bool was_long = true;
+        hands_past_long_items = 0;
+        wg_crew_do(crew, &(WgChore){NULL, note_order, NULL, ITEMS, LONG_ITEMS}, &was_long);
+        wg_crew_free(crew);
+    }
+    ck_assert_uint_eq(late_long_items, 0);
+    ck_assert_uint_eq(times_done[LONG_ITEMS - 1], ROUNDS);
 }
 
 START_TEST(a_forked_child_goes_on_alone) {
@@ -108,6 +134,7 @@ START_TEST(a_forked_child_goes_on_alone) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_needed_item_is_done_once, 0, 5);
     tcase_add_loop_test(tests, a_hand_goes_on_to_the_item_that_it_names, 1, 3);
-    tcase_add_test(tests, a_long_chore_has_all_hands_at_once);
+    tcase_add_loop_test(tests, a_long_chore_has_all_hands_at_once, 0, 4);
+    tcase_add_test(tests, long_items_come_before_a_hands_own);
     tcase_add_test(tests, a_forked_child_goes_on_alone);
 }
