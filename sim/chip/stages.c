@@ -84,7 +84,10 @@ static void finish_sm(const void *context, WgPiece piece) {
     if (has_work(context, piece.item)) {
         run_sm(context, piece);
     }
-    WG_FOR_BITS_IN(place, stage->run->is_timed ? sm->ended_blocks : 0) {
+    if (!stage->run->is_timed) {
+        return;
+    }
+    WG_FOR_BITS_IN(place, sm->ended_blocks) {
         if (sm->blocks[place].ended_at < stage->until) {
             wg_dispatch_record(sm, &sm->blocks[place]);
         }
