@@ -36,15 +36,20 @@ static const struct {
 };
 enum { POLLING_JOBS = 2 }; /* the last ones, whose tries at an mbarrier depend on timing */
 
-static WgRecord run_job(int index, const char *machine, WgModelOptions options) {
+static WgRecord run_workload(const char *name, const char *settings, const char *machine,
+                             WgModelOptions options) {
     WgError error;
     WgJob job;
     WgRecord record = {0};
-    ASSERT_OK(wg_job_init(&job, jobs[index].workload, &error));
-    ASSERT_OK(wg_job_set(&job, jobs[index].settings, &error));
+    ASSERT_OK(wg_job_init(&job, name, &error));
+    ASSERT_OK(wg_job_set(&job, settings, &error));
     ASSERT_OK(wg_model_run(&(WgModel){h100_with(machine), options}, wg_job_program(&job), &record,
                            &error));
     return record;
+}
+
+static WgRecord run_job(int index, const char *machine, WgModelOptions options) {
+    return run_workload(jobs[index].workload, jobs[index].settings, machine, options);
 }
 
 static uint64_t instructions_of(WgRecord record) {
@@ -154,14 +159,8 @@ static const struct {
                  {"gemm_wgmma", "k=64", ""}};
 
 static WgRecord run_busy_job(int index, uint32_t threads) {
-    WgError error;
-    WgJob job;
-    WgRecord record = {0};
-    ASSERT_OK(wg_job_init(&job, busy_jobs[index].workload, &error));
-    ASSERT_OK(wg_job_set(&job, busy_jobs[index].size, &error));
-    ASSERT_OK(wg_model_run(&(WgModel){h100_with(busy_jobs[index].machine), {.threads = threads}},
-                           wg_job_program(&job), &record, &error));
-    return record;
+    return run_workload(busy_jobs[index].workload, busy_jobs[index].size, busy_jobs[index].machine,
+                        (WgModelOptions){.threads = threads});
 }
 
 START_TEST(nor_does_a_crew_that_shares_out_l2_and_the_mail) {
@@ -173,13 +172,8 @@ START_TEST(nor_does_a_crew_that_shares_out_l2_and_the_mail) {
 
 /* Its copies are of eight pieces and a bit, and the job checks what comes back. */
 START_TEST(threads_share_a_long_copy) {
-    WgError error;
-    WgJob job;
-    WgRecord record = {0};
-    ASSERT_OK(wg_job_init(&job, "vector_add", &error));
-    ASSERT_OK(wg_job_set(&job, "n=1048579", &error));
-    ASSERT_OK(wg_model_run(&(WgModel){h100_with(""), {.functional = true, .threads = 3}},
-                           wg_job_program(&job), &record, &error));
+    WgRecord record = run_workload("vector_add", "n=1048579", "",
+                                   (WgModelOptions){.functional = true, .threads = 3});
     wg_record_free(&record);
 }
 
