@@ -109,9 +109,10 @@
     WHOLE(sm, warp_start_interval, "cycles", 0, 1000, "Between the starts of two warps") \
     WHOLE(sm, warp_upkeep, "turns", 0, 1000, "The address unit's work on starting and retiring a warp") \
     WHOLE(sm, barrier_latency, "cycles", 1, 1000000, "From the last arrival at a block barrier to its release") \
-    WHOLE(sm, barrier_interval, "cycles", 0, 1000, "The barrier unit's time for each arriving warp") \
+    WHOLE(sm, barrier_interval, "cycles", 0, 1000, "The address unit's time for each warp that arrives at a barrier; a release takes half") \
     WHOLE(sm, branch_latency, "cycles", 0, 1000000, "Added to the stall count of a branch that any lane takes") \
     WHOLE(sm, switch_latency, "cycles", 0, 1000000, "Added to that when a warp turns to other lanes, except at a BSYNC") \
+    WHOLE(sm, search_latency, "cycles", 0, 1000000, "Added when those lanes are not the last that a branch left behind") \
     WHOLE(sm, rejoin_latency, "cycles", 0, 1000000, "Added to the stall count of a BSYNC; a sub-core takes one at a time") \
     WHOLE(sm, special_latency, "cycles", 1, 1000000, "Reading a constant, or a special register such as the block's index") \
     WHOLE(sm, uniform_latency, "cycles", 0, 1000000, "Added if that special register goes to a uniform one") \
@@ -138,7 +139,6 @@
     WHOLE(pipes, sfu, "cycles", 1, 1000, "Between two instructions on the special-function pipe") \
     WHOLE(pipes, uniform, "cycles", 1, 1000, "Between two instructions on the uniform pipe") \
     WHOLE(pipes, sfu_latency, "cycles", 1, 1000000, "A special function or conversion") \
-    WHOLE(pipes, sfu_dispatch, "cycles", 1, 1000, "How long one keeps its sub-core from issuing") \
     \
     WHOLE(tensor, fp16, "FMA/cycle", 4, 1000000, "An SM's rate for fp16 with fp16 sums; twice this for fp8") \
     WHOLE(tensor, fp32, "FMA/cycle", 4, 1000000, "An SM's rate for fp16 and bf16 with fp32 sums; half of this for tf32, twice for fp8") \
@@ -157,6 +157,8 @@
     WHOLE(lsu, queue, "instructions", 1, 32, "Memory instructions that a sub-core buffers") \
     WHOLE(lsu, common_queue, "instructions", 0, 32, "Memory instructions that an SM holds beyond those in its sub-cores' queues") \
     WHOLE(lsu, subcore_interval, "cycles", 1, 1000, "Between two memory instructions leaving one sub-core") \
+    WHOLE(lsu, other_interval, "cycles", 0, 1000, "The same after a special function or an indexed constant load") \
+    WHOLE(lsu, barrier_flush, "cycles", 0, 1000, "What a barrier's release takes of the data path, if that was used since the last") \
     WHOLE(lsu, read_latency, "cycles", 1, 1000000, "Until a memory instruction's source registers may be overwritten") \
     WHOLE(lsu, shuffle_latency, "cycles", 1, 1000000, "A shuffle") \
     WHOLE(lsu, shuffle_interval, "cycles", 1, 1000, "Between two shuffles on an SM") \
@@ -198,6 +200,7 @@
     WHOLE(l1, write_window, "requests", 0, 64, "Lines last written, to which a write of part of one can be joined") \
     WHOLE(l1, write_idle, "cycles", 0, 1000000, "The pause in the writes after which those lines have left") \
     WHOLE(l1, in_flight, "requests", 1, 4096, "Requests of one SM that may be beyond L1 at once") \
+    WHOLE(l1, write_in_flight, "requests", 1, 4096, "The same, for a write to join them") \
     \
     WHOLE(tma, queue, "copies", 1, 16, "Copies that an SM's TMA unit holds before a warp that adds one waits") \
     WHOLE(tma, load_latency, "cycles", 1, 1000000, "What a bulk load takes beyond L2's latency") \

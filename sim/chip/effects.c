@@ -25,6 +25,7 @@ static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run
     if (in->address.lane_base.kind == WG_REGISTER) {
         wg_counters_of(warp)->counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
         wg_link_book(&sm->address_unit, run->cycle, run->constant_turns - 1);
+        wg_lsu_send_other(&sm->lsu, wg_slot_of(sm, warp) % WG_SUBCORES, run->cycle);
         latency = sm->machine->constant_latency;
     }
     const uint64_t last_turn = wg_link_book(&sm->address_unit, run->cycle, 1);
@@ -46,16 +47,32 @@ static void read_special(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in
     wg_hold_scoreboards(warp, in, now, written_at);
 }
 
+void wg_hold_in_vain(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint64_t now) {
+    if (in->effect == WG_EFFECT_CONSTANT) {
+        wg_hold_scoreboards(warp, in, now,
+                            wg_link_book(&sm->address_unit, now, 1) +
+                                sm->machine->sm_special_latency);
+    } else if (in->effect == WG_EFFECT_NONE) {
+        wg_hold_for_pipe(sm, warp, in, now);
+    }
+}
+
 uint64_t wg_resolve_flow(WgSm *sm, const WgExecution *run) {
     const WgMachine *machine = sm->machine;
     const WgInstruction *in = run->instruction;
+    if (run->diverged || run->switched) {
+        /* A change of lanes takes the next turn to issue as well. */
+        wg_hold(&sm->readiness, wg_seat(run->place->slot % WG_SUBCORES, WG_DISPATCHER), run->cycle,
+                run->cycle + 2);
+    }
+    const uint32_t search = run->searched ? machine->sm_search_latency : 0;
     if (in->opcode == WG_OP_BSYNC) {
         uint64_t *rejoined_at = &sm->rejoined_at[run->place->slot % WG_SUBCORES];
         *rejoined_at = WG_MAX(*rejoined_at, run->cycle) + machine->sm_rejoin_latency;
-        return *rejoined_at - run->cycle;
+        return *rejoined_at - run->cycle + search;
     }
     const uint64_t jump =
-        machine->sm_branch_latency + (run->switched ? machine->sm_switch_latency : 0);
+        machine->sm_branch_latency + (run->switched ? machine->sm_switch_latency : 0) + search;
     if (run->jumped && in->sources[0].kind == WG_REGISTER && in->opcode != WG_OP_BRA) {
         /* Its target is looked up as an indexed constant is, a turn for each word. */
         return jump + wg_link_book(&sm->address_unit, run->cycle, 2) - run->cycle +

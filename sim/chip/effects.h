@@ -28,6 +28,9 @@ WG_INLINE void wg_hold_for_pipe(const WgSm *sm, WgResidentWarp *warp, const WgIn
                             (in->pipe == WG_PIPE_FP64 ? turn : 0));
 }
 
+/* A special function or a constant load that no lane runs still goes through its unit. */
+void wg_hold_in_vain(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uint64_t now);
+
 /* What a BSYNC, or an instruction that sent any lane elsewhere, adds to its stall count. */
 uint64_t wg_resolve_flow(WgSm *sm, const WgExecution *run);
 

@@ -43,18 +43,16 @@ WG_INLINE void charge_delay(WgSm *sm, WgResidentWarp *warp, const WgInstruction 
     warp->boards.charged_until = now + in->fixed_stall;
 }
 
-/* The cycles for which an instruction keeps its sub-core from issuing, if the banks lose it none.
- */
-WG_INLINE uint32_t dispatch_cycles(const WgSm *sm, uint32_t subcore, const WgInstruction *in,
-                                   uint64_t now) {
+/* What a slow instruction or a special function takes beside its pipe and the banks. */
+WG_WIDE_INLINE void occupy_more(WgSm *sm, uint32_t subcore, const WgInstruction *in, uint64_t now) {
     if (in->is_slow) {
-        const bool reads_at_once = (in->bank_reads[0] | in->bank_reads[1]) < 2;
-        return sm->pipe_holds[in->pipe][true] - reads_at_once;
+        const bool reads_at_once = (in->bank_turns[0] | in->bank_turns[1]) < 2;
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_DISPATCHER), now,
+                now + sm->pipe_holds[in->pipe][true] - reads_at_once);
     }
-    /* Among such reads, the second word of a global address needs a cycle of its own. */
-    return in->pipe == WG_PIPE_SFU
-               ? sm->machine->pipes_sfu_dispatch
-               : 1U + wg_register_file_keeps_pace(&sm->register_files[subcore], now);
+    if (in->pipe == WG_PIPE_SFU) {
+        wg_lsu_send_other(&sm->lsu, subcore, now);
+    }
 }
 
 WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *warp,
@@ -62,9 +60,8 @@ WG_WIDE_INLINE void occupy_units(WgSm *sm, uint32_t subcore, WgResidentWarp *war
     const uint32_t first_seat = wg_seat(subcore, 0);
     wg_set_cycle_quickly(&sm->readiness, &sm->readiness.free, first_seat + in->pipe,
                          now + sm->pipe_holds[in->pipe][in->is_slow]);
-    if (__builtin_expect(in->may_hold_dispatcher, 0)) {
-        wg_hold(&sm->readiness, first_seat + WG_DISPATCHER, now,
-                now + dispatch_cycles(sm, subcore, in, now));
+    if (__builtin_expect(in->occupies_more, 0)) {
+        occupy_more(sm, subcore, in, now);
     }
     const uint32_t lost = wg_register_file_read(&sm->register_files[subcore], warp->state.registers,
                                                 in, now, wg_counters_of(warp));
@@ -92,7 +89,7 @@ WG_INLINE void charge_branch(WgSm *sm, WgResidentWarp *warp, const WgExecution *
 WG_INLINE void run_handler(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
     run->environment = &wg_grid_of(sm, warp)->environment;
     run->place = &warp->place;
-    run->jumped = run->diverged = run->switched = false;
+    run->jumped = run->diverged = run->switched = run->searched = false;
     if (run->lanes != 0) {
         run->instruction->handler(run);
     }
@@ -133,6 +130,9 @@ WG_WIDE_INLINE const WgInstruction *execute(WgSm *sm, WgResidentWarp *warp, cons
     const uint32_t needs = is_watched && in->needs == WG_NEEDS_LANES ? WG_NEEDS_ALL : in->needs;
     switch (lanes != 0 ? needs : idle) {
     case IDLES:
+        if (in->control.write_scoreboard != WG_NO_SCOREBOARD) {
+            wg_hold_in_vain(sm, warp, in, run->cycle);
+        }
         break;
     case PADS:
         wg_sm_pad(sm, warp, in, run->cycle);

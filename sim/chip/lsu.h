@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const WgMachine *machine;
     uint64_t path_free_at, tags_free_at;
+    uint64_t flushed_at;     /* path_free_at, as the latest barrier left it */
     uint64_t bypass_free_at; /* for the requests of copies that bypass L1 */
     uint64_t yields_until;
     double stretch; /* until then, the cycles that the tensor cores take for each other pass */
@@ -77,6 +78,21 @@ WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work
     const uint64_t left = WG_MAX(room_at, queue_turn);
     wg_lsu_pass_queue(queue, lsu->machine->lsu_queue, left);
     return (WgLsuTimes){left, start + passes - 1};
+}
+
+/* Special functions and indexed constant loads leave a sub-core by the same way. */
+WG_INLINE void wg_lsu_send_other(WgLsu *lsu, uint32_t subcore, uint64_t now) {
+    uint64_t *next_start = &lsu->queues[subcore].next_start;
+    *next_start = WG_MAX(*next_start, now) + lsu->machine->lsu_other_interval;
+}
+
+/* A barrier's release puts a mark between the accesses before it and those after, and does not wait
+ * for that to pass. */
+WG_INLINE void wg_lsu_flush(WgLsu *lsu, uint64_t now) {
+    if (lsu->path_free_at != lsu->flushed_at) {
+        lsu->path_free_at = WG_MAX(lsu->path_free_at, now) + lsu->machine->lsu_barrier_flush;
+        lsu->flushed_at = lsu->path_free_at;
+    }
 }
 
 /* Gives the tensor cores `passes`, spread over a span of time, before any instruction's. */

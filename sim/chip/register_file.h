@@ -2,8 +2,8 @@
  *
  * A bank reads one row a cycle, and an instruction has a few cycles to read its operands. Once a
  * bank falls further behind than that, the dispatcher waits. The reuse cache holds one row for each
- * bank and operand position, kept where the compiler marks it, and saves that read. Write ports
- * are not modelled. */
+ * bank and operand position, kept where the compiler marks it, and saves that read. FP64 has a
+ * cache of its own. Of writes, only a load's or a special function's takes its bank a turn. */
 #ifndef WG_CHIP_REGISTER_FILE_H
 #define WG_CHIP_REGISTER_FILE_H
 
@@ -35,11 +35,6 @@ WG_INLINE uint64_t wg_read_bank(uint64_t *free_at, uint32_t reads, uint64_t now)
     return reads > 0 ? *free_at : 0;
 }
 
-/* Whether the first two banks were both read in the cycle before, and neither has fallen behind. */
-WG_INLINE bool wg_register_file_keeps_pace(const WgRegisterFile *file, uint64_t now) {
-    return file->bank_free_at[0] == now && file->bank_free_at[1] == now;
-}
-
 /* Reads the operands of a warp whose first row is `registers`, for an instruction issued at `now`.
  * Returns the cycles that the dispatcher loses. With two banks and no reuse, counts are enough. */
 WG_INLINE uint32_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,
@@ -49,8 +44,8 @@ WG_INLINE uint32_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,
     if ((instruction->reuse_places & (file->in_use | WG_KEEPS_OPERAND)) != 0) {
         all_read = wg_register_file_read_each(file, registers, instruction, now, counters);
     } else {
-        const uint64_t even = wg_read_bank(&file->bank_free_at[0], instruction->bank_reads[0], now);
-        const uint64_t odd = wg_read_bank(&file->bank_free_at[1], instruction->bank_reads[1], now);
+        const uint64_t even = wg_read_bank(&file->bank_free_at[0], instruction->bank_turns[0], now);
+        const uint64_t odd = wg_read_bank(&file->bank_free_at[1], instruction->bank_turns[1], now);
         all_read = WG_MAX(even, odd);
     }
     const uint64_t deadline = now + file->read_window;

@@ -142,7 +142,7 @@ struct WgSm {
     uint32_t resident_blocks, ended_blocks; /* sets of places */
     uint32_t starting_count;
     uint8_t starting[WG_MAX_SM_BLOCKS]; /* places whose warps are yet to be set up, in order */
-    uint64_t next_warp_start, barrier_unit_free_at;
+    uint64_t next_warp_start;
     uint64_t rejoined_at[WG_SUBCORES]; /* each takes one BSYNC at a time */
     WgAllocator allocator;
     WgReadiness readiness;
@@ -152,7 +152,8 @@ struct WgSm {
     WgTensorQueue tensor_queue;
     WgL1 l1;
     WgConstantCache constant_cache;
-    /* It serves constant loads, the special registers that a warp's lanes share, and returns. */
+    /* It serves constant loads, the special registers that a warp's lanes share, returns and
+     * barriers. */
     WgLink address_unit;
     uint8_t *shared_memory;
     uint64_t carve_out; /* the bytes that L1 leaves to shared memory */

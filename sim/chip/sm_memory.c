@@ -27,16 +27,12 @@ static uint64_t use_lsu(const Job *job, uint32_t passes) {
     return wg_sm_use_lsu(job->sm, job->warp, job->instruction, passes, job->now);
 }
 
-static bool is_answered(const Job *job) {
-    return job->instruction->destination.kind == WG_REGISTER;
-}
-
 static uint64_t pass_through_l1(const Job *job, WgLsuWork work) {
     wg_counters_of(job->warp)->counts[WG_COUNTER_GLOBAL_WAVEFRONTS] +=
         WG_MAX(work.passes, work.lookups);
     wg_sm_await_l1(job->sm);
-    work.sent = wg_registers_sent(job->instruction);
-    work.is_paced = is_answered(job);
+    work.sent = job->instruction->registers_sent;
+    work.is_paced = job->instruction->is_answered;
     return wg_pass_through_lsu(job->sm, job->warp, job->instruction, work, job->now);
 }
 
@@ -49,7 +45,7 @@ static uint64_t look_up(const Job *job, WgLsuWork work, const WgFootprint *footp
     }
     WgLsuQueue *queue = &job->sm->lsu.queues[wg_slot_of(job->sm, job->warp) % WG_SUBCORES];
     const uint64_t last_pass = pass_through_l1(job, work);
-    if (is_answered(job)) {
+    if (job->instruction->is_answered) {
         return WG_MAX(last_pass, queue->stored_at + work.passes);
     }
     queue->stored_at = last_pass + 2 * (uint64_t)work.conflicts;

@@ -17,10 +17,6 @@ void wg_sm_fence(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instructio
 uint64_t wg_sm_use_lsu(WgSm *sm, WgResidentWarp *warp, const WgInstruction *instruction,
                        uint32_t passes, uint64_t now);
 
-WG_INLINE uint32_t wg_registers_sent(const WgInstruction *instruction) {
-    return (uint32_t)instruction->bank_reads[0] + instruction->bank_reads[1];
-}
-
 /* The same as wg_sm_use_lsu, inline. */
 WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
                                             const WgInstruction *instruction, WgLsuWork work,
@@ -29,7 +25,7 @@ WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
     const WgLsuTimes times = wg_lsu_enqueue(&sm->lsu, subcore, work, now);
     const uint64_t read_latency =
         sm->machine->lsu_read_latency +
-        (uint64_t)WG_MAX(wg_registers_sent(instruction), 1) * sm->machine->lsu_subcore_interval;
+        (uint64_t)WG_MAX(instruction->registers_sent, 1) * sm->machine->lsu_subcore_interval;
     const uint64_t room_at = wg_lsu_room_at(&sm->lsu, subcore);
     if (room_at > now + 1) {
         wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_MEMORY), now, room_at);
@@ -52,7 +48,7 @@ WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
     const WgLsuWork work = {cost.passes, 0, cost.conflicts + cost.repeats,
-                            wg_registers_sent(instruction), true};
+                            instruction->registers_sent, instruction->is_answered};
     wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
                        WG_STALL_SHORT_SCOREBOARD,
                        wg_pass_through_lsu(sm, warp, instruction, work, now) + wg_lsu_gaps(work) +

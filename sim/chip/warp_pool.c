@@ -80,8 +80,20 @@ static uint64_t head_start(const WgResidentWarp *warp, uint64_t most) {
     return WG_MIN(cycles, most);
 }
 
+/* Barriers are counted in the address unit. Returns when this turn there starts. */
+static uint64_t take_barrier_turn(WgSm *sm, uint64_t now, uint32_t cycles) {
+    const uint64_t start = wg_link_book(&sm->address_unit, now, 0);
+    sm->address_unit.free_at += cycles;
+    return start;
+}
+
 static void release_from_barrier(WgSm *sm, uint64_t slots, uint64_t now) {
-    const uint64_t cycle = WG_MAX(now, sm->barrier_unit_free_at) + sm->machine->sm_barrier_latency;
+    if (slots == 0) {
+        return;
+    }
+    const uint64_t cycle = take_barrier_turn(sm, now, sm->machine->sm_barrier_interval / 2) +
+                           sm->machine->sm_barrier_latency;
+    wg_lsu_flush(&sm->lsu, now);
     uint32_t threads = 0, agreeing = 0;
     WG_FOR_BITS_IN(slot, slots) {
         threads += sm->warps[slot].state.vote.threads;
@@ -112,14 +124,11 @@ void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
     if (waits) {
         warp->awaiting = WG_AWAITS_BLOCK_BARRIER;
     }
-    sm->barrier_unit_free_at =
-        WG_MAX(sm->barrier_unit_free_at, now) + sm->machine->sm_barrier_interval;
+    take_barrier_turn(sm, now, sm->machine->sm_barrier_interval);
     const uint64_t released =
         wg_barrier_arrive(&sm->blocks[warp->block].barriers, vote->id, expected_warps,
                           (uint64_t)waits << wg_slot_of(sm, warp));
-    if (released != 0) {
-        release_from_barrier(sm, released, now);
-    }
+    release_from_barrier(sm, released, now);
 }
 
 void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
@@ -143,8 +152,7 @@ void wg_warp_cluster_arrive(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
         return;
     }
     warp->cluster_arrivals++;
-    const uint64_t turn = WG_MAX(sm->barrier_unit_free_at, now);
-    sm->barrier_unit_free_at = turn + sm->machine->sm_barrier_interval;
+    const uint64_t turn = take_barrier_turn(sm, now, sm->machine->sm_barrier_interval);
     wg_warp_post(sm, warp, WG_MAIL_CLUSTER_ARRIVE, turn);
 }
 

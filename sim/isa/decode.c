@@ -96,9 +96,10 @@ static bool is_read(const WgInstruction *in, uint32_t index) {
 
 /* Only fixed-latency arithmetic goes through the reuse cache. */
 static void list_banked_reads(WgInstruction *in) {
-    for (uint8_t position = 0; in->pipe <= WG_PIPE_FP64 && position < 3; position++) {
-        const WgOperand *source = &in->sources[position];
-        for (uint32_t word = 0; source->kind == WG_REGISTER && word < wg_source_words(in, position);
+    for (uint32_t i = 0; in->pipe <= WG_PIPE_FP64 && i < WG_BANKED_SOURCES; i++) {
+        const WgOperand *source = &in->sources[i];
+        const uint8_t position = (uint8_t)(in->pipe == WG_PIPE_FP64 ? WG_BANKED_SOURCES + i : i);
+        for (uint32_t word = 0; source->kind == WG_REGISTER && word < wg_source_words(in, i);
              word++) {
             if (!is_read(in, source->index + word)) {
                 in->reads[in->read_count++] =
@@ -110,22 +111,37 @@ static void list_banked_reads(WgInstruction *in) {
 
 void wg_note_banks(WgInstruction *in) {
     for (const WgBankedRead *read = in->reads; read < in->reads + in->read_count; read++) {
-        in->bank_reads[read->index % 2]++;
+        in->bank_turns[read->index % 2]++;
         in->reuse_places |=
-            (uint8_t)(1U << wg_reuse_place(read) | (read->reuse ? WG_KEEPS_OPERAND : 0));
+            (uint16_t)(1U << wg_reuse_place(read) | (read->reuse ? WG_KEEPS_OPERAND : 0));
     }
 }
 
-static void count_bank_reads(WgInstruction *in, const WgOperand *operand, uint32_t words) {
+static void count_bank_turns(WgInstruction *in, const WgOperand *operand, uint32_t words) {
     for (uint32_t word = 0; operand->kind == WG_REGISTER && word < words; word++) {
-        in->bank_reads[(operand->index + word) % 2]++;
+        in->bank_turns[(operand->index + word) % 2]++;
     }
 }
 
 static void count_reads_of_access(WgInstruction *in) {
-    count_bank_reads(in, &in->address.lane_base, in->address.wide ? 2 : 1);
+    count_bank_turns(in, &in->address.lane_base, in->address.wide ? 2 : 1);
     for (uint32_t i = 0; i < in->source_count; i++) {
-        count_bank_reads(in, &in->sources[i], WG_MAX(in->system.bytes / 4U, 1));
+        count_bank_turns(in, &in->sources[i], WG_MAX(in->system.bytes / 4U, 1));
+    }
+}
+
+/* Of an instruction whose latency varies. Its result's write is booked along with its reads. */
+static void count_late_turns(WgInstruction *in) {
+    if (in->effect == WG_EFFECT_ACCESS) {
+        count_reads_of_access(in);
+        in->registers_sent = (uint8_t)(in->bank_turns[0] + in->bank_turns[1]);
+    } else if (in->pipe == WG_PIPE_SFU || in->effect == WG_EFFECT_SHUFFLE) {
+        count_bank_turns(in, &in->sources[0], 1);
+    } else if (in->effect == WG_EFFECT_CONSTANT) {
+        count_bank_turns(in, &in->address.lane_base, 1);
+    }
+    if (in->pipe == WG_PIPE_SFU || in->pipe >= WG_PIPE_CONTROL) {
+        count_bank_turns(in, &in->destination, 1);
     }
 }
 
@@ -171,13 +187,12 @@ static void prepare_for_issue(WgInstruction *in) {
     in->throttle = in->pipe == WG_PIPE_GLOBAL ? WG_STALL_LG_THROTTLE
                    : is_queued                ? WG_STALL_MIO_THROTTLE
                                               : WG_STALL_MATH_PIPE_THROTTLE;
-    in->may_hold_dispatcher = in->is_slow || in->pipe == WG_PIPE_SFU || in->pipe == WG_PIPE_GLOBAL;
+    in->occupies_more = in->is_slow || in->pipe == WG_PIPE_SFU;
     in->work = wg_work_of(in);
     list_banked_reads(in);
     wg_note_banks(in);
-    if (in->effect == WG_EFFECT_ACCESS) {
-        count_reads_of_access(in);
-    }
+    count_late_turns(in);
+    in->is_answered = in->destination.kind == WG_REGISTER;
     list_rows(in);
 }
 

@@ -55,6 +55,7 @@ struct WgExecution {
     uint32_t sleep_ns;
     WgTrap trap;                     /* which stays set */
     bool jumped, diverged, switched; /* took a branch; split; turned to parked lanes */
+    bool searched;                   /* for those, since they were not the last to be set aside */
     WgAccess access;
 };
 
@@ -70,7 +71,7 @@ WG_INLINE uint32_t wg_begin_execution(WgExecution *execution, WgWarp *warp,
                                       const WgInstruction *instruction) {
     const uint32_t lanes = warp->active & wg_condition(warp, instruction->guard);
     execution->lanes = lanes;
-    execution->jumped = execution->diverged = execution->switched = false;
+    execution->jumped = execution->diverged = execution->switched = execution->searched = false;
     warp->pc++;
     return lanes;
 }

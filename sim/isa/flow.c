@@ -92,6 +92,7 @@ static void carry_on(WgExecution *run) {
     }
     if (warp->active == 0 && warp->runnable != 0) {
         const uint32_t waiting = warp->set_aside != 0 ? warp->set_aside : warp->runnable;
+        run->searched = (released | warp->set_aside) == 0;
         resume(warp, released != 0 ? released : waiting);
         run->switched = true;
     }

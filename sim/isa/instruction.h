@@ -149,12 +149,17 @@ typedef struct {
 
 /* One register that an instruction reads through the register file's banks. */
 typedef struct {
-    uint8_t index, position;
+    uint8_t index;
+    uint8_t position; /* FP64 has a set of its own, after the other pipes' */
     bool reuse;
 } WgBankedRead;
 
 /* Where the reuse cache would keep it, if there are two banks. The last place is no real one. */
-enum { WG_OPERAND_POSITIONS = 3, WG_KEEPS_OPERAND = 1 << 2 * WG_OPERAND_POSITIONS };
+enum {
+    WG_BANKED_SOURCES = 3,
+    WG_OPERAND_POSITIONS = 2 * WG_BANKED_SOURCES,
+    WG_KEEPS_OPERAND = 1 << 2 * WG_OPERAND_POSITIONS
+};
 
 WG_INLINE uint32_t wg_reuse_place(const WgBankedRead *read) {
     return 2U * read->position + read->index % 2U;
@@ -167,21 +172,23 @@ typedef void (*WgHandler)(WgExecution *execution);
 struct WgInstruction {
     WgHandler handler;
     WgPackedWork work;
-    uint8_t opcode;   /* a WgOpcode */
-    uint8_t pipe;     /* a WgPipe */
-    uint8_t effect;   /* a WgEffect */
-    uint8_t shortcut; /* a WgShortcut */
-    uint8_t needs;    /* a WgNeeds */
-    bool is_slow;     /* it takes two turns of its pipe, and the dispatcher for about as long */
-    bool may_hold_dispatcher; /* for more than a cycle */
+    uint8_t opcode;     /* a WgOpcode */
+    uint8_t pipe;       /* a WgPipe */
+    uint8_t effect;     /* a WgEffect */
+    uint8_t shortcut;   /* a WgShortcut */
+    uint8_t needs;      /* a WgNeeds */
+    bool is_slow;       /* it takes two turns of its pipe, and the dispatcher for about as long */
+    bool occupies_more; /* than its pipe and the banks, as it issues */
     WgControl control;
     uint16_t rows[WG_HINTED_ROWS]; /* the offsets of registers that it uses, to fetch ahead */
     WgPredicate guard;
-    uint8_t fixed_stall;   /* from its issue to the warp's next */
-    uint8_t throttle;      /* the WgStall that a wait for its pipe is */
-    uint8_t bank_reads[2]; /* of even and odd registers */
-    uint8_t reuse_places;  /* a set of those that it reads */
-    bool is_unobserved;    /* each lane computes by itself, and it waits for no asynchronous work */
+    uint8_t fixed_stall;    /* from its issue to the warp's next */
+    uint8_t throttle;       /* the WgStall that a wait for its pipe is */
+    uint8_t bank_turns[2];  /* for even and odd registers: its reads, and a late result's write */
+    uint8_t registers_sent; /* to the load/store unit */
+    bool is_answered;       /* its result is a register */
+    uint16_t reuse_places;  /* a set of those that it reads */
+    bool is_unobserved; /* each lane computes by itself, and it waits for no asynchronous work */
     uint8_t read_count;
     WgBankedRead reads[WG_MAX_BANKED_READS];
 

@@ -4,13 +4,9 @@ static uint32_t waiting_room(const WgMachine *machine) {
     return machine->lsu_common_queue + WG_SUBCORES * machine->lsu_queue;
 }
 
-static uint32_t places(const WgMachine *machine) {
-    return machine->l1_miss_queue + machine->l1_in_flight;
-}
-
 /* Each waiting instruction, and the one that fills the queue, may add a request a lane. */
 static uint32_t capacity(const WgMachine *machine) {
-    return places(machine) + (waiting_room(machine) + 1) * WG_LANES;
+    return machine->l1_miss_queue + machine->l1_in_flight + (waiting_room(machine) + 1) * WG_LANES;
 }
 
 static size_t answer_bytes(const WgMachine *machine) {
@@ -26,11 +22,12 @@ size_t wg_l1_queue_bytes(const WgMachine *machine) {
 }
 
 void wg_l1_init(WgL1 *l1, const WgMachine *machine, void *tables, void *queue) {
+    const uint32_t write_limit = WG_MIN(machine->l1_write_in_flight, machine->l1_in_flight);
     *l1 = (WgL1){.machine = machine,
                  .answer_times = tables,
                  .queue = queue,
-                 .places = places(machine),
-                 .early_limit = WG_MIN(places(machine), WG_L1_TICKETS),
+                 .write_limit = write_limit,
+                 .early_limit = WG_MIN(machine->l1_miss_queue + write_limit, WG_L1_TICKETS),
                  .capacity = capacity(machine),
                  .waiting_room = waiting_room(machine)};
     l1->writes.port = wg_link_of_rate(machine->crossbar_write_bandwidth);

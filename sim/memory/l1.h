@@ -78,9 +78,8 @@ typedef struct {
     /* A ring: when the last l1.in_flight of those are answered. Each makes room for another. */
     uint64_t *answer_times;
     uint32_t oldest_answer;
-    /* Beyond l1.miss_queue, the queue keeps those that leave within the epoch, and those of the
-     * instructions that wait in the load/store unit. */
-    uint32_t places, waiting_room, instructions;
+    uint32_t write_limit;
+    uint32_t waiting_room, instructions; /* in the load/store unit, and so far */
     WgWriteBuffer writes;
     uint32_t first_requests[WG_L1_INSTRUCTIONS]; /* a ring: of each instruction, by number */
 } WgL1;
@@ -97,14 +96,22 @@ void wg_l1_reset(WgL1 *l1, uint64_t shared_bytes);
 /* Forgets every line that is not waiting for a fill to be sent. */
 void wg_l1_invalidate(WgL1 *l1);
 
-/* While it is, nothing may be loaded or sent. */
+/* It leaves only while fewer than this many are in flight. */
+static inline uint32_t wg_l1_flight_limit(const WgL1 *l1, const WgRequest *request) {
+    return request->kind == WG_REQUEST_WRITE ? l1->write_limit : l1->machine->l1_in_flight;
+}
+
+/* While it is, nothing may be loaded or sent. Beyond l1.miss_queue, the queue keeps the requests
+ * that leave within the epoch, and those of the instructions that wait in the load/store unit. */
 static inline bool wg_l1_is_full(const WgL1 *l1) {
-    return l1->length >= l1->early_limit &&
-           (l1->tickets >= WG_L1_TICKETS ||
-            (l1->length >= l1->places &&
-             l1->length - l1->places >=
-                 l1->pushed - l1->first_requests[(l1->instructions - l1->waiting_room) %
-                                                 WG_L1_INSTRUCTIONS]));
+    if (l1->length < l1->early_limit) {
+        return false;
+    }
+    const uint32_t places =
+        l1->machine->l1_miss_queue + wg_l1_flight_limit(l1, &l1->queue[l1->head]);
+    const uint32_t waiting =
+        l1->pushed - l1->first_requests[(l1->instructions - l1->waiting_room) % WG_L1_INSTRUCTIONS];
+    return l1->tickets >= WG_L1_TICKETS || l1->length >= places + waiting;
 }
 
 /* Whether a load would need nothing from L2. */
@@ -136,15 +143,22 @@ static inline WgRequest *wg_l1_queued(const WgL1 *l1, uint32_t earlier) {
     return earlier >= l1->length ? NULL : &l1->queue[at < l1->capacity ? at : at - l1->capacity];
 }
 
+/* No sooner than this may a request leave that has `ahead` unanswered flights before it. */
+static inline uint64_t wg_l1_flight_room_at(const WgL1 *l1, const WgRequest *request,
+                                            uint32_t ahead) {
+    const uint32_t limit = wg_l1_flight_limit(l1, request), ring = l1->machine->l1_in_flight;
+    const uint32_t at = l1->oldest_answer + ring - limit + WG_MIN(ahead, limit - 1);
+    return l1->answer_times[at < ring ? at : at - ring];
+}
+
 /* No sooner than this does the queue have room for another request. */
 static inline uint64_t wg_l1_room_at(const WgL1 *l1) {
-    const uint32_t in_flight = l1->machine->l1_in_flight;
     if (l1->length < l1->machine->l1_miss_queue) {
         return 0;
     }
     const WgRequest *leaver = wg_l1_queued(l1, l1->length - l1->machine->l1_miss_queue);
-    const uint32_t ahead = (uint16_t)(leaver->flight - l1->queue[l1->head].flight);
-    return l1->answer_times[(l1->oldest_answer + WG_MIN(ahead, in_flight - 1)) % in_flight];
+    return wg_l1_flight_room_at(l1, leaver,
+                                (uint16_t)(leaver->flight - l1->queue[l1->head].flight));
 }
 
 /* Removes the oldest request, which has been sent. Returns when it is complete. */

@@ -41,8 +41,7 @@ WgPort wg_port_of(WgL1 *l1, uint32_t sm) {
 
 static uint64_t departure(const WgPort *port, const WgRequest *request) {
     const WgL1 *l1 = port->l1;
-    const uint32_t at = l1->oldest_answer + port->flights, in_flight = l1->machine->l1_in_flight;
-    const uint64_t has_room = l1->answer_times[at < in_flight ? at : at - in_flight];
+    const uint64_t has_room = wg_l1_flight_room_at(l1, request, port->flights);
     return WG_MAX(WG_MAX(has_room, request->cycle), (uint64_t)(int64_t)port->to_l2.free_at);
 }
 
@@ -71,17 +70,18 @@ static void send_to_l2(WgPort *port, const WgL2 *l2, WgRequest *request, uint8_t
     request->next = port->latest[request->place.shard];
     port->latest[request->place.shard] = request;
     port->flights++;
-    if (request->kind >= WG_REQUEST_WRITE) {
-        wg_link_book(&port->to_l2, request->cycle, wg_write_bytes(request->sectors, request->form));
-    }
+    wg_link_book(&port->to_l2, request->cycle,
+                 request->kind >= WG_REQUEST_WRITE ? wg_write_bytes(request->sectors, request->form)
+                                                   : WG_SECTOR_BYTES);
 }
 
 void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until) {
     uint64_t tick = port->ticks != 0 ? (uint32_t)__builtin_ctz(port->ticks) : WG_MOST_TICKS - 1;
-    /* The answers to these are not known yet, so no request can take the room of one. */
-    while (port->flights < l2->machine->l1_in_flight) {
-        WgRequest *request = wg_l1_queued(port->l1, port->sent_count);
-        const uint64_t leaves = request != NULL ? departure(port, request) : UINT64_MAX;
+    WgRequest *request;
+    /* The answers to those sent are not known yet, so no request can take the room of one. */
+    while ((request = wg_l1_queued(port->l1, port->sent_count)) != NULL &&
+           port->flights < wg_l1_flight_limit(port->l1, request)) {
+        const uint64_t leaves = departure(port, request);
         if (leaves >= until) {
             return;
         }

@@ -11,6 +11,7 @@
     "lsu.queue=2 lsu.subcore_interval=4 lsu.read_latency=10 lsu.shuffle_latency=26 "             \
     "lsu.block_fence=19 lsu.device_fence=500 constant.latency=28 constant.miss_latency=100 "     \
     "l1.latency=33 l1.lines_per_cycle=4 l2.latency=250 l2.partitions=1 registers.read_window=3 " \
+    "sm.search_latency=40 lsu.other_interval=9 lsu.barrier_flush=50 "                            \
     "sm.rejoin_latency=6 sm.uniform_latency=12 constant.interval=3 "                             \
     "cluster.barrier_latency=60 cluster.remote_latency=180 cluster.bandwidth=16"
 
@@ -38,8 +39,9 @@ static const struct {
      WG_STALL_DISPATCH_STALL},
     {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, RZ\nNOP\n"), 2 * 3 - 1 + 1, WG_STALL_DISPATCH_STALL},
     {PROLOGUE TIMED("IMAD.WIDE R8, R9, 0x4, R10\nNOP\n"), 2 * 3 + 1, WG_STALL_DISPATCH_STALL},
-    {PROLOGUE TIMED("FADD R8, R10, R11\nLDG.E R9, [R4.64]\nNOP\n"), 4, WG_STALL_DISPATCH_STALL},
-    {PROLOGUE TIMED("FADD R8, R10, 1\nLDG.E R9, [R4.64]\nNOP\n"), 3, WG_STALL_SELECTED},
+    {PROLOGUE TIMED("FFMA R8, R10, R12, R14\nLDG.E R16, [R4.64]\nNOP\n"), 4,
+     WG_STALL_DISPATCH_STALL},
+    {PROLOGUE TIMED("FFMA R8, R10, R12, R14\nLDG.E R17, [R4.64]\nNOP\n"), 3, WG_STALL_SELECTED},
     {PROLOGUE TIMED("S2R R8, SR_LANEID | w3\n"), 23, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("S2R R8, SR_CTAID.X | w3\n"), 17, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("S2UR UR4, SR_CTAID.X | w3\n"), 17 + 12, WG_STALL_SHORT_SCOREBOARD},
@@ -62,7 +64,9 @@ static const struct {
      WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("STS [R8], R0\nLDS R9, [R8] | w0\n"), 2 * 4 + 23,
      WG_STALL_SHORT_SCOREBOARD},
-    {PROLOGUE SHARED("0x20") TIMED("STS [R8], R0\nLDS R9, [0x400] | w0\n"), 8 * 4 + 23,
+    {PROLOGUE SHARED("0x40") TIMED("STS [R8], R0\nLDS R9, [0x400] | w0\n"), 16 + 23,
+     WG_STALL_SHORT_SCOREBOARD},
+    {PROLOGUE SHARED("0x20") TIMED("LDS R10, [R8]\nLDS R9, [0x400] | w0\n"), 8 * 4 + 23,
      WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("LDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\nLDS R9, [0x400]\n"), 5,
      WG_STALL_MIO_THROTTLE},
@@ -100,6 +104,36 @@ START_TEST(a_divergent_branch_pays_for_each_turn_of_the_warp) {
         PROLOGUE "ISETP.LT.AND P0, PT, R0, 16, PT | s9\n" TIMED("@P0 BRA `(.a)\nEXIT\n.a:\n");
     must_run(&kernel);
     ck_assert_uint_eq(kernel.data[0], (1 + 7) + (1 + 7 + 11));
+}
+
+/* Where only eight lanes enter, they go first, and part again while the others are still to run. */
+START_TEST(lanes_that_were_not_the_last_to_be_left_take_a_search) {
+    static Kernel kernel;
+    char code[1024];
+    snprintf(code, sizeof code,
+             PROLOGUE
+             "ISETP.GE.AND P0, PT, R0, %d, PT\nISETP.GE.AND P1, PT, R0, 2, PT | s9\n" TIMED(
+                 "BSSY B0, `(.b)\n@P0 BRA `(.b)\nBSSY B1, `(.a)\n@P1 BRA `(.a)\nNOP\n"
+                 ".a:\nBSYNC B1\nNOP\n.b:\nBSYNC B0\n"),
+             _i == 0 ? 24 : 8);
+    kernel.code = code;
+    kernel.settings = FIGURES " sm.search_latency=0";
+    must_run(&kernel);
+    const uint32_t without = kernel.data[0];
+    kernel.settings = FIGURES;
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0] - without, _i == 0 ? 0 : 40);
+}
+
+START_TEST(a_branch_that_parts_lanes_takes_two_turns_to_issue) {
+    static Kernel kernel = {.settings = FIGURES, .threads = 1024};
+    char code[256];
+    snprintf(code, sizeof code,
+             "S2R R0, SR_LANEID | w0\nISETP.GE.AND P0, PT, R0, %d, PT | m0 s9\n"
+             "@P0 BRA `(.a)\nNOP\n.a:\nNOP | s15\nEXIT\n",
+             _i == 0 ? 32 : 16);
+    kernel.code = code;
+    ck_assert_int_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_DISPATCH_STALL] > 0, _i);
 }
 
 START_TEST(a_return_looks_its_target_up_as_an_indexed_constant) {
@@ -312,17 +346,31 @@ static const struct {
     uint32_t cycles;
 } turns[] = {
     {PROLOGUE TIMED("IMAD.WIDE R8, R0, 0x4, R2\nIMAD R10, R0, 0x4, RZ\n"), 2 * 3 + 1},
-    {PROLOGUE TIMED("MUFU.EX2 R8, R0\nFADD R10, R0, R0\n"), 3 + 1},
+    {PROLOGUE TIMED("MUFU.EX2 R8, R0\nLDS R9, [0x400] | w0\n"), 9 + 23},
+    {PROLOGUE "MOV R8, RZ | s9\n" TIMED("LDC R8, c[0x0][R8+0x214]\nLDS R9, [0x400] | w0\n"),
+     9 + 23},
+    {PROLOGUE TIMED("@!PT MUFU.EX2 R8, R0 | w0\n"), 21},
+    {PROLOGUE TIMED("@!PT LDC R8, c[0x0][0x214] | w0\n"), 17},
+    /* Only the first release has an access to put its mark behind. */
+    {PROLOGUE TIMED("LDS R9, [0x400]\nBAR.SYNC 0x0\nBAR.SYNC 0x0\nLDS R9, [0x400] | w0\n"),
+     1 + 50 + 23},
+    {PROLOGUE TIMED("S2R R8, SR_CTAID.X\nBAR.SYNC 0x0\n"), 3 + 2 + 13},
     {PROLOGUE TIMED("@!PT LDS R8, [R0] | w0\n"), 23},
     {PROLOGUE "LOP3.LUT R9, R0, 0x3, RZ, 0xc0, !PT | s9\n" TIMED("MATCH.ANY R8, R9 | w0\n"),
      3 * 5 + 26},
 };
 
 START_TEST(some_instructions_take_more_turns_than_their_work_suggests) {
-    static Kernel kernel = {.settings = FIGURES " pipes.sfu_dispatch=3 lsu.reduce_interval=5"};
+    static Kernel kernel = {.settings = FIGURES " lsu.reduce_interval=5"};
     kernel.code = turns[_i].code;
     must_run(&kernel);
     ck_assert_uint_eq(kernel.data[0], turns[_i].cycles);
+}
+
+START_TEST(fp64_has_a_reuse_cache_of_its_own) {
+    static Kernel kernel = {.code = "DADD R8, R10.reuse, 1\nFADD R6, R12.reuse, 1\n"
+                                    "DADD R8, R10, 1\nFADD R6, R12, 1\nEXIT\n"};
+    ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_REUSE_HITS], 2 + 1);
 }
 
 START_TEST(only_the_first_block_finds_its_code_at_hand) {
@@ -334,9 +382,12 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_load_finds_its_sms_stores_in_l1);
     tcase_add_loop_test(tests, some_instructions_take_more_turns_than_their_work_suggests, 0,
                         WG_COUNT(turns));
+    tcase_add_test(tests, fp64_has_a_reuse_cache_of_its_own);
     tcase_add_test(tests, only_the_first_block_finds_its_code_at_hand);
     tcase_add_test(tests, an_sm_holds_only_eight_blocks_of_a_launch_with_clusters);
     tcase_add_loop_test(tests, an_instruction_costs_what_the_machine_says, 0, WG_COUNT(costs));
+    tcase_add_loop_test(tests, lanes_that_were_not_the_last_to_be_left_take_a_search, 0, 2);
+    tcase_add_loop_test(tests, a_branch_that_parts_lanes_takes_two_turns_to_issue, 0, 2);
     tcase_add_test(tests, a_divergent_branch_pays_for_each_turn_of_the_warp);
     tcase_add_test(tests, warps_share_a_sub_core_by_their_slots_modulo_four);
     tcase_add_test(tests, a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones);

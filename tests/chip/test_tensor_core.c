@@ -10,7 +10,7 @@
     "tensor.fp16=1024 tensor.fp32=512 tensor.int8=4096 tensor.fp64=64 tensor.gap=3 "          \
     "tensor.rows=16 tensor.fp64_latency=21 tensor.group_latency=50 tensor.fetch_latency=7 "   \
     "tensor.group_interval=11 tensor.group_queue=2 lsu.subcore_interval=3 shared.latency=23 " \
-    "tensor.dispatch=3 sm.warp_start_interval=0"
+    "tensor.dispatch=3 registers.read_window=3 sm.warp_start_interval=0"
 
 #define TWICE(line) line "\n" line "\n"
 #define ROWS(stride) "IMAD R8, R0, " stride ", 0x400 | s9\n"

@@ -50,6 +50,8 @@ static const struct {
 } bottlenecks[] = {
     {"crossbar.read_bandwidth=20", WG_REQUEST_READ, 20},
     {"crossbar.write_bandwidth=10", WG_REQUEST_WRITE, 10},
+    /* A line's address takes as much of the way out as a sector would. */
+    {"crossbar.write_bandwidth=4", WG_REQUEST_READ, 4.0 * WG_LINE_SECTORS},
     {"crossbar.gpc_read_bandwidth=15", WG_REQUEST_READ, 15},
     {"crossbar.gpc_write_bandwidth=12", WG_REQUEST_WRITE, 12},
     {"l2.partitions=1 l2.bandwidth=40", WG_REQUEST_READ, 40},
@@ -61,6 +63,10 @@ static const struct {
     /* A small L2 soon has to write each line back. */
     {"dram.bandwidth=25 l2.size=64", WG_REQUEST_WRITE, 25},
     {"l2.partitions=1 l1.in_flight=60", WG_REQUEST_READ, 60.0 * WG_LINE_BYTES / 600},
+    {"l2.partitions=1 l1.in_flight=60 l1.write_in_flight=20", WG_REQUEST_READ,
+     60.0 * WG_LINE_BYTES / 600},
+    {"l2.partitions=1 l1.in_flight=60 l1.write_in_flight=20", WG_REQUEST_WRITE,
+     20.0 * WG_LINE_BYTES / 200},
 };
 
 START_TEST(the_narrowest_part_sets_the_bandwidth) {

@@ -11,7 +11,7 @@
     "l1.miss_queue=64 l1.in_flight=4096 crossbar.read_bandwidth=1e5 crossbar.write_bandwidth=1e5 " \
     "l2.bandwidth=1e7 l2.link_bandwidth=1e7 dram.bandwidth=1e7 dram.burst=64B "                    \
     "lsu.device_fence=500 crossbar.gpc_read_bandwidth=1e5 crossbar.gpc_write_bandwidth=1e5 "       \
-    "dram.turnaround=0 l2.line_share=100 " EVEN_LATENCIES
+    "l1.write_in_flight=4096 dram.turnaround=0 l2.line_share=100 " EVEN_LATENCIES
 
 WgL1 l1s[3];
 WgL2 l2;
