@@ -16,6 +16,9 @@
 /* A hand claims none of its last few items early, so that any other can still take them. */
 enum { LEFT_TO_OTHERS = 9 };
 
+/* A helper's last part takes a few microseconds, unless it has lost its core. */
+enum { PATIENT_LOOKS = 20000 };
+
 typedef struct {
     WgCrew *crew;
     uint32_t number;
@@ -37,6 +40,14 @@ typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t words[SHARE_WORDS];
 } Share;
 
+/* A favour that one hand asks. */
+enum { IS_OPEN = 1, ONE_HELPER = 2 };
+
+typedef struct {
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint32_t state;
+    WgFavour favour; /* to be read only by a helper who is counted */
+} Plea;
+
 struct WgCrew {
     pid_t process;
     uint32_t hand_count, started_count;
@@ -45,8 +56,10 @@ struct WgCrew {
     _Atomic bool is_dismissed;
     _Alignas(WG_HOST_LINE_BYTES) _Atomic uint32_t unfinished_count;
     _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t long_items; /* the set of those on offer */
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint64_t askers;     /* the set of hands that ask */
     Signal calls, ends;
     Share shares[WG_MOST_HANDS];
+    Plea pleas[WG_MOST_HANDS];
 };
 
 static void raise_signal(Signal *signal) {
@@ -56,11 +69,64 @@ static void raise_signal(Signal *signal) {
     pthread_mutex_unlock(&signal->lock);
 }
 
-/* While awake it gives way to whatever else wants its core. */
-static void await_signal(Signal *signal, uint64_t seen) {
-    const double bedtime = wg_wall_seconds() + AWAKE_SECONDS;
-    while (signal->count == seen && wg_wall_seconds() < bedtime) {
-        sched_yield();
+static void close_plea(WgCrew *crew, uint32_t asker) {
+    if ((atomic_fetch_and(&crew->pleas[asker].state, ~(uint32_t)IS_OPEN) & IS_OPEN) != 0) {
+        atomic_fetch_and(&crew->askers, ~(UINT64_C(1) << asker));
+    }
+}
+
+/* Hands spread over the askers by their numbers. Returns whether there was any. */
+static bool help(WgCrew *crew, uint32_t hand) {
+    uint64_t askers = crew->askers;
+    if (askers == 0) {
+        return false;
+    }
+    for (uint32_t skipped = hand % (uint32_t)__builtin_popcountll(askers); skipped > 0; skipped--) {
+        askers &= askers - 1;
+    }
+    const uint32_t asker = (uint32_t)__builtin_ctzll(askers);
+    Plea *plea = &crew->pleas[asker];
+    const bool is_open = (atomic_fetch_add(&plea->state, ONE_HELPER) & IS_OPEN) != 0;
+    if (is_open) {
+        plea->favour.work(plea->favour.context);
+        close_plea(crew, asker);
+    }
+    atomic_fetch_sub(&plea->state, ONE_HELPER);
+    return is_open;
+}
+
+void wg_crew_ask(WgCrew *crew, uint32_t hand, WgFavour favour) {
+    if (crew == NULL) {
+        favour.work(favour.context);
+        return;
+    }
+    Plea *plea = &crew->pleas[hand];
+    plea->favour = favour;
+    atomic_fetch_or(&crew->askers, UINT64_C(1) << hand);
+    atomic_fetch_or(&plea->state, IS_OPEN);
+    favour.work(favour.context);
+    close_plea(crew, hand);
+    for (uint32_t looks = 0; plea->state != 0; looks++) {
+        if (looks > PATIENT_LOOKS) {
+            if (crew->process != getpid()) {
+                plea->state = 0; /* one that was looking in did not come along into the child */
+            }
+            sched_yield();
+        }
+    }
+}
+
+/* While awake it helps those who ask, or gives way to whatever else wants its core. */
+static void await_signal(WgCrew *crew, uint32_t hand, Signal *signal, uint64_t seen) {
+    double bedtime = wg_wall_seconds() + AWAKE_SECONDS;
+    while (signal->count == seen) {
+        if (help(crew, hand)) {
+            bedtime = wg_wall_seconds() + AWAKE_SECONDS;
+        } else if (wg_wall_seconds() < bedtime) {
+            sched_yield();
+        } else {
+            break;
+        }
     }
     if (signal->count == seen) {
         pthread_mutex_lock(&signal->lock);
@@ -142,7 +208,7 @@ static void *serve(void *argument) {
     WgCrew *crew = hand->crew;
     for (uint64_t seen = crew->calls.count; !crew->is_dismissed; seen = crew->calls.count) {
         take_items(crew, hand->number);
-        await_signal(&crew->calls, seen);
+        await_signal(crew, hand->number, &crew->calls, seen);
     }
     return NULL;
 }
@@ -219,7 +285,7 @@ static uint32_t share_out(WgCrew *crew, const WgChore *chore, const uint16_t *it
         start_hands(crew);
     }
     const uint32_t taken = take_items(crew, 0);
-    await_signal(&crew->ends, ends);
+    await_signal(crew, 0, &crew->ends, ends);
     return taken;
 }
 

@@ -3,7 +3,7 @@
  * The caller is hand 0 and works too. It calls the others only to a chore that proves long, so a
  * small kernel starts no thread. Each hand begins with the same items every time, which keeps them
  * in its core's cache, and then takes what others have left. The caller never waits for a hand to
- * turn up, only for an item that one has begun. In a forked child it works alone. */
+ * turn up, only for work that one has begun. In a forked child it works alone. */
 #ifndef WG_CHIP_CREW_H
 #define WG_CHIP_CREW_H
 
@@ -43,5 +43,17 @@ uint32_t wg_crew_started_threads(const WgCrew *crew);
 /* Returns when every item is done. *was_long remembers, from one such chore to the next, whether
  * to call the others at once. */
 void wg_crew_do(WgCrew *crew, const WgChore *chore, bool *was_long);
+
+/* Work within an item that any number of hands may join in. It returns when it has no part left to
+ * give. */
+typedef struct {
+    void (*work)(void *context);
+    void *context;
+} WgFavour;
+
+/* For a hand at an item. Hands that have run out of items join in, and it returns when all are
+ * done.
+ */
+void wg_crew_ask(WgCrew *crew, uint32_t hand, WgFavour favour);
 
 #endif

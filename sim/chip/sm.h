@@ -11,6 +11,7 @@
 #include "sim/chip/allocator.h"
 #include "sim/chip/barrier.h"
 #include "sim/chip/copy_groups.h"
+#include "sim/chip/crew.h"
 #include "sim/chip/fetch.h"
 #include "sim/chip/grid.h"
 #include "sim/chip/lsu.h"
@@ -133,6 +134,8 @@ struct WgSm {
     WgResidentWarp *warps; /* by slot */
     WgWatch *watch;        /* NULL unless a live session looks on */
     WgObserver *observer;
+    WgCrew *crew; /* and the hand of it that runs the SM */
+    uint32_t hand;
     bool is_timed;
     uint32_t pipe_intervals[WG_PIPE_COUNT];
     uint32_t pipe_holds[WG_PIPE_COUNT][2]; /* by `is_slow`; 0 where that is a single cycle */

@@ -12,6 +12,9 @@
 
 enum { A_TILES = 4, MOST_B_TILES = WG_WIDEST_MATRIX / WG_TILE_ROWS * WG_MOST_DEPTH_TILES };
 
+/* A narrower product is over before another thread has unpacked A. */
+enum { LEAST_SHARED_WIDTH = 64 };
+
 typedef struct {
     WgSm *sm;
     WgResidentWarp *warps[WG_GROUP_WARPS];
@@ -43,6 +46,22 @@ static void read_tile(const Group *group, const WgMatrixDescriptor *descriptor, 
     }
 }
 
+static void join_in(void *product) {
+    wg_multiply(product);
+}
+
+/* These come in bursts, for which other threads would otherwise wait at the epoch's end. */
+static void work_out(const WgSm *sm, WgProduct product) {
+    const WgInstruction *in = product.instruction;
+    if (sm->crew == NULL || in->matrix.n < LEAST_SHARED_WIDTH || !wg_product_divides(in)) {
+        wg_multiply(&product);
+        return;
+    }
+    _Alignas(WG_HOST_LINE_BYTES) _Atomic uint32_t next_band = 0;
+    product.next_band = &next_band;
+    wg_crew_ask(sm->crew, sm->hand, (WgFavour){join_in, &product});
+}
+
 static void multiply(const Group *group) {
     const WgInstruction *in = group->instruction;
     const uint32_t depth = wg_matrix_depth_tiles(&in->matrix);
@@ -66,7 +85,7 @@ static void multiply(const Group *group) {
         read_tile(group, &descriptor, i / depth, i % depth, &b[(size_t)i * WG_LANES]);
     }
     if (group->sm->fault.status == WG_OK) {
-        wg_multiply(&product);
+        work_out(group->sm, product);
     }
 }
 

@@ -3,6 +3,8 @@
 #include "sim/isa/matrix_decode.h"
 #include "sim/isa/matrix_sum.h"
 
+#include <stdatomic.h>
+
 enum {
     MOST_LEFT_TERMS = 512,
     MOST_SOURCE_WORDS = 16,
@@ -133,6 +135,12 @@ WG_INLINE void accumulate(const WgInstruction *in, const WgDot *dot, const WgPro
     memcpy(share->d[word], &out, sizeof out);
 }
 
+WG_INLINE size_t take_band(const WgProduct *product, size_t following) {
+    return product->next_band != NULL
+               ? atomic_fetch_add_explicit(product->next_band, 1, memory_order_relaxed)
+               : following;
+}
+
 WG_INLINE void multiply(const WgProduct *product) {
     const WgInstruction *in = product->instruction;
     const WgMatrixForm *form = &in->matrix;
@@ -148,7 +156,8 @@ WG_INLINE void multiply(const WgProduct *product) {
             spread_band(in, &product->shares[warp], band, &left[(warp * bands + band) * dot.count]);
         }
     }
-    for (size_t column = 0; column < form->n / WG_TILE_ROWS; column++) {
+    for (size_t column = take_band(product, 0); column < form->n / WG_TILE_ROWS;
+         column = take_band(product, column + 1)) {
         WgUnpacked values;
         wg_unpack(type, in->sources[WG_MATRIX_B].negate, &product->b[column * depth * WG_LANES],
                   depth, 1, &values);
@@ -200,6 +209,21 @@ static void multiply_bits(const WgProduct *product, const WgProductShare *share)
             share->d[index][lane] = sum;
         }
     }
+}
+
+static bool lies_in_result(const WgInstruction *in, uint32_t source, uint32_t words) {
+    const WgOperand *operand = &in->sources[source];
+    return operand->kind == WG_REGISTER && operand->index + words > in->destination.index &&
+           operand->index < in->destination.index + wg_matrix_result_words(&in->matrix);
+}
+
+bool wg_product_divides(const WgInstruction *in) {
+    const WgMatrixForm *form = &in->matrix;
+    return form->types[WG_MATRIX_A] != WG_TYPE_B1 &&
+           !lies_in_result(in, WG_MATRIX_A, wg_matrix_bands(form) * wg_matrix_stored_tiles(form)) &&
+           !lies_in_result(in, WG_MATRIX_METADATA, 1) &&
+           (in->sources[WG_MATRIX_C].index == in->destination.index ||
+            !lies_in_result(in, WG_MATRIX_C, wg_matrix_result_words(form)));
 }
 
 void wg_multiply(const WgProduct *product) {

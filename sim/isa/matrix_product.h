@@ -22,6 +22,7 @@ typedef struct {
     const uint32_t *b; /* band after band */
     uint32_t warp_count;
     WgProductShare shares[WG_GROUP_WARPS];
+    _Atomic uint32_t *next_band; /* of B, where several threads work on it at once; else NULL */
 } WgProduct;
 
 /* The tiles of a source that is in registers, or zeros for RZ. */
@@ -29,6 +30,9 @@ const uint32_t *wg_matrix_registers(const WgWarp *warp, const WgOperand *operand
 
 /* A warp's share, as far as its registers hold it. */
 WgProductShare wg_product_share(const WgWarp *warp, const WgInstruction *in);
+
+/* Whether a product's bands of B can be worked on in any order, and begun at any time. */
+bool wg_product_divides(const WgInstruction *in);
 
 void wg_multiply(const WgProduct *product);
 

@@ -116,6 +116,68 @@ START_TEST(long_items_come_before_a_hands_own) {
     ck_assert_uint_eq(times_done[LONG_ITEMS - 1], ROUNDS);
 }
 
+enum { PARTS = 23 };
+
+typedef struct {
+    _Atomic uint32_t next_part;
+    uint32_t times_done[PARTS];
+} Parts;
+
+static void do_parts(void *context) {
+    Parts *parts = context;
+    for (uint32_t part; (part = atomic_fetch_add(&parts->next_part, 1)) < PARTS;) {
+        sched_yield();
+        parts->times_done[part]++;
+    }
+}
+
+/* Counts the item only if all of its favour's parts are done, once, when the asking returns. */
+static void ask_favour(const void *context, WgPiece piece) {
+    Parts parts = {0};
+    wg_crew_ask(*(WgCrew *const *)context, piece.hand, (WgFavour){do_parts, &parts});
+    bool is_done = true;
+    for (uint32_t part = 0; part < PARTS; part++) {
+        is_done &= parts.times_done[part] == 1;
+    }
+    times_done[piece.item] += is_done;
+}
+
+START_TEST(a_favour_is_done_when_the_asking_returns) {
+    WgCrew *crew = wg_crew_create(1 + 3 * (uint32_t)_i);
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        bool was_long = true;
+        wg_crew_do(crew, &(WgChore){NULL, ask_favour, &crew, 3, 0}, &was_long);
+    }
+    wg_crew_free(crew);
+    ck_assert_uint_eq(times_done[0] + times_done[1] + times_done[2], 3 * ROUNDS);
+}
+
+static void await_helper(void *context) {
+    (void)context;
+    atomic_fetch_add(&arrivals, 1);
+    while (arrivals < 2) {
+        sched_yield();
+    }
+}
+
+/* The first item lasts until the other's favour has begun, which only a second hand can end. */
+static void ask_at_last_item(const void *context, WgPiece piece) {
+    if (piece.item == 1) {
+        wg_crew_ask(*(WgCrew *const *)context, piece.hand, (WgFavour){await_helper, NULL});
+    }
+    while (arrivals == 0) {
+        sched_yield();
+    }
+}
+
+START_TEST(a_hand_without_items_joins_in_a_favour) {
+    WgCrew *crew = wg_crew_create(2);
+    bool was_long = true;
+    wg_crew_do(crew, &(WgChore){NULL, ask_at_last_item, &crew, 2, 0}, &was_long);
+    wg_crew_free(crew);
+    ck_assert_uint_eq(arrivals, 2);
+}
+
 START_TEST(a_forked_child_goes_on_alone) {
     WgCrew *crew = wg_crew_create(4);
     ck_assert(does_each_needed_item_once(crew));
@@ -136,5 +198,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_hand_goes_on_to_the_item_that_it_names, 1, 3);
     tcase_add_loop_test(tests, a_long_chore_has_all_hands_at_once, 0, 4);
     tcase_add_test(tests, long_items_come_before_a_hands_own);
+    tcase_add_loop_test(tests, a_favour_is_done_when_the_asking_returns, 0, 3);
+    tcase_add_test(tests, a_hand_without_items_joins_in_a_favour);
     tcase_add_test(tests, a_forked_child_goes_on_alone);
 }

@@ -1,5 +1,8 @@
 /* What matrix instructions cost, what they count, and how they fail. */
 #include "sim/chip/lsu.h"
+#include "sim/isa/matrix_decode.h"
+#include "sim/isa/matrix_product.h"
+#include "sim/isa/opcodes.h"
 #include "tests/support/assembly.h"
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
@@ -95,6 +98,23 @@ START_TEST(matrix_instructions_lower_the_clock) {
     ck_assert_uint_eq(wg_kernel_clock_mhz(&kernel.record, record), _i == 0 ? 800 : 1000);
 }
 
+/* D is R32 to R63. A thread that joins in late must still find A and C as they were. */
+static const struct {
+    uint8_t a, c;
+    bool divides;
+} overlaps[] = {{28, 32, true},  {64, 32, true},  {28, 64, true}, {29, 32, false},
+                {63, 32, false}, {28, 40, false}, {0, 8, false}};
+
+START_TEST(threads_share_a_product_only_if_its_result_spares_its_sources) {
+    WgInstruction in = {
+        .opcode = WG_OP_HGMMA,
+        .matrix = {.m = 64, .n = 64, .k = 16, .types = {WG_TYPE_F16, WG_TYPE_F16, WG_TYPE_F32}},
+        .destination = {.kind = WG_REGISTER, .index = 32}};
+    in.sources[WG_MATRIX_A] = (WgOperand){.kind = WG_REGISTER, .index = overlaps[_i].a};
+    in.sources[WG_MATRIX_C] = (WgOperand){.kind = WG_REGISTER, .index = overlaps[_i].c};
+    ck_assert_int_eq(wg_product_divides(&in), overlaps[_i].divides);
+}
+
 START_TEST(work_is_counted_once) {
     static Kernel kernel = {.threads = 128};
     const WgCounters *counters = &run_timed(&kernel, DESCRIPTORS,
@@ -173,6 +193,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_wgmma_costs_what_the_machine_says, 0, WG_COUNT(group_costs));
     tcase_add_test(tests, other_accesses_get_the_passes_that_a_wgmma_leaves);
     tcase_add_loop_test(tests, matrix_instructions_lower_the_clock, 0, 2);
+    tcase_add_loop_test(tests, threads_share_a_product_only_if_its_result_spares_its_sources, 0,
+                        WG_COUNT(overlaps));
     tcase_add_test(tests, work_is_counted_once);
     tcase_add_loop_test(tests, one_warps_wait_frees_the_operands_of_all_four, 0, 2);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, WG_COUNT(faults));
