@@ -65,16 +65,17 @@ static double millions_a_second(const Cost *cost) {
 
 /* One run of each. Two builds that print the same cycles and fingerprints model alike. */
 static WgStatus list_costs(const char *(*name_of)(uint32_t), const char *settings, WgError *error) {
-    double log_sum = 0, longest = 0;
+    double log_sum = 0, longest = 0, most_memory = 0;
     uint32_t count = 0, brief = 0;
-    printf("%-21s %12s %10s %16s %7s %10s %8s\n", "Name", "Instructions", "Cycles", "Fingerprint",
-           "CPU s", "Million/s", "Peak MB");
+    printf("%-21s %12s %10s %16s %7s %10s %8s %8s\n", "Name", "Instructions", "Cycles",
+           "Fingerprint", "CPU s", "Million/s", "Peak MB", "Data MB");
     for (; name_of(count) != NULL; count++) {
         Cost cost;
         WG_TRY(measure((Subject){name_of(count), settings}, timed, 1, &cost, error));
-        printf("%-21s %12" PRIu64 " %10" PRIu64 " %016" PRIx64 " %7.2f %10.2f %8.0f\n",
+        printf("%-21s %12" PRIu64 " %10" PRIu64 " %016" PRIx64 " %7.2f %10.2f %8.0f %8.0f\n",
                name_of(count), cost.instructions, cost.cycles, cost.fingerprint, cost.cpu_seconds,
-               millions_a_second(&cost), cost.peak_megabytes);
+               millions_a_second(&cost), cost.peak_megabytes, cost.data_megabytes);
+        most_memory = fmax(most_memory, cost.peak_megabytes - cost.data_megabytes);
         log_sum += log(millions_a_second(&cost));
         longest = fmax(longest, cost.cpu_seconds);
         brief += cost.cpu_seconds < 1;
@@ -82,6 +83,7 @@ static WgStatus list_costs(const char *(*name_of)(uint32_t), const char *setting
     printf("Geometric mean: %.2f million warp instructions a second; %u of %u take under 1 s, and "
            "the longest %.2f s\n",
            exp(log_sum / count), brief, count, longest);
+    printf("At most %.0f MB beyond the data that is listed\n", most_memory);
     return WG_OK;
 }
 

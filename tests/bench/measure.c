@@ -37,6 +37,34 @@ static void add_kernel(const WgKernelRecord *kernel, Cost *cost) {
     }
 }
 
+/* The inputs and the result, on both sides. Scratch arrays and the host's zeros may stay untouched.
+ */
+static double data_megabytes(const WgSuiteKernel *kernel) {
+    uint64_t words = 0, result_words = 0;
+    for (const WgSuiteArgument *it = kernel->arguments; it->fill != WG_SUITE_END; it++) {
+        if (it->fill != WG_SUITE_NUMBER) {
+            const uint64_t copies = it->fill == WG_SUITE_UNWRITTEN ? 0
+                                    : it->fill == WG_SUITE_ZEROS   ? 1
+                                                                   : 2;
+            words += copies * it->count;
+            result_words = (copies == 0 ? UINT64_C(2) : 1) * it->count;
+        }
+    }
+    return (double)(words + result_words) * sizeof(uint32_t) / 1e6;
+}
+
+/* What was copied lies on both sides. */
+static double copied_megabytes(const WgRecord *record) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < record->operation_count; i++) {
+        const WgOperationKind kind = record->operations[i].kind;
+        if (kind == WG_OPERATION_COPY_TO_DEVICE || kind == WG_OPERATION_COPY_TO_HOST) {
+            bytes += record->operations[i].bytes;
+        }
+    }
+    return 2 * (double)bytes / 1e6;
+}
+
 /* Its process ends afterwards, so it frees nothing. */
 static WgStatus run_subject(const Trial *trial, Cost *cost, WgError *error) {
     static WgMachine machine;
@@ -59,7 +87,10 @@ static WgStatus run_subject(const Trial *trial, Cost *cost, WgError *error) {
     WG_TRY(wg_model_run(&(WgModel){&machine, trial->options},
                         run.kernel != NULL ? wg_suite_program(&run) : wg_job_program(&job), &record,
                         error));
-    *cost = (Cost){.model_seconds = record.simulation_seconds, .fingerprint = run.result_hash};
+    *cost = (Cost){.model_seconds = record.simulation_seconds,
+                   .data_megabytes =
+                       run.kernel != NULL ? data_megabytes(run.kernel) : copied_megabytes(&record),
+                   .fingerprint = run.result_hash};
     for (size_t i = 0; i < record.kernel_count; i++) {
         add_kernel(&record.kernels[i], cost);
     }

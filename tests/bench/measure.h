@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     double cpu_seconds, peak_megabytes; /* of the whole process, with those that it starts */
     /* A command has none of the rest. */
-    double model_seconds; /* on the wall */
+    double model_seconds;  /* on the wall */
+    double data_megabytes; /* the program's own arrays, on the host and on the device */
     uint64_t instructions, cycles;
     uint64_t fingerprint; /* of the counters, the blocks' places and times, and a suite's result */
 } Cost;
