@@ -232,6 +232,8 @@
     REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions: all pairs of slices, in both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \
+    WHOLE(l2, settling, "cycles", 0, 1000000, "After a write that gives the other partition a copy of a line, or ends that") \
+    REAL(l2, contention, "cycles", 0, 1000, "What another such write to the line meanwhile takes of its slice, beyond the usual") \
     WHOLE(l2, merge_window, "cycles", 0, 100000, "How long after its slice has the data a GPC's read can be joined by another") \
     WHOLE(l2, merge_count, "reads", 1, 255, "The most reads of one GPC that share a reply") \
     \

@@ -14,7 +14,8 @@
 enum { WG_CACHE_WAYS = 16 };
 
 typedef struct {
-    uint64_t filled_at;              /* when the sectors in `filling` arrive */
+    /* When the sectors in `filling` arrive. In L2, once they have, when it last changed hands. */
+    uint64_t filled_at;
     uint8_t present, dirty, filling; /* sets of sectors; `present` includes `filling` */
     uint8_t partial;                 /* dirty sectors whose other bytes only DRAM has */
     bool is_copied; /* a copy from the host brought it, and nothing else has used it */

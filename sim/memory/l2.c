@@ -182,10 +182,25 @@ static uint64_t pass_through_near(WgL2 *l2, const WgL2Request *request) {
     return cycle;
 }
 
+/* A write from the other partition gives that a copy, and one from home ends the copy. Such a
+ * change holds the slice up if the last has yet to settle. */
+static void change_hands(WgL2 *l2, WgCacheLine *line, const WgL2Request *request) {
+    const uint32_t home = request->place.home;
+    if (line->filling != 0 || line->is_shared != (home == request->near)) {
+        return;
+    }
+    if (line->filled_at != 0 && request->now < line->filled_at + l2->machine->l2_settling) {
+        l2->partitions[home].slices[request->place.slice].port.free_at +=
+            l2->machine->l2_contention;
+    }
+    line->filled_at = request->now;
+}
+
 uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     const uint32_t home = request->place.home;
     uint64_t cycle;
     WgCacheLine *line = visit(l2, home, request, &cycle);
+    change_hands(l2, line, request);
     /* Bytes are not kept count of, so a second write to a sector is taken to complete it. */
     line->partial =
         (uint8_t)((line->partial & ~request->sectors) | (request->form.partial & ~line->present));

@@ -64,6 +64,29 @@ START_TEST(a_write_to_a_copy_that_is_being_filled_holds_its_slice) {
     ck_assert_uint_eq(load(0, far + 1, 1), _i == 1 ? 100 - EPOCH + 200 : 200);
 }
 
+/* SM 2 writes a line of SM 0's partition, and then one of the two does. */
+static const struct {
+    const char *settings;
+    uint32_t writer;
+    bool is_held_up;
+} rivals[] = {{"l2.settling=2000 l2.contention=900", 0, true},
+              {"l2.settling=2000 l2.contention=900", 2, false},
+              {"l2.settling=100 l2.contention=900", 0, false}};
+
+START_TEST(a_line_that_changes_hands_too_soon_holds_its_slice) {
+    build(rivals[_i].settings);
+    const uint64_t line = line_at_home(0);
+    wg_l2_receive_copy(&l2, line * WG_LINE_BYTES, 2 * WG_LINE_BYTES, WG_ALL_SHARDS);
+    advance();
+    send_line(2, WG_REQUEST_WRITE, line);
+    finish(now);
+    const uint64_t written_at = now - now % WG_TICK_CYCLES;
+    send_line(rivals[_i].writer, WG_REQUEST_WRITE, line);
+    finish(now);
+    const uint64_t wait = rivals[_i].is_held_up ? written_at + 900 - now : 0;
+    ck_assert_uint_eq(load(0, line + 1, 1), 200 + wait);
+}
+
 static void keep_one_set(void) {
     wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
     l2.map = wg_address_map(l2.machine, 1);
@@ -185,6 +208,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_copy_goes_home_and_a_write_stays_in_the_near_partition_too);
     tcase_add_loop_test(tests, a_copy_outlives_only_the_writes_that_pass_through_it, 0,
                         WG_COUNT(changes));
+    tcase_add_loop_test(tests, a_line_that_changes_hands_too_soon_holds_its_slice, 0,
+                        WG_COUNT(rivals));
     tcase_add_loop_test(tests, a_write_to_a_copy_that_is_being_filled_holds_its_slice, 0, 2);
     tcase_add_loop_test(tests, the_oldest_dirty_line_is_written_back_early_and_stays, 0, 2);
     tcase_add_loop_test(tests, a_copy_takes_only_one_way_from_lines_that_kernels_have_used, 0, 2);
