@@ -2,6 +2,7 @@
 
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/locate.h"
+#include "sim/chip/shared_atomic.h"
 #include "sim/chip/warp_pool.h"
 
 #include <string.h>
@@ -100,18 +101,19 @@ static void access_shared(const Job *job) {
                                       access, host))) {
         return;
     }
-    wg_access_perform(access, host);
     wg_counters_of(job->warp)->counts[WG_COUNTER_SHARED_REQUESTS]++;
-    if (!sm->is_timed) {
-        return;
-    }
-    WgBankCost cost =
-        wg_bank_cost(access->addresses, access->lanes, access->bytes, sm->machine->shared_banks);
+    WgBankCost cost = {0};
     if (access->kind == WG_ATOMIC && (job->instruction->system.flags & WG_SYSTEM_COUNT) == 0) {
-        cost.repeats = wg_most_on_one_address(access->addresses, access->lanes) - 1;
-        cost.passes += cost.repeats;
+        cost = wg_shared_atomic_perform(job->access, host, sm->machine->shared_banks);
+    } else {
+        wg_access_perform(access, host);
+        cost = sm->is_timed ? wg_bank_cost(access->addresses, access->lanes, access->bytes,
+                                           sm->machine->shared_banks)
+                            : cost;
     }
-    wg_sm_book_shared(sm, job->warp, job->instruction, cost, job->now);
+    if (sm->is_timed) {
+        wg_sm_book_shared(sm, job->warp, job->instruction, cost, job->now);
+    }
 }
 
 static void access_remote(const Job *job) {

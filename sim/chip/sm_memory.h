@@ -48,7 +48,8 @@ WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_WAVEFRONTS] += cost.passes;
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
     const WgLsuWork work = {cost.passes, 0, cost.conflicts + cost.repeats,
-                            instruction->registers_sent, instruction->is_answered};
+                            instruction->registers_sent,
+                            instruction->is_answered || instruction->opcode == WG_OP_ATOMS};
     wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
                        WG_STALL_SHORT_SCOREBOARD,
                        wg_pass_through_lsu(sm, warp, instruction, work, now) + wg_lsu_gaps(work) +

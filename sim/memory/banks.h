@@ -12,7 +12,7 @@ enum { WG_MAX_BANKS = 64 };
 typedef struct {
     uint32_t passes;
     uint32_t conflicts; /* the passes beyond the fewest that an access of this width could take */
-    uint32_t repeats; /* those that an atomic's lanes on one address add, which the caller finds */
+    uint32_t repeats; /* those that a compare-and-swap's second steps add, which the caller finds */
 } WgBankCost;
 
 WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t access_bytes,
@@ -21,5 +21,9 @@ WgBankCost wg_bank_cost(const uint64_t addresses[WG_LANES], uint32_t lanes, uint
 /* The same, with the pass that serves each of those lanes. */
 WgBankCost wg_bank_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
                             uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES]);
+
+/* Of an atomic, whose lanes share nothing. *firsts are those that come first at their banks. */
+WgBankCost wg_bank_atomic_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                               uint32_t access_bytes, uint32_t banks, uint32_t *firsts);
 
 #endif

@@ -121,15 +121,3 @@ void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
         }
     }
 }
-
-uint32_t wg_most_on_one_address(const uint64_t addresses[WG_LANES], uint32_t lanes) {
-    uint32_t most = 0;
-    WG_FOR_BITS_IN(lane, lanes) {
-        uint32_t sharers = 0;
-        WG_FOR_BITS_IN(other, lanes >> lane << lane) {
-            sharers += addresses[other] == addresses[lane];
-        }
-        most = WG_MAX(most, sharers);
-    }
-    return most;
-}

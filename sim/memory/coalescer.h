@@ -37,9 +37,6 @@ void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
 WgWriteForm wg_join_forms(uint8_t sectors, WgWriteForm form, uint8_t other_sectors,
                           WgWriteForm other);
 
-/* The most lanes that share one address: the turns that an atomic takes. */
-uint32_t wg_most_on_one_address(const uint64_t addresses[WG_LANES], uint32_t lanes);
-
 static inline uint32_t wg_count_sectors(uint32_t sectors) {
     /* Each digit is the count for its position. */
     return UINT64_C(0x4332322132212110) >> 4 * (sectors & WG_WHOLE_LINE) & 0xf;

@@ -367,6 +367,25 @@ START_TEST(some_instructions_take_more_turns_than_their_work_suggests) {
     ck_assert_uint_eq(kernel.data[0], turns[_i].cycles);
 }
 
+/* Lanes 16 apart meet at a bank, on words of their own. An H100 takes these passes. */
+START_TEST(a_shared_try_serves_one_lane_at_each_bank_and_a_swap_serves_all) {
+    static const char *const codes[] = {
+        PROLOGUE SHARED("0x8") "STS [R8], RZ\nATOMS.CAST.SPIN R9, [R8], RZ, R0 | w0\n" RETURN("R9"),
+        PROLOGUE SHARED("0x8") "STS [R8], RZ\nMOV R10, 0x1 | s9\nATOMS.CAS R9, [R8], RZ, R10\nLDS "
+                               "R9, [R8] | w0\n" RETURN("R9")};
+    static Kernel kernel;
+    kernel.code = codes[_i / 2];
+    kernel.options.functional = _i % 2 != 0;
+    const uint64_t *counts = must_run(&kernel)->counters.counts;
+    for (uint32_t lane = 0; lane < WG_LANES; lane++) {
+        ck_assert_uint_eq(kernel.data[lane], lane < 16 || _i >= 2);
+    }
+    if (!kernel.options.functional) {
+        ck_assert_uint_eq(counts[WG_COUNTER_SHARED_WAVEFRONTS], _i == 0 ? 2 + 2 : 2 + 4 + 2);
+        ck_assert_uint_eq(counts[WG_COUNTER_SHARED_CONFLICTS], _i == 0 ? 1 : 3);
+    }
+}
+
 START_TEST(fp64_has_a_reuse_cache_of_its_own) {
     static Kernel kernel = {.code = "DADD R8, R10.reuse, 1\nFADD R6, R12.reuse, 1\n"
                                     "DADD R8, R10, 1\nFADD R6, R12, 1\nEXIT\n"};
@@ -382,6 +401,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_load_finds_its_sms_stores_in_l1);
     tcase_add_loop_test(tests, some_instructions_take_more_turns_than_their_work_suggests, 0,
                         WG_COUNT(turns));
+    tcase_add_loop_test(tests, a_shared_try_serves_one_lane_at_each_bank_and_a_swap_serves_all, 0,
+                        4);
     tcase_add_test(tests, fp64_has_a_reuse_cache_of_its_own);
     tcase_add_test(tests, only_the_first_block_finds_its_code_at_hand);
     tcase_add_test(tests, an_sm_holds_only_eight_blocks_of_a_launch_with_clusters);

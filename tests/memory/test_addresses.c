@@ -64,9 +64,20 @@ START_TEST(banks_take_a_pass_for_each_word_that_collides) {
     ck_assert_uint_eq(cost.conflicts, bank_costs[_i].conflicts);
 }
 
-START_TEST(an_atomic_takes_a_turn_for_each_lane_on_one_address) {
-    ck_assert_uint_eq(wg_most_on_one_address(strided(0, 4, 1), ~0U), 1);
-    ck_assert_uint_eq(wg_most_on_one_address(strided(0, 4, 8), 0x7f03), 7);
+static const struct {
+    uint32_t bytes, stride, lanes_per_address, lanes, passes, conflicts, firsts;
+} atomic_costs[] = {{4, 4, 1, ~0U, 1, 0, ~0U},    {4, 4, 8, 0x7f03, 7, 6, 0x101},
+                    {4, 8, 1, ~0U, 2, 1, 0xffff}, {4, 128, 16, ~0U, 32, 31, 1},
+                    {8, 8, 1, ~0U, 2, 0, ~0U},    {8, 8, 32, ~0U, 32, 30, 0x10001}};
+
+START_TEST(an_atomic_takes_a_turn_for_each_lane_at_one_bank) {
+    uint32_t firsts;
+    const WgBankCost cost =
+        wg_bank_atomic_cost(strided(0, atomic_costs[_i].stride, atomic_costs[_i].lanes_per_address),
+                            atomic_costs[_i].lanes, atomic_costs[_i].bytes, 32, &firsts);
+    ck_assert_uint_eq(cost.passes, atomic_costs[_i].passes);
+    ck_assert_uint_eq(cost.conflicts, atomic_costs[_i].conflicts);
+    ck_assert_uint_eq(firsts, atomic_costs[_i].firsts);
 }
 
 START_TEST(only_allocated_bytes_can_be_reached) {
@@ -99,6 +110,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_addresses_give_each_sector_once_and_each_bank_its_words);
     tcase_add_loop_test(tests, banks_take_a_pass_for_each_word_that_collides, 0,
                         WG_COUNT(bank_costs));
-    tcase_add_test(tests, an_atomic_takes_a_turn_for_each_lane_on_one_address);
+    tcase_add_loop_test(tests, an_atomic_takes_a_turn_for_each_lane_at_one_bank, 0,
+                        WG_COUNT(atomic_costs));
     tcase_add_test(tests, only_allocated_bytes_can_be_reached);
 }

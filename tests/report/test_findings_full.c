@@ -19,7 +19,7 @@ static const struct {
      "fewer atomics than these 2,048"},
     {"coalescing", "stride=8", "", "hroughput", "32.0 sectors a request, and use 12%"},
     {"bank_conflicts", "stride=32 steps=16", "", "Throughput: L1 and shared memory",
-     "Pad or reorder"},
+     "Pad, reorder or replicate"},
     {"divergence", "paths=4 steps=16", "", "", "lanes branch alike"},
     {"divergence", "paths=1 block=8 blocks=4224 steps=16", "", "", "a multiple of 32: only 8.0"},
     {"wave_tail", "blocks=265", "", "Idle SMs", "a multiple of 264 blocks"},

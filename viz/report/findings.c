@@ -145,10 +145,11 @@ static Advice on_stores(const WgAnalysis *analysis) {
 static Advice on_conflicts(const WgAnalysis *analysis) {
     const uint64_t conflicts = counted(analysis, WG_COUNTER_SHARED_CONFLICTS);
     const uint64_t passes = counted(analysis, WG_COUNTER_SHARED_WAVEFRONTS);
-    return (Advice){wg_ratio(conflicts, counted(analysis, WG_COUNTER_SM_ACTIVE_CYCLES)),
-                    wg_format("Pad or reorder the shared array so that lanes use different banks: "
-                              "conflicts cause %.0f%% of its passes.",
-                              100 * wg_ratio(conflicts, passes))};
+    return (Advice){
+        wg_ratio(conflicts, counted(analysis, WG_COUNTER_SM_ACTIVE_CYCLES)),
+        wg_format("Pad, reorder or replicate the shared array so that lanes use different banks: "
+                  "conflicts cause %.0f%% of its passes.",
+                  100 * wg_ratio(conflicts, passes))};
 }
 
 static Advice on_local_memory(const WgAnalysis *analysis) {
