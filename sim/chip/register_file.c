@@ -33,9 +33,9 @@ uint64_t wg_register_file_read_each(WgRegisterFile *file, WgRow *registers,
     return all_read;
 }
 
-void wg_register_file_borrow(WgRegisterFile *file, uint32_t reads, uint64_t now) {
+void wg_register_file_borrow(WgRegisterFile *file, uint32_t turns, uint64_t now) {
     const uint32_t banks = file->machine->registers_banks;
     for (uint32_t bank = 0; bank < banks; bank++) {
-        file->bank_free_at[bank] = WG_MAX(file->bank_free_at[bank], now) + (reads + bank) / banks;
+        file->bank_free_at[bank] = WG_MAX(file->bank_free_at[bank], now) + (turns + bank) / banks;
     }
 }

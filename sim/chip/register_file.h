@@ -3,7 +3,7 @@
  * A bank reads one row a cycle, and an instruction has a few cycles to read its operands. Once a
  * bank falls further behind than that, the dispatcher waits. The reuse cache holds one row for each
  * bank and operand position, kept where the compiler marks it, and saves that read. FP64 has a
- * cache of its own. Of writes, only a load's or a special function's takes its bank a turn. */
+ * cache of its own. Writes take a turn too, except those of plain arithmetic. */
 #ifndef WG_CHIP_REGISTER_FILE_H
 #define WG_CHIP_REGISTER_FILE_H
 
@@ -56,8 +56,8 @@ WG_INLINE uint32_t wg_register_file_read(WgRegisterFile *file, WgRow *registers,
     return (uint32_t)(all_read - deadline);
 }
 
-/* Keeps the banks for `reads` neighbouring registers, which a tensor core takes as it needs them.
+/* Keeps the banks for `turns` neighbouring registers, which a tensor core takes as it needs them.
  */
-void wg_register_file_borrow(WgRegisterFile *file, uint32_t reads, uint64_t now);
+void wg_register_file_borrow(WgRegisterFile *file, uint32_t turns, uint64_t now);
 
 #endif

@@ -7,9 +7,10 @@
 #include "sim/isa/matrix_tiles.h"
 #include "sim/memory/banks.h"
 
-/* An operand that is marked for reuse is read once for this instruction and the next. */
-static uint32_t registers_read(const WgInstruction *in) {
-    uint32_t count = 0;
+/* For its reads and its result's writes. An operand that is marked for reuse is read once for this
+ * instruction and the next. */
+static uint32_t bank_turns(const WgInstruction *in) {
+    uint32_t count = wg_matrix_result_words(&in->matrix);
     for (uint32_t source = 0; source < in->source_count; source++) {
         count += in->sources[source].reuse ? 0 : wg_matrix_source_words(in, source);
     }
@@ -32,7 +33,7 @@ void wg_sm_multiply(WgSm *sm, WgResidentWarp *warp, const WgInstruction *in, uin
     wg_hold(&sm->readiness, wg_seat(subcore, WG_PIPE_TENSOR), now, start + interval);
     wg_hold(&sm->readiness, wg_seat(subcore, WG_DISPATCHER), now,
             now + wg_tensor_dispatch(sm->machine, form));
-    wg_register_file_borrow(&sm->register_files[subcore], registers_read(in), now);
+    wg_register_file_borrow(&sm->register_files[subcore], bank_turns(in), now);
     if (in->control.read_scoreboard != WG_NO_SCOREBOARD) {
         wg_scoreboard_hold(&warp->boards, in->control.read_scoreboard, WG_STALL_SHORT_SCOREBOARD,
                            start + arithmetic);

@@ -37,7 +37,7 @@ static const struct {
     {TIMED(TWICE("DMMA.8x8x4 R8, R12, R16, R8")), 32 + 3},
     {TIMED("DMMA.16x8x4 R8, R16, R20, R8 | w0\n"), 32 + 21},
     {TIMED("HMMA.16816.F32 R8, R12, R16, R8\n"), 3},
-    {TIMED("HMMA.16816.F32 R8, R12, R16, R8\nFFMA R20, R22, R24, R26\n"), 6},
+    {TIMED("HMMA.16816.F32 R8, R12, R16, R8\nFFMA R20, R22, R24, R26\n"), (10 + 4) / 2 + 1},
     {ROWS("0x10") TIMED("LDSM.16.M88 R12, [R8] | w0\n"), 23},
     {ROWS("0x10") TIMED("LDSM.16.MT88.4 R12, [R8] | w0\n"), 23 + 3 * 3},
     {ROWS("0x40") TIMED("LDSM.16.M88.2 R12, [R8] | w0\n"), 23 + 7 * 3},
