@@ -47,6 +47,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(CONSTANT_TURNS, "constant_turns", "Different addresses that indexed constant loads asked for, one at a time") \
     X(CONSTANT_MISSES, "constant_misses", "Constant-cache lines that SMs fetched") \
     X(L2_READ_SECTORS, "lts__t_sectors_srcunit_tex_op_read.sum", "Sectors that SMs read from L2") \
+    X(L2_READ_REQUESTS, "l2_read_requests", "Lines that SMs asked L2 for, whole or in part") \
     X(L2_READ_HITS, "l2_read_sector_hits", "Sectors of those reads that either partition had") \
     X(L2_WRITE_SECTORS, "lts__t_sectors_srcunit_tex_op_write.sum", "Sectors that SMs wrote to L2") \
     X(L2_LINK_SECTORS, "lts__t_sectors_srcunit_ltcfabric.sum", "Sectors that crossed between the partitions") \
@@ -62,7 +63,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(MATH_PIPE_THROTTLE, "math_pipe_throttle", "its arithmetic pipe is busy") \
     X(MIO_THROTTLE, "mio_throttle", "the queue to shared memory or the SFU is full") \
     X(LG_THROTTLE, "lg_throttle", "the queue to global memory is full") \
-    X(DISPATCH_STALL, "dispatch_stall", "register banks hold up the dispatcher") \
+    X(DISPATCH_STALL, "dispatch_stall", "register banks or a change of lanes hold up the dispatcher") \
     X(BARRIER, "barrier", "waiting at a barrier, or for a group of wgmmas") \
     X(MEMBAR, "membar", "waiting for a memory fence") \
     X(GMMA, "gmma", "waiting for its warpgroup's matrix instructions") \

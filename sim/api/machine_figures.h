@@ -128,7 +128,7 @@
     \
     WHOLE(registers, rows, "rows", 32, 4096, "A sub-core's register file, in rows of 32 lanes") \
     WHOLE(registers, granule, "rows", 1, 256, "A warp's rows are rounded up to a multiple of this") \
-    WHOLE(registers, banks, "banks", 1, 8, "Banks of a register file, each with one read port") \
+    WHOLE(registers, banks, "banks", 1, 8, "Banks of a register file, each of which serves one row a cycle") \
     WHOLE(registers, read_window, "cycles", 1, 16, "The time that an instruction has to read its operands") \
     CHOICE(registers, reuse, "off|on", "Whether the reuse cache spares reads") \
     \
@@ -200,7 +200,7 @@
     WHOLE(l1, write_window, "requests", 0, 64, "Lines last written, to which a write of part of one can be joined") \
     WHOLE(l1, write_idle, "cycles", 0, 1000000, "The pause in the writes after which those lines have left") \
     WHOLE(l1, in_flight, "requests", 1, 4096, "Requests of one SM that may be beyond L1 at once") \
-    WHOLE(l1, write_in_flight, "requests", 1, 4096, "The same, for a write to join them") \
+    WHOLE(l1, write_in_flight, "requests", 1, 4096, "Requests in flight at which a write waits; in_flight if that is less") \
     \
     WHOLE(tma, queue, "copies", 1, 16, "Copies that an SM's TMA unit holds before a warp that adds one waits") \
     WHOLE(tma, load_latency, "cycles", 1, 1000000, "What a bulk load takes beyond L2's latency") \

@@ -222,6 +222,14 @@ void wg_live_sm(const WgLive *live, uint32_t sm, WgSmView *view) {
 static void view_access(const WgLive *live, const WgAccessView *noted, WgAccessView *view) {
     memcpy(view, noted, sizeof *view);
     view->cycle -= live->dispatch->origin;
+    const WgInstruction *in = &live->dispatch->grid->code[view->pc];
+    if (view->is_shared && view->is_atomic && (in->system.flags & WG_SYSTEM_COUNT) == 0) {
+        uint32_t firsts;
+        view->passes = wg_bank_atomic_schedule(view->addresses, view->lanes, view->bytes,
+                                               live->machine.shared_banks, view->pass_of, &firsts)
+                           .passes;
+        return;
+    }
     if (view->is_shared) {
         view->passes = wg_bank_schedule(view->addresses, view->lanes, view->bytes,
                                         live->machine.shared_banks, view->pass_of)

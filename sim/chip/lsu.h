@@ -10,6 +10,9 @@
 
 enum { WG_MAX_LSU_QUEUE = 32 };
 
+/* A store's wide address and four words. */
+enum { WG_MOST_REGISTERS_SENT = 6 };
+
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) uint32_t oldest;
     uint64_t next_start, next_pass;
@@ -80,10 +83,16 @@ WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work
     return (WgLsuTimes){left, start + passes - 1};
 }
 
-/* Special functions and indexed constant loads leave a sub-core by the same way. */
+/* Special functions and indexed constant loads leave a sub-core by the same way. They do not wait
+ * for it here, so they may not book it further ahead than a queue of the widest stores would. */
 WG_INLINE void wg_lsu_send_other(WgLsu *lsu, uint32_t subcore, uint64_t now) {
+    const WgMachine *machine = lsu->machine;
+    const uint64_t horizon =
+        now + (uint64_t)machine->lsu_queue * WG_MOST_REGISTERS_SENT * machine->lsu_subcore_interval;
     uint64_t *next_start = &lsu->queues[subcore].next_start;
-    *next_start = WG_MAX(*next_start, now) + lsu->machine->lsu_other_interval;
+    if (*next_start < horizon) {
+        *next_start = WG_MAX(*next_start, now) + machine->lsu_other_interval;
+    }
 }
 
 /* A barrier's release puts a mark between the accesses before it and those after, and does not wait

@@ -17,7 +17,9 @@ WgBankCost wg_shared_atomic_perform(WgAccess *access, uint8_t *const host[WG_LAN
     const bool only_tries = (in->system.flags & WG_SYSTEM_TRY) != 0;
     const uint32_t lanes = access->lanes;
     uint32_t firsts;
-    WgBankCost cost = wg_bank_atomic_cost(access->addresses, lanes, access->bytes, banks, &firsts);
+    uint8_t unused[WG_LANES];
+    WgBankCost cost =
+        wg_bank_atomic_schedule(access->addresses, lanes, access->bytes, banks, unused, &firsts);
     if (only_tries) {
         cost = (WgBankCost){.passes = cost.passes - cost.conflicts};
         fail_tries(access, lanes & ~firsts);

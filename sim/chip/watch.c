@@ -69,6 +69,9 @@ static void note_scoreboards(WgSlotNotes *notes, const WgResidentWarp *warp,
             notes->set_by[boards[i]] = warp->issued_pc;
         }
     }
+}
+
+static void note_results(WgSlotNotes *notes, const WgInstruction *in) {
     const uint8_t board = in->control.write_scoreboard;
     const bool is_load = in->effect == WG_EFFECT_ACCESS || in->effect == WG_EFFECT_MATRIX_ACCESS;
     const bool is_guarded = board != WG_NO_SCOREBOARD;
@@ -112,10 +115,15 @@ void wg_watch_issue(WgWatch *watch, const WgResidentWarp *warp, const WgExecutio
     notes->issued_until = run->cycle + 1;
     notes->active = active;
     notes->live = live;
-    if (run->lanes != 0) {
+    const WgEffect effect = run->instruction->effect;
+    /* These hold their scoreboards even if no lane runs them. */
+    if (run->lanes != 0 || effect == WG_EFFECT_NONE || effect == WG_EFFECT_ACCESS ||
+        effect == WG_EFFECT_CONSTANT) {
         note_scoreboards(notes, warp, run->instruction, run->cycle);
     }
-    const WgEffect effect = run->instruction->effect;
+    if (run->lanes != 0) {
+        note_results(notes, run->instruction);
+    }
     if ((effect == WG_EFFECT_ACCESS || effect == WG_EFFECT_TEXTURE ||
          effect == WG_EFFECT_MATRIX_ACCESS || run->instruction->opcode == WG_OP_LDGSTS) &&
         run->lanes != 0 && run->access.lanes != 0) {

@@ -95,8 +95,9 @@ WgBankCost wg_bank_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
     return find_cost(addresses, lanes, access_bytes, banks, false, pass_of);
 }
 
-WgBankCost wg_bank_atomic_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
-                               uint32_t access_bytes, uint32_t banks, uint32_t *firsts) {
+WgBankCost wg_bank_atomic_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                                   uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES],
+                                   uint32_t *firsts) {
     const uint32_t width = WG_MAX(access_bytes, 4), words = width / 4,
                    group_size = WG_LANES / words;
     const uint32_t wide_banks = WG_MAX(banks / words, 1);
@@ -107,6 +108,7 @@ WgBankCost wg_bank_atomic_cost(const uint64_t addresses[WG_LANES], uint32_t lane
         uint32_t deepest = 0;
         WG_FOR_BITS_IN(lane, lanes & UINT32_MAX >> (WG_LANES - group_size) << first) {
             const uint32_t level = ++depth[(uint32_t)addresses[lane] / width % wide_banks];
+            pass_of[lane] = (uint8_t)(cost.passes + level - 1);
             *firsts |= (uint32_t)(level == 1) << lane;
             deepest = WG_MAX(deepest, level);
         }

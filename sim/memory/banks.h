@@ -23,7 +23,8 @@ WgBankCost wg_bank_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
                             uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES]);
 
 /* Of an atomic, whose lanes share nothing. *firsts are those that come first at their banks. */
-WgBankCost wg_bank_atomic_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
-                               uint32_t access_bytes, uint32_t banks, uint32_t *firsts);
+WgBankCost wg_bank_atomic_schedule(const uint64_t addresses[WG_LANES], uint32_t lanes,
+                                   uint32_t access_bytes, uint32_t banks, uint8_t pass_of[WG_LANES],
+                                   uint32_t *firsts);
 
 #endif

@@ -80,8 +80,9 @@ static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *r
     WgCacheLine *line = wg_cache_use_in(&l2->partitions[partition].tags, request->place.set,
                                         request->line, &evicted);
     write_back(l2, evicted, request, cycle);
-    if (line->filled_at <= request->now) {
+    if (line->filling != 0 && line->filled_at <= request->now) {
         line->filling = 0;
+        line->filled_at = 0;
     }
     line->is_copied = false;
     return line;

@@ -108,6 +108,7 @@ static void count_traffic(const WgRequest *request) {
     uint64_t *counts = request->account->counters.counts;
     const WgTraffic traffic = request->traffic;
     counts[WG_COUNTER_L2_READ_SECTORS] += traffic.l2_reads;
+    counts[WG_COUNTER_L2_READ_REQUESTS] += request->kind <= WG_REQUEST_READ;
     counts[WG_COUNTER_L2_READ_HITS] += traffic.l2_hits;
     counts[WG_COUNTER_L2_LINK_SECTORS] += traffic.link;
     counts[WG_COUNTER_DRAM_READ_BYTES] += (uint64_t)traffic.dram_reads * WG_SECTOR_BYTES;

@@ -1,8 +1,8 @@
 /* An SM's end of the crossbar: when its L1's requests leave, and when their answers are back.
  *
  * The port has a bandwidth in each direction, of which a read's address takes as much as a sector
- * does, and a limit on requests in flight. Past that limit requests stay in the L1's queue, which
- * fills and stalls the SM: that is back-pressure.
+ * does, and a limit on requests in flight, which is lower for a write. Past that limit requests
+ * stay in the L1's queue, which fills and stalls the SM: that is back-pressure.
  *
  * Nothing here touches another SM, so the host's threads can share the ports. */
 #ifndef WG_MEMORY_PORT_H

@@ -157,6 +157,17 @@ static const WgWarpView *run_to(WgLiveEvent event) {
     return found ? &warp : NULL;
 }
 
+START_TEST(an_atomics_passes_and_an_idle_instructions_scoreboard_are_shown_as_booked) {
+    open_code("MOV R8, 0x400 | s9\nATOMS.ADD R9, [R8], R8 | w1\n@!PT MUFU.EX2 R10, R9 | m1 "
+              "w1\nEXIT | m1\n",
+              32);
+    const WgWarpView *warp = run_to((WgLiveEvent){WG_EVENT_LINE, 0, 0, .line = 2});
+    ck_assert(warp->last_access.passes == 32 && warp->last_access.pass_of[7] == 7);
+    warp = run_to((WgLiveEvent){WG_EVENT_LINE, 0, 0, .line = 3});
+    ck_assert(warp->scoreboards[1].is_set && warp->scoreboards[1].set_by == 2);
+    ck_assert_uint_eq(warp->pending_registers[0], 0);
+}
+
 START_TEST(a_warp_can_be_followed_by_instruction_line_and_barrier) {
     open_code(PROLOGUE "IMAD R8, R0, 0x8, 0x400 | s9\nLDS R9, [R8] | w1\nBAR.SYNC 0x0\n"
                        "LDG.E R9, [R4.64+0x4] | w2\nEXIT\n",
@@ -262,6 +273,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, going_back_and_forward_again_gives_identical_state, 0,
                         WG_COUNT(jobs));
     tcase_add_loop_test(tests, what_each_cycle_shows_adds_up_to_the_record, 0, WG_COUNT(jobs));
+    tcase_add_test(tests,
+                   an_atomics_passes_and_an_idle_instructions_scoreboard_are_shown_as_booked);
     tcase_add_test(tests, a_warp_can_be_followed_by_instruction_line_and_barrier);
     tcase_add_test(tests, a_load_without_a_scoreboard_is_pending_until_a_later_one_lands);
     tcase_add_test(tests, the_next_dispatch_is_the_next_block_to_start);

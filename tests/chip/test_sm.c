@@ -1,5 +1,7 @@
 /* What instructions cost on an SM, read from its own clock, and what the stalls are charged to. */
+#include "sim/chip/lsu.h"
 #include "tests/support/assembly.h"
+#include "tests/support/machines.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -386,6 +388,15 @@ START_TEST(a_shared_try_serves_one_lane_at_each_bank_and_a_swap_serves_all) {
     }
 }
 
+START_TEST(special_functions_leave_a_later_load_only_a_queues_worth_to_wait) {
+    WgLsu lsu = {.machine = h100_with("lsu.queue=2 lsu.subcore_interval=2 lsu.other_interval=4")};
+    for (uint64_t now = 0; now <= 1000; now++) {
+        wg_lsu_send_other(&lsu, 0, now);
+    }
+    ck_assert_uint_eq(wg_lsu_enqueue(&lsu, 0, (WgLsuWork){.passes = 1}, 1000).left,
+                      1000 + 2 * WG_MOST_REGISTERS_SENT * 2);
+}
+
 START_TEST(fp64_has_a_reuse_cache_of_its_own) {
     static Kernel kernel = {.code = "DADD R8, R10.reuse, 1\nFADD R6, R12.reuse, 1\n"
                                     "DADD R8, R10, 1\nFADD R6, R12, 1\nEXIT\n"};
@@ -403,6 +414,7 @@ void add_tests(TCase *tests) {
                         WG_COUNT(turns));
     tcase_add_loop_test(tests, a_shared_try_serves_one_lane_at_each_bank_and_a_swap_serves_all, 0,
                         4);
+    tcase_add_test(tests, special_functions_leave_a_later_load_only_a_queues_worth_to_wait);
     tcase_add_test(tests, fp64_has_a_reuse_cache_of_its_own);
     tcase_add_test(tests, only_the_first_block_finds_its_code_at_hand);
     tcase_add_test(tests, an_sm_holds_only_eight_blocks_of_a_launch_with_clusters);

@@ -72,11 +72,13 @@ static const struct {
 
 START_TEST(an_atomic_takes_a_turn_for_each_lane_at_one_bank) {
     uint32_t firsts;
-    const WgBankCost cost =
-        wg_bank_atomic_cost(strided(0, atomic_costs[_i].stride, atomic_costs[_i].lanes_per_address),
-                            atomic_costs[_i].lanes, atomic_costs[_i].bytes, 32, &firsts);
+    uint8_t pass_of[WG_LANES];
+    const WgBankCost cost = wg_bank_atomic_schedule(
+        strided(0, atomic_costs[_i].stride, atomic_costs[_i].lanes_per_address),
+        atomic_costs[_i].lanes, atomic_costs[_i].bytes, 32, pass_of, &firsts);
     ck_assert_uint_eq(cost.passes, atomic_costs[_i].passes);
     ck_assert_uint_eq(cost.conflicts, atomic_costs[_i].conflicts);
+    ck_assert_uint_eq(pass_of[31 - __builtin_clz(atomic_costs[_i].lanes)], cost.passes - 1);
     ck_assert_uint_eq(firsts, atomic_costs[_i].firsts);
 }
 

@@ -87,6 +87,16 @@ START_TEST(a_line_that_changes_hands_too_soon_holds_its_slice) {
     ck_assert_uint_eq(load(0, line + 1, 1), 200 + wait);
 }
 
+START_TEST(a_fill_is_no_change_of_hands) {
+    build("l2.settling=2000 l2.contention=900");
+    const uint64_t line = line_at_home(0);
+    load(0, line, 1);
+    send_line(2, WG_REQUEST_WRITE, line);
+    finish(now);
+    ck_assert_uint_eq(load(1, line, 1), 200);
+    ck_assert_uint_eq(account.counters.counts[WG_COUNTER_L2_READ_REQUESTS], 2);
+}
+
 static void keep_one_set(void) {
     wg_cache_reset(&l2.partitions[0].tags, WG_CACHE_WAYS);
     l2.map = wg_address_map(l2.machine, 1);
@@ -210,6 +220,7 @@ void add_tests(TCase *tests) {
                         WG_COUNT(changes));
     tcase_add_loop_test(tests, a_line_that_changes_hands_too_soon_holds_its_slice, 0,
                         WG_COUNT(rivals));
+    tcase_add_test(tests, a_fill_is_no_change_of_hands);
     tcase_add_loop_test(tests, a_write_to_a_copy_that_is_being_filled_holds_its_slice, 0, 2);
     tcase_add_loop_test(tests, the_oldest_dirty_line_is_written_back_early_and_stays, 0, 2);
     tcase_add_loop_test(tests, a_copy_takes_only_one_way_from_lines_that_kernels_have_used, 0, 2);

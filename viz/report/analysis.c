@@ -31,7 +31,10 @@ static void count_work(const WgKernelRecord *kernel, const WgMachine *machine,
     cycles[WG_UNIT_CONSTANT] = COUNTED(CONSTANT_TURNS) * machine->constant_interval;
     cycles[WG_UNIT_BANKS] = COUNTED(SHARED_WAVEFRONTS) + COUNTED(GLOBAL_WAVEFRONTS);
     cycles[WG_UNIT_CLUSTER] = COUNTED(REMOTE_SHARED_BYTES) / machine->cluster_bandwidth;
-    cycles[WG_UNIT_TO_SM] = read / machine->crossbar_read_bandwidth;
+    /* Scattered reads are bound by their addresses, on the way out. */
+    cycles[WG_UNIT_TO_SM] =
+        fmax(read / machine->crossbar_read_bandwidth,
+             COUNTED(L2_READ_REQUESTS) * WG_SECTOR_BYTES / machine->crossbar_write_bandwidth);
     cycles[WG_UNIT_TO_L2] = written / machine->crossbar_write_bandwidth;
     /* What crosses the link passes through a slice on either side. */
     cycles[WG_UNIT_L2] = (read + written + crossed) / machine->l2_bandwidth * cycles_per_ns;
