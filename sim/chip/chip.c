@@ -60,6 +60,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
     for (uint32_t id = 0; id < count; id++) {
         wg_sm_init(&chip->sms[id], id, machine, global, chip->rooms + id * room,
                    (WgSmAnnex *)(chip->annexes + id * annex));
+        chip->sms[id].crew = chip->crew;
         wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1);
     }
     return WG_OK;

@@ -1,6 +1,7 @@
 /* Reading a live session's state into views. */
 #include "sim/chip/live_async.h"
 #include "sim/chip/live_session.h"
+#include "sim/chip/shared_atomic.h"
 #include "sim/memory/banks.h"
 
 #include <string.h>
@@ -222,8 +223,8 @@ void wg_live_sm(const WgLive *live, uint32_t sm, WgSmView *view) {
 static void view_access(const WgLive *live, const WgAccessView *noted, WgAccessView *view) {
     memcpy(view, noted, sizeof *view);
     view->cycle -= live->dispatch->origin;
-    const WgInstruction *in = &live->dispatch->grid->code[view->pc];
-    if (view->is_shared && view->is_atomic && (in->system.flags & WG_SYSTEM_COUNT) == 0) {
+    if (view->is_shared && view->is_atomic &&
+        wg_shared_atomic_takes_turns(&live->dispatch->grid->code[view->pc])) {
         uint32_t firsts;
         view->passes = wg_bank_atomic_schedule(view->addresses, view->lanes, view->bytes,
                                                live->machine.shared_banks, view->pass_of, &firsts)

@@ -8,6 +8,11 @@
 #include "sim/isa/access.h"
 #include "sim/memory/banks.h"
 
+/* One that only counts its lanes serves all on one word at once, as a load does. */
+static inline bool wg_shared_atomic_takes_turns(const WgInstruction *in) {
+    return (in->system.flags & WG_SYSTEM_COUNT) == 0;
+}
+
 WgBankCost wg_shared_atomic_perform(WgAccess *access, uint8_t *const host[WG_LANES],
                                     uint32_t banks);
 

@@ -33,7 +33,7 @@ static uint64_t pass_through_l1(const Job *job, WgLsuWork work) {
         WG_MAX(work.passes, work.lookups);
     wg_sm_await_l1(job->sm);
     work.sent = job->instruction->registers_sent;
-    work.is_paced = job->instruction->is_answered;
+    work.is_paced = wg_is_answered(job->instruction);
     return wg_pass_through_lsu(job->sm, job->warp, job->instruction, work, job->now);
 }
 
@@ -46,7 +46,7 @@ static uint64_t look_up(const Job *job, WgLsuWork work, const WgFootprint *footp
     }
     WgLsuQueue *queue = &job->sm->lsu.queues[wg_slot_of(job->sm, job->warp) % WG_SUBCORES];
     const uint64_t last_pass = pass_through_l1(job, work);
-    if (job->instruction->is_answered) {
+    if (wg_is_answered(job->instruction)) {
         return WG_MAX(last_pass, queue->stored_at + work.passes);
     }
     queue->stored_at = last_pass + 2 * (uint64_t)work.conflicts;
@@ -102,14 +102,15 @@ static void access_shared(const Job *job) {
         return;
     }
     wg_counters_of(job->warp)->counts[WG_COUNTER_SHARED_REQUESTS]++;
+    const uint32_t banks = sm->machine->shared_banks;
     WgBankCost cost = {0};
-    if (access->kind == WG_ATOMIC && (job->instruction->system.flags & WG_SYSTEM_COUNT) == 0) {
-        cost = wg_shared_atomic_perform(job->access, host, sm->machine->shared_banks);
+    if (access->kind == WG_ATOMIC && wg_shared_atomic_takes_turns(job->instruction)) {
+        cost = wg_shared_atomic_perform(job->access, host, banks);
     } else {
         wg_access_perform(access, host);
-        cost = sm->is_timed ? wg_bank_cost(access->addresses, access->lanes, access->bytes,
-                                           sm->machine->shared_banks)
-                            : cost;
+        if (sm->is_timed) {
+            cost = wg_bank_cost(access->addresses, access->lanes, access->bytes, banks);
+        }
     }
     if (sm->is_timed) {
         wg_sm_book_shared(sm, job->warp, job->instruction, cost, job->now);

@@ -41,6 +41,10 @@ WG_WIDE_INLINE uint64_t wg_pass_through_lsu(WgSm *sm, WgResidentWarp *warp,
     return times.last_pass;
 }
 
+WG_INLINE bool wg_is_answered(const WgInstruction *instruction) {
+    return instruction->destination.kind == WG_REGISTER;
+}
+
 WG_INLINE bool wg_is_atomic(const WgInstruction *instruction) {
     return instruction->opcode >= WG_OP_ATOM && instruction->opcode <= WG_OP_ATOMS;
 }
@@ -53,7 +57,7 @@ WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
     wg_counters_of(warp)->counts[WG_COUNTER_SHARED_CONFLICTS] += cost.conflicts;
     const WgLsuWork work = {cost.passes, 0, cost.conflicts + cost.repeats,
                             instruction->registers_sent,
-                            instruction->is_answered || wg_is_atomic(instruction)};
+                            wg_is_answered(instruction) || wg_is_atomic(instruction)};
     wg_scoreboard_hold(&warp->boards, instruction->control.write_scoreboard,
                        WG_STALL_SHORT_SCOREBOARD,
                        wg_pass_through_lsu(sm, warp, instruction, work, now) + wg_lsu_gaps(work) +

@@ -56,7 +56,6 @@ static void run_sm(const void *context, WgPiece piece) {
     for (uint32_t i = 0; i < count; i++) {
         tenants[i]->tallies = wg_profiler_page(&tenants[i]->dispatch->profiler, piece.hand);
     }
-    sm->crew = stage->chip->crew;
     sm->hand = piece.hand;
     if (stage->run->is_timed) {
         run_timed(stage, sm, piece);

@@ -192,7 +192,6 @@ static void prepare_for_issue(WgInstruction *in) {
     list_banked_reads(in);
     wg_note_banks(in);
     count_late_turns(in);
-    in->is_answered = in->destination.kind == WG_REGISTER;
     list_rows(in);
 }
 

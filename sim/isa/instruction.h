@@ -186,7 +186,6 @@ struct WgInstruction {
     uint8_t throttle;       /* the WgStall that a wait for its pipe is */
     uint8_t bank_turns[2];  /* for even and odd registers: its reads, and a late result's write */
     uint8_t registers_sent; /* to the load/store unit */
-    bool is_answered;       /* its result is a register */
     uint16_t reuse_places;  /* a set of those that it reads */
     bool is_unobserved; /* each lane computes by itself, and it waits for no asynchronous work */
     uint8_t read_count;

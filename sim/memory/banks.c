@@ -54,6 +54,10 @@ static bool lie_within(const uint64_t addresses[WG_LANES], uint32_t bytes) {
     return differing < bytes;
 }
 
+static uint32_t group_of(uint32_t lanes, uint32_t first, uint32_t size) {
+    return lanes & UINT32_MAX >> (WG_LANES - size) << first;
+}
+
 static WgBankCost find_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
                             uint32_t access_bytes, uint32_t banks, bool is_compact,
                             uint8_t pass_of[WG_LANES]) {
@@ -64,7 +68,7 @@ static WgBankCost find_cost(const uint64_t addresses[WG_LANES], uint32_t lanes,
     }
     WgBankCost cost = {0};
     for (uint32_t first = 0; first < WG_LANES; first += group_size) {
-        const uint32_t group = lanes & UINT32_MAX >> (WG_LANES - group_size) << first;
+        const uint32_t group = group_of(lanes, first, group_size);
         if (group != 0) {
             const uint32_t passes =
                 is_compact ? 1
@@ -106,7 +110,7 @@ WgBankCost wg_bank_atomic_schedule(const uint64_t addresses[WG_LANES], uint32_t 
     for (uint32_t first = 0; first < WG_LANES; first += group_size) {
         uint8_t depth[WG_MAX_BANKS] = {0};
         uint32_t deepest = 0;
-        WG_FOR_BITS_IN(lane, lanes & UINT32_MAX >> (WG_LANES - group_size) << first) {
+        WG_FOR_BITS_IN(lane, group_of(lanes, first, group_size)) {
             const uint32_t level = ++depth[(uint32_t)addresses[lane] / width % wide_banks];
             pass_of[lane] = (uint8_t)(cost.passes + level - 1);
             *firsts |= (uint32_t)(level == 1) << lane;
