@@ -139,6 +139,7 @@
     WHOLE(pipes, sfu, "cycles", 1, 1000, "Between two instructions on the special-function pipe") \
     WHOLE(pipes, uniform, "cycles", 1, 1000, "Between two instructions on the uniform pipe") \
     WHOLE(pipes, sfu_latency, "cycles", 1, 1000000, "A special function or conversion") \
+    WHOLE(pipes, sfu_dispatch, "cycles", 1, 1000, "How long one keeps its sub-core from issuing") \
     \
     WHOLE(tensor, fp16, "FMA/cycle", 4, 1000000, "An SM's rate for fp16 with fp16 sums; twice this for fp8") \
     WHOLE(tensor, fp32, "FMA/cycle", 4, 1000000, "An SM's rate for fp16 and bf16 with fp32 sums; half of this for tf32, twice for fp8") \

@@ -51,6 +51,8 @@ WG_WIDE_INLINE void occupy_more(WgSm *sm, uint32_t subcore, const WgInstruction 
                 now + sm->pipe_holds[in->pipe][true] - reads_at_once);
     }
     if (in->pipe == WG_PIPE_SFU) {
+        wg_hold(&sm->readiness, wg_seat(subcore, WG_DISPATCHER), now,
+                now + sm->machine->pipes_sfu_dispatch);
         wg_lsu_send_other(&sm->lsu, subcore, now);
     }
 }

@@ -186,6 +186,16 @@ START_TEST(a_few_figures_may_be_left_out_and_are_then_estimates) {
 }
 END_TEST
 
+/* Never edit that file: a figure that is dropped, or added and not optional, must fail here. */
+START_TEST(a_stored_file_without_a_base_still_opens) {
+    ASSERT_OK(wg_machine_load(&reread, "tests/api/stored.ini", &error));
+    ck_assert_uint_eq(reread.pipes_sfu_dispatch, 3);
+    ck_assert_uint_eq(reread.l1_in_flight, 512);
+    ck_assert_uint_eq(reread.sm_search_latency, machine.sm_search_latency);
+    ck_assert_str_eq(reread.sources[WG_FIGURE_l2_contention], "estimate: taken from h100");
+}
+END_TEST
+
 START_TEST(an_override_sets_value_and_source) {
     ASSERT_OK(wg_machine_set(&machine, "dram.bandwidth=1500.5 GB/s", &error));
     ASSERT_OK(wg_machine_set(&machine, "launch.path=gsp", &error));
@@ -251,6 +261,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_size_may_be_in_any_binary_unit);
     tcase_add_loop_test(tests, a_bad_line_gets_file_line_and_cause, 0, WG_COUNT(bad_lines));
     tcase_add_test(tests, a_missing_key_is_named);
+    tcase_add_test(tests, a_stored_file_without_a_base_still_opens);
     tcase_add_loop_test(tests, a_few_figures_may_be_left_out_and_are_then_estimates, 0, 10);
     tcase_add_test(tests, an_override_sets_value_and_source);
     tcase_add_test(tests, a_bad_override_changes_nothing);

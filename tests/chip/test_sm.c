@@ -348,6 +348,7 @@ static const struct {
     uint32_t cycles;
 } turns[] = {
     {PROLOGUE TIMED("IMAD.WIDE R8, R0, 0x4, R2\nIMAD R10, R0, 0x4, RZ\n"), 2 * 3 + 1},
+    {PROLOGUE TIMED("MUFU.EX2 R8, R0\nFADD R10, R0, R0\n"), 3 + 1},
     {PROLOGUE TIMED("MUFU.EX2 R8, R0\nLDS R9, [0x400] | w0\n"), 9 + 23},
     {PROLOGUE "MOV R8, RZ | s9\n" TIMED("LDC R8, c[0x0][R8+0x214]\nLDS R9, [0x400] | w0\n"),
      9 + 23},
@@ -363,7 +364,7 @@ static const struct {
 };
 
 START_TEST(some_instructions_take_more_turns_than_their_work_suggests) {
-    static Kernel kernel = {.settings = FIGURES " lsu.reduce_interval=5"};
+    static Kernel kernel = {.settings = FIGURES " pipes.sfu_dispatch=3 lsu.reduce_interval=5"};
     kernel.code = turns[_i].code;
     must_run(&kernel);
     ck_assert_uint_eq(kernel.data[0], turns[_i].cycles);
