@@ -107,9 +107,9 @@ void wg_run_exchange(WgRun *run) {
     Exchange exchange = {.run = run,
                          .until = wg_run_epoch_end(run),
                          .replaces = can_replace_blocks(chip, kinds),
-                         .is_sharded = wg_crossbar_begin(&chip->crossbar) &&
+                         .is_sharded = run->settles && wg_crossbar_begin(&chip->crossbar) &&
                                        wg_crew_hands(chip->crew) >= WG_LARGE_CREW};
-    exchange.parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : 1);
+    exchange.parts = SENDING + (exchange.is_sharded ? chip->l2.map.shards : run->settles);
     WgChore chore = {is_needed, do_item, &exchange, exchange.parts, exchange.parts};
     if ((kinds & UNBOUNDED) != 0) {
         deliver_all(chip, exchange.until);

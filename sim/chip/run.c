@@ -14,9 +14,13 @@ enum { LONGEST_EPOCH = 256 };
 _Static_assert(LONGEST_EPOCH / WG_TICK_CYCLES < WG_MOST_TICKS,
                "a port counts the ticks of an epoch");
 
+static uint32_t longest_epoch(const WgMachine *machine) {
+    return WG_MIN(WG_MIN(LONGEST_EPOCH, machine->l2_latency),
+                  WG_MIN(machine->gigathread_refill_latency, machine->lsu_device_fence));
+}
+
 static uint32_t epoch_for(const WgMachine *machine, const WgGrid *grid) {
-    uint32_t cycles = WG_MIN(LONGEST_EPOCH, machine->l2_latency);
-    cycles = WG_MIN(cycles, WG_MIN(machine->gigathread_refill_latency, machine->lsu_device_fence));
+    uint32_t cycles = longest_epoch(machine);
     if (grid->cluster_blocks > 1 || grid->uses_cluster_barrier) {
         cycles = WG_MIN(cycles,
                         WG_MIN(machine->cluster_barrier_latency, machine->cluster_remote_latency));
@@ -62,11 +66,16 @@ static void open_epoch(WgRun *run, uint64_t next_block_end) {
     for (const WgDispatch *at = run->grids; at != NULL && run->is_timed; at = at->next) {
         run->epoch_cycles = WG_MIN(run->epoch_cycles, epoch_for(chip->machine, at->grid));
     }
+    const uint64_t due = run->settled_until + longest_epoch(chip->machine);
+    if (run->is_timed && run->settled_until < run->closed_until) {
+        run->epoch_cycles = WG_MIN(run->epoch_cycles, due - run->closed_until);
+    }
     run->next_event = next_event(chip, next_block_end, run->closed_until + run->epoch_cycles);
     chip->cycle = run->closed_until;
     if (run->is_timed && run->next_event != UINT64_MAX && run->next_event > chip->cycle) {
         chip->cycle += (run->next_event - chip->cycle) / run->epoch_cycles * run->epoch_cycles;
     }
+    run->settles = wg_run_epoch_end(run) + run->epoch_cycles > due;
 }
 
 void wg_run_rouse(WgRun *run, uint64_t cycle) {
@@ -77,7 +86,7 @@ void wg_run_rouse(WgRun *run, uint64_t cycle) {
 
 void wg_run_admit(WgRun *run, WgDispatch *dispatch, uint64_t cycle) {
     if (run->grids == NULL) {
-        cycle = run->closed_until = run->chip->cycle;
+        cycle = run->closed_until = run->settled_until = run->chip->cycle;
     }
     WgDispatch **link = &run->grids;
     while (*link != NULL && (*link)->urgency >= dispatch->urgency) {
@@ -140,6 +149,7 @@ WgStatus wg_run_close_epoch(WgRun *run, WgError *error) {
     WG_TRY(wg_first_fault(chip->sms, chip->sm_count, error));
     wg_run_answer(run);
     run->closed_until = end;
+    run->settled_until = run->settles ? end : run->settled_until;
     take_samples(run);
     open_epoch(run, wg_replace_blocks(run, run->is_timed ? end : UINT64_MAX));
     return check_limit(run, error);

@@ -4,7 +4,8 @@
  * So each SM runs a whole epoch by itself; then the chip delivers their mail, settles their memory
  * requests and replaces the blocks that ended, in an order that the host has no say in. Epochs lie
  * on a fixed grid, which makes a run the same wherever it is paused. Epochs in which nothing
- * happens are skipped.
+ * happens are skipped. L2 is further away than a cluster's SMs, so where clusters make epochs
+ * short, only the last of several settles the requests.
  *
  * Room goes to the most urgent grid that has blocks waiting, and among equals to the earliest. No
  * other overtakes it, even with blocks that would fit. */
@@ -41,8 +42,10 @@ typedef struct {
     size_t end_count;
     bool has_heirs[WG_MAX_SMS]; /* which SMs have one named in `ends` */
     uint64_t closed_until;      /* the end of the last epoch that was run */
+    uint64_t settled_until;     /* and of the last that settled requests */
     uint64_t next_event; /* one of the next epoch's; UINT64_MAX if nothing can move by itself */
     uint64_t epoch_cycles, max_cycles;
+    bool settles;                  /* the open epoch */
     bool was_long[WG_STAGE_COUNT]; /* on the host, the last time */
 } WgRun;
 

@@ -75,8 +75,10 @@ void wg_run_sms(WgRun *run, uint64_t until) {
 
 /* Before a pause, it may have run to the epoch's end already. */
 static bool is_unfinished(const void *context, uint32_t id) {
-    const WgSm *sm = &((const Stage *)context)->chip->sms[id];
-    return has_work(context, id) || sm->l1.length > 0 || sm->mailbox.count > 0;
+    const Stage *stage = context;
+    const WgSm *sm = &stage->chip->sms[id];
+    return has_work(context, id) || (stage->run->settles && sm->l1.length > 0) ||
+           sm->mailbox.count > 0;
 }
 
 static void finish_sm(const void *context, WgPiece piece) {
@@ -94,7 +96,9 @@ static void finish_sm(const void *context, WgPiece piece) {
         }
     }
     wg_claims_stake(stage->chip->claims, piece.item, &sm->mailbox);
-    wg_crossbar_release(&stage->chip->crossbar, piece.item, stage->until);
+    if (stage->run->settles) {
+        wg_crossbar_release(&stage->chip->crossbar, piece.item, stage->until);
+    }
 }
 
 void wg_run_finish_sms(WgRun *run) {

@@ -306,6 +306,23 @@ START_TEST(a_full_miss_queue_stalls_global_accesses) {
     ck_assert_uint_eq(kernel.data[127 * 32], 127);
 }
 
+/* Their epochs are short, and only some of those settle requests. */
+START_TEST(a_cluster_waits_for_l2_as_long_as_a_lone_block_does) {
+#define FAR_LOAD(offset) "LDG.E.STRONG.GPU R9, [R2.64+" offset "] | w1\nNOP | m1 s7\n"
+    static Kernel kernel = {.code = PROLOGUE TIMED(FAR_LOAD("0x0") FAR_LOAD("0x80")
+                                                       FAR_LOAD("0x100") FAR_LOAD("0x180")),
+                            .settings = "l2.latency=270 l2.latency_spread=0 l2.sm_spread=0 "
+                                        "l2.partitions=1 l2.merge_count=1 "
+                                        "cluster.barrier_latency=50"};
+    kernel.blocks = kernel.cluster = 0;
+    must_run(&kernel);
+    const uint32_t alone = kernel.data[0];
+    kernel.blocks = kernel.cluster = 2;
+    must_run(&kernel);
+    ck_assert_uint_ge(alone, 4 * 270);
+    ck_assert_uint_eq(kernel.data[0], alone);
+}
+
 START_TEST(a_warp_ends_only_when_its_loads_have_landed) {
     static Kernel kernel = {.settings = FIGURES, .code = PROLOGUE "LDG.E R9, [R4.64] | w0\nEXIT\n"};
     ck_assert_uint_eq(must_run(&kernel)->counters.stall_cycles[WG_STALL_DRAIN], 250 - 2);
@@ -437,6 +454,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_sm_starts_one_block_at_a_time);
     tcase_add_test(tests, a_sub_core_rejoins_one_warp_at_a_time);
     tcase_add_test(tests, a_full_miss_queue_stalls_global_accesses);
+    tcase_add_test(tests, a_cluster_waits_for_l2_as_long_as_a_lone_block_does);
     tcase_add_test(tests, a_warp_ends_only_when_its_loads_have_landed);
     tcase_add_test(tests, a_block_takes_the_room_of_another_after_the_refill_latency);
 }
