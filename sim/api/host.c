@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 /* The file holds a quota, or "max", and its period. */
@@ -37,5 +38,11 @@ void *wg_host_map(size_t size) {
 void wg_host_unmap(void *bytes, size_t size) {
     if (bytes != NULL) {
         munmap(bytes, size);
+    }
+}
+
+void wg_host_wipe(void *bytes, size_t size) {
+    if (madvise(bytes, size, MADV_DONTNEED) != 0) {
+        memset(bytes, 0, size);
     }
 }

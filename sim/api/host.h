@@ -42,4 +42,7 @@ uint32_t wg_host_cores(void);
 void *wg_host_map(size_t size);
 void wg_host_unmap(void *bytes, size_t size);
 
+/* Makes such memory as it was when it was mapped. */
+void wg_host_wipe(void *bytes, size_t size);
+
 #endif

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* From these sizes on, small pages would cost the host more than clearing large ones does. */
-enum { MANY_WARPS_PER_SM = 8, LARGE_TRANSFER_BYTES = 256 << 10 };
-
 static void answer_warp(void *context, uint32_t sm, uint16_t ticket, uint64_t cycle) {
     wg_warp_answer(&((WgChip *)context)->sms[sm], ticket, cycle);
 }
@@ -64,26 +61,6 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
         wg_crossbar_connect(&chip->crossbar, &chip->sms[id].l1);
     }
     return WG_OK;
-}
-
-static void expect_use_of_l2(const WgChip *chip) {
-    for (uint32_t i = 0; i < chip->machine->l2_partitions; i++) {
-        wg_cache_expect_use(&chip->l2.partitions[i].tags);
-    }
-}
-
-void wg_chip_expect_grid(const WgChip *chip, const WgGrid *grid) {
-    if (wg_most_resident(grid, chip->sm_count) * grid->demand.warps >=
-        MANY_WARPS_PER_SM * chip->sm_count) {
-        wg_large_expect_use(chip->rooms, chip->sm_count * wg_sm_room_bytes(chip->machine));
-        expect_use_of_l2(chip);
-    }
-}
-
-void wg_chip_expect_transfer(const WgChip *chip, uint64_t bytes) {
-    if (bytes >= LARGE_TRANSFER_BYTES) {
-        expect_use_of_l2(chip);
-    }
 }
 
 void wg_chip_set_clock(WgChip *chip, const WgKernelCode *kernel) {

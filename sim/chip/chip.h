@@ -33,18 +33,13 @@ typedef struct {
     const WgSmLoops *loops;
     uint64_t cycle; /* runs on from kernel to kernel */
     uint32_t clock_mhz;
+    bool has_room_pages, has_l2_pages, was_vacated; /* see host_pages.h */
 } WgChip;
 
 /* `chip` must be zeroed but for its crew, stay where it is, and be freed whatever the status. */
 WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap *global,
                         WgError *error);
 void wg_chip_free(WgChip *chip);
-
-/* Tells the host what memory a grid is about to use. */
-void wg_chip_expect_grid(const WgChip *chip, const WgGrid *grid);
-
-/* And a copy or fill that leaves its bytes in L2. */
-void wg_chip_expect_transfer(const WgChip *chip, uint64_t bytes);
 
 /* Sets an idle chip's clock for a kernel. Any that join that one run at its clock. */
 void wg_chip_set_clock(WgChip *chip, const WgKernelCode *kernel);

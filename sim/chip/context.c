@@ -1,6 +1,7 @@
 #include "sim/chip/context.h"
 
 #include "sim/chip/device.h"
+#include "sim/chip/host_pages.h"
 #include "sim/chip/kernel_task.h"
 
 #include <math.h>
@@ -131,10 +132,20 @@ static WgStatus begin_turn(WgModelDevice *device, WgContext *context, double ns,
     return WG_OK;
 }
 
+static void vacate_idle_others(const WgModelDevice *device, const WgContext *context) {
+    for (size_t i = 0; i < device->context_count; i++) {
+        WgContext *other = device->contexts[i];
+        if (other != context && other->run.grids == NULL) {
+            wg_chip_vacate(&other->chip);
+        }
+    }
+}
+
 WgStatus wg_context_admit(WgModelDevice *device, WgContext *context, WgDispatch *dispatch,
                           WgError *error) {
     const double now_ns = device->tasks.now_ns;
     if (context->run.grids == NULL) {
+        vacate_idle_others(device, context);
         wg_chip_set_clock(&context->chip, dispatch->grid->decoded);
         context->anchor_cycle = context->chip.cycle;
         context->anchor_ns = now_ns;

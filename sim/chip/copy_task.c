@@ -2,6 +2,7 @@
 
 #include "sim/api/large_pages.h"
 #include "sim/chip/device_memory.h"
+#include "sim/chip/host_pages.h"
 #include "sim/chip/observation.h"
 
 #include <stdlib.h>
@@ -142,11 +143,11 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     Move move = {transfer, piece_bytes(transfer), 0};
     bool is_long = move.piece_bytes != 0;
     if (transfer->receiver != NULL && !device->model->options.functional) {
-        const WgChip *chip = &transfer->receiver->chip;
+        WgChip *chip = &transfer->receiver->chip;
         /* Each part has to look at every line, so half of the hands are enough. */
         const uint32_t hands = is_long ? WG_MAX(wg_crew_hands(device->crew) / 2, 1) : 1;
         move.l2_parts = WG_MIN(hands, chip->l2.map.shards);
-        wg_chip_expect_transfer(chip, transfer->to_span);
+        wg_chip_expect_transfer(chip, is_long ? device->crew : NULL, transfer->to_span);
     }
     const uint32_t pieces =
         is_long ? (uint32_t)wg_divide_up(rows->width_bytes, move.piece_bytes) : 1;

@@ -19,7 +19,6 @@ WgStatus wg_dispatch_create(WgDispatch *dispatch, WgChip *chip, const WgGrid *gr
         dispatch->tenants[id].code_hash = grid->decoded->hash;
         dispatch->tenants[id].dispatch = dispatch;
     }
-    wg_chip_expect_grid(chip, grid);
     wg_gigathread_init(&dispatch->engine, chip->machine,
                        wg_volume(grid->size) / grid->cluster_blocks, grid->cluster_blocks, 0);
     return WG_OK;

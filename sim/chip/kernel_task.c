@@ -2,6 +2,7 @@
 
 #include "sim/chip/dependent_launch.h"
 #include "sim/chip/device_launch.h"
+#include "sim/chip/host_pages.h"
 #include "sim/chip/journal.h"
 #include "sim/chip/observation.h"
 #include "sim/chip/timed_choice.h"
@@ -44,6 +45,7 @@ static WgStatus equip(WgModelDevice *device, const WgTask *task, WgRunningKernel
     WG_TRY(wg_grid_make_stacks(&running->grid, error));
     WG_TRY(wg_launch_stage(device, context, &launch, task->kernel, &running->grid, &running->area,
                            error));
+    wg_chip_expect_grid(&context->chip, &running->grid, &launch, task->is_timed);
     WG_TRY(wg_dispatch_create(&running->dispatch, &context->chip, &running->grid, &running->record,
                               error));
     if (context->run.grids == NULL) {

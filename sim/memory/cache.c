@@ -49,8 +49,8 @@ void wg_cache_free(WgCache *cache) {
     *cache = (WgCache){0};
 }
 
-void wg_cache_expect_use(const WgCache *cache) {
-    wg_large_expect_use(cache->sets, mapped_bytes(cache->most_sets));
+size_t wg_cache_mapped_bytes(const WgCache *cache) {
+    return mapped_bytes(cache->most_sets);
 }
 
 void wg_cache_reset(WgCache *cache, uint64_t lines) {

@@ -50,8 +50,8 @@ size_t wg_cache_bytes(uint64_t lines);
 /* Makes a cache in zeroed `room` of that size, which it borrows. It is not to be freed. */
 void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room);
 
-/* Says that most of its sets will be used. */
-void wg_cache_expect_use(const WgCache *cache);
+/* The memory that wg_cache_create has mapped, from `sets` on. */
+size_t wg_cache_mapped_bytes(const WgCache *cache);
 
 /* Empties the cache, and limits it to `lines`, or to the size that it was created with. */
 void wg_cache_reset(WgCache *cache, uint64_t lines);

@@ -58,10 +58,11 @@ static bool is_large(const WgAllocation *allocation) {
     return allocation->backing == WG_BACKING_DEVICE && allocation->size >= WG_LARGE_PAGE_BYTES;
 }
 
-static uint8_t *take_bytes(const WgSpaceMap *space, const WgAllocation *allocation) {
+static uint8_t *take_bytes(const WgSpaceMap *space, WgAllocation *allocation) {
     if (is_large(allocation)) {
         uint8_t *bytes = wg_large_map(allocation->size + WG_WIDEST_ACCESS);
-        if (bytes != NULL && space->used + allocation->size <= MOST_EAGER_BYTES) {
+        allocation->is_eager = bytes != NULL && space->used + allocation->size <= MOST_EAGER_BYTES;
+        if (allocation->is_eager) {
             wg_large_expect_use(bytes, allocation->size);
         }
         return bytes;
@@ -116,7 +117,7 @@ WgStatus wg_space_allocate(WgSpaceMap *space, WgBacking backing, uint64_t size, 
     WgAddress *end = is_internal ? &space->internal_end : &space->end;
     const WgAddress first = is_internal ? FIRST_INTERNAL_ADDRESS : FIRST_ADDRESS;
     const WgAddress base = *address != 0 ? *address : wg_round_up(WG_MAX(*end + GAP, first), GAP);
-    WG_TRY(insert(space, (WgAllocation){base, size, NULL, backing, space->owner}, error));
+    WG_TRY(insert(space, (WgAllocation){base, size, NULL, backing, space->owner, false}, error));
     space->used += backing == WG_BACKING_DEVICE ? size : 0;
     *end = base < LAST_ADDRESS ? WG_MAX(*end, base + size) : *end;
     *address = base;
@@ -127,7 +128,8 @@ WgStatus wg_space_borrow(WgSpaceMap *space, void *host, uint64_t size, WgAddress
                          WgError *error) {
     WG_REQUIRE(host != NULL && size > 0, error, "cannot map no memory; give at least one byte");
     *address = (uintptr_t)host;
-    return insert(space, (WgAllocation){*address, size, host, WG_BACKING_BORROWED, space->owner},
+    return insert(space,
+                  (WgAllocation){*address, size, host, WG_BACKING_BORROWED, space->owner, false},
                   error);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     uint8_t *bytes;
     WgBacking backing;
     WgOwner owner;
+    bool is_eager; /* it has asked for large pages */
 } WgAllocation;
 
 /* Zeroed but for its capacity, it is empty. */
