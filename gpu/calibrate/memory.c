@@ -122,10 +122,8 @@ WgStatus wg_benchmark_l2_bandwidth(WgBench *bench, WgError *error) {
         const double first_reads = (first_touch_rounds(&bench->info) - 1) * round /
                                    wg_bench_extra_ns(bench, FIRST_TOUCHES);
         wg_bench_note(bench, "first reads after a copy", first_reads, "GB/s");
-        /* Chance gives some links more than others, so on average they are this busy. */
-        const double use = 0.94;
-        wg_bench_set(bench, WG_FIGURE_l2_link_bandwidth, first_reads / 2 / use,
-                     "the half of first reads that cross, over 0.94");
+        wg_bench_set(bench, WG_FIGURE_l2_link_bandwidth, first_reads / 2,
+                     "the half of first reads that cross");
     }
     const double atomics = (double)SERIES_EXTRA * ATOMIC_ROUNDS * bench->info.sm_count;
     wg_bench_set(bench, WG_FIGURE_l2_atomic_interval,

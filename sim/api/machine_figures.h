@@ -233,13 +233,14 @@
     REAL(l2, link_bandwidth, "GB/s", 0.01, 1e7, "Between the partitions: all pairs of slices, in both directions together") \
     REAL(l2, atomic_interval, "cycles", 0, 1e4, "Between two atomics on one address") \
     REAL(l2, float_atomic_interval, "cycles", 0, 1e4, "The same in floating point") \
+    WHOLE(l2, read_after_write, "cycles", 0, 1000000, "For which a read holds its slice if it comes right behind its SM's write to the same line") \
     WHOLE(l2, settling, "cycles", 0, 1000000, "After a write that gives the other partition a copy of a line, or ends that") \
     REAL(l2, contention, "cycles", 0, 1000, "What another such write to the line meanwhile takes of its slice, beyond the usual") \
     WHOLE(l2, merge_window, "cycles", 0, 100000, "How long after its slice has the data a GPC's read can be joined by another") \
     WHOLE(l2, merge_count, "reads", 1, 255, "The most reads of one GPC that share a reply") \
     \
     WHOLE(dram, channels, "channels", 1, 1024, "Independent channels") \
-    CHOICE(dram, burst, "32B|64B|128B", "The least that one read fetches") \
+    CHOICE(dram, burst, "32B|64B|128B", "The least that one read fetches, from DRAM or from the far partition of L2") \
     WHOLE(dram, refresh, "cycles", 0, 100000, "For which a channel stops to refresh") \
     REAL(dram, refresh_share, "%", 0, 50, "Of its time that it spends so") \
     WHOLE(dram, latency, "cycles", 0, 1000000, "Added for a line that its home partition lacks") \

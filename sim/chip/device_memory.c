@@ -117,6 +117,9 @@ static WgStatus release_now(WgModelDevice *device, WgTaskId id, WgError *error) 
     double end_ns = device->tasks.now_ns;
     device->disturbances++;
     WG_TRY(wg_space_release(&device->global, gone.base, error));
+    if (!device->model->options.functional) {
+        wg_l2_release(&device->contexts[gone.owner.context]->chip.l2, gone.base, gone.size);
+    }
     WG_TELL(device->tasks.observer, release, gone.base, gone.size);
     WG_TRY(wg_call_gsp(device, WG_GSP_RELEASE, &end_ns, error));
     if (gone.owner.holding != 0) {

@@ -16,7 +16,8 @@ enum { WG_MOST_REGISTERS_SENT = 6 };
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) uint32_t oldest;
     uint64_t next_start, next_pass;
-    uint64_t stored_at; /* when its global stores' conflicts let a global load pass */
+    uint64_t admitted_at; /* when the common queue has room for its latest */
+    uint64_t stored_at;   /* when its global stores' conflicts let a global load pass */
     uint64_t left_at[WG_MAX_LSU_QUEUE]; /* a ring: when the last few instructions leave */
 } WgLsuQueue;
 
@@ -78,6 +79,7 @@ WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work
     queue->next_start = queue_turn + WG_MAX(work.sent, 1) * interval;
     queue->next_pass = work.is_paced ? pass_turn + passes * interval : queue->next_pass;
     const uint64_t room_at = common > 0 ? wg_lsu_pass_queue(&lsu->common, common, start) : start;
+    queue->admitted_at = room_at;
     const uint64_t left = WG_MAX(room_at, queue_turn);
     wg_lsu_pass_queue(queue, lsu->machine->lsu_queue, left);
     return (WgLsuTimes){left, start + passes - 1};
@@ -106,6 +108,15 @@ WG_INLINE void wg_lsu_flush(WgLsu *lsu, uint64_t now) {
 
 /* Gives the tensor cores `passes`, spread over a span of time, before any instruction's. */
 void wg_lsu_yield(WgLsu *lsu, uint32_t passes, uint64_t start, uint64_t end);
+
+/* The other sub-cores whose instructions wait for the common queue, if this one's latest does. */
+static inline uint32_t wg_lsu_rivals(const WgLsu *lsu, uint32_t subcore, uint64_t now) {
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < WG_SUBCORES; i++) {
+        waiting |= (uint32_t)(lsu->queues[i].admitted_at > now) << i;
+    }
+    return (waiting >> subcore & 1) != 0 ? (uint32_t)__builtin_popcount(waiting) - 1 : 0;
+}
 
 /* When the sub-core's queue has room again. */
 static inline uint64_t wg_lsu_room_at(const WgLsu *lsu, uint32_t subcore) {

@@ -4,6 +4,8 @@
 #include "sim/chip/locate.h"
 #include "sim/chip/shared_atomic.h"
 #include "sim/chip/warp_pool.h"
+#include "sim/isa/opcodes.h"
+#include "sim/memory/atomic_packets.h"
 
 #include <string.h>
 
@@ -33,7 +35,7 @@ static uint64_t pass_through_l1(const Job *job, WgLsuWork work) {
         WG_MAX(work.passes, work.lookups);
     wg_sm_await_l1(job->sm);
     work.sent = job->instruction->registers_sent;
-    work.is_paced = wg_is_answered(job->instruction);
+    work.is_paced = true;
     return wg_pass_through_lsu(job->sm, job->warp, job->instruction, work, job->now);
 }
 
@@ -182,7 +184,11 @@ static void store_through_l1(const Job *job, const WgFootprint *footprint, uint6
     if (is_kept) {
         wg_l1_keep(&sm->l1, footprint);
     }
-    const uint64_t room_at = wg_l1_store(&sm->l1, footprint, cycle, forms);
+    const uint32_t subcore = wg_slot_of(sm, job->warp) % WG_SUBCORES;
+    const WgWriter writer = {subcore, wg_lsu_rivals(&sm->lsu, subcore, job->now),
+                             (footprint->line_count - 1) * sm->machine->lsu_subcore_interval,
+                             job->instruction->system.bytes < 4};
+    const uint64_t room_at = wg_l1_store(&sm->l1, writer, footprint, cycle, forms);
     sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
 }
 
@@ -200,6 +206,20 @@ void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, Wg
     } else {
         store_through_l1(&job, footprint, cycle, NULL, true);
     }
+}
+
+static void send_atomic(const Job *job, WgRequest request) {
+    const WgInstruction *in = job->instruction;
+    const WgAtomicKind kind = {.bytes = job->access->bytes,
+                               .is_float = in->system.element != WG_ELEMENT_INTEGER,
+                               .is_double = in->system.element == WG_ELEMENT_F64,
+                               .compares = in->modifiers.function == WG_FUNCTION_COMPARE_SWAP,
+                               .is_answered =
+                                   in->opcode == WG_OP_ATOM || in->opcode == WG_OP_ATOMG};
+    WgAtomicPackets packets;
+    wg_pack_atomic(job->access->addresses, job->access->lanes, kind, &packets);
+    request.kind = WG_REQUEST_ATOMIC;
+    wg_l1_send_writes(&job->sm->l1, &packets.footprint, request, packets.forms);
 }
 
 static void time_global(const Job *job, const WgFootprint *footprint, bool is_mailed) {
@@ -222,21 +242,17 @@ static void time_global(const Job *job, const WgFootprint *footprint, bool is_ma
                          .kind = WG_REQUEST_READ,
                          .is_volatile =
                              (job->instruction->modifiers.flags & WG_FLAG_SYSTEM_SCOPE) != 0};
-    WgWriteForm forms[WG_LANES] = {0};
     if (access->kind == WG_STORE) {
+        WgWriteForm forms[WG_LANES] = {0};
         wg_find_partial(access->addresses, access->lanes, access->bytes, footprint, forms);
         store_through_l1(job, footprint, cycle, forms, !access->bypasses_l1);
         return;
     }
     if (access->kind == WG_ATOMIC) {
-        request.kind = WG_REQUEST_ATOMIC;
-        wg_find_repeats(access->addresses, access->lanes, footprint, forms);
-        for (uint32_t i = 0; i < footprint->line_count; i++) {
-            forms[i].is_float = job->instruction->system.element != WG_ELEMENT_INTEGER;
-            forms[i].has_result = has_result(job);
-        }
+        send_atomic(job, request);
+    } else {
+        wg_l1_send(&sm->l1, footprint, request);
     }
-    wg_l1_send_writes(&sm->l1, footprint, request, forms);
     if (has_result(job)) {
         await_result(job);
     }

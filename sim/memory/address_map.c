@@ -30,12 +30,20 @@ typedef struct {
     uint32_t piece; /* its number among its shard's, which leave no gaps */
 } Piece;
 
+_Static_assert(WG_LINK_SLICES == 2, "slices are dealt in two rounds");
+
+/* Neighbours in the order of dealing have different links. */
+WG_INLINE uint32_t slice_in_place(const WgAddressMap *map, uint32_t place) {
+    const uint32_t links = (map->slices + 1) / WG_LINK_SLICES;
+    return place < links ? place * WG_LINK_SLICES : (place - links) * WG_LINK_SLICES + 1;
+}
+
 /* Only the bits that a tag keeps count, so that a line is written back to where it came from. */
 WG_INLINE Piece piece_of(const WgAddressMap *map, uint64_t line) {
     const uint32_t kept = wg_tagged_bits(line), run = kept / WG_HOME_RUN_LINES;
     const uint32_t within = kept / KIB_LINES * KIB_SLICES + kept / WG_PAIR_LINES % KIB_SLICES;
     const uint32_t turn = run / map->partitions * RUN_SLICES + within % RUN_SLICES;
-    const uint32_t slice = wg_interleave(turn, map->slices);
+    const uint32_t slice = slice_in_place(map, wg_interleave(turn, map->slices));
     const uint32_t own_turn = turn / map->slices * map->shard_slices + slice % map->shard_slices;
     return (Piece){slice, slice / map->shard_slices,
                    own_turn * map->partitions + run % map->partitions};

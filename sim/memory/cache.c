@@ -165,3 +165,14 @@ void wg_cache_forget(WgCache *cache, uint32_t index, uint64_t line) {
         set->lines[way] = (WgCacheLine){0};
     }
 }
+
+void wg_cache_forget_range(WgCache *cache, uint64_t first, uint64_t count) {
+    for (uint32_t index = 0; index < cache->set_count; index++) {
+        for (uint32_t way = 0; way < WG_CACHE_WAYS; way++) {
+            const uint32_t tag = cache->sets[index].tags[way];
+            if (tag != 0 && wg_tagged_bits(tag - first) < count) {
+                wg_cache_forget(cache, index, tag);
+            }
+        }
+    }
+}

@@ -73,8 +73,11 @@ WgCacheLine *wg_cache_use_in(WgCache *cache, uint32_t index, uint64_t line, WgEv
  * So in a full cache a long copy's lines replace each other. */
 WgCacheLine *wg_cache_receive(WgCache *cache, uint32_t index, uint64_t line);
 
-/* Empties the way that holds a clean line, if one does, and makes it the next to be taken. */
+/* Empties the way that holds a line, if one does, and makes it the next to be taken. */
 void wg_cache_forget(WgCache *cache, uint32_t index, uint64_t line);
+
+/* The same for all of `count` lines from `first` on, dirty or not. It looks at every set. */
+void wg_cache_forget_range(WgCache *cache, uint64_t first, uint64_t count);
 
 /* If more than `most` of a set's lines are dirty, cleans the one that was used longest ago, and
  * returns what has to be written back. */

@@ -40,7 +40,7 @@ void wg_coalesce(const uint64_t addresses[WG_LANES], uint32_t lanes, WgFootprint
     WG_FOR_BITS_IN(lane, lanes) {
         const uint64_t line = addresses[lane] / WG_LINE_BYTES;
         if (count == 0 || footprint->lines[index] != line) {
-            const uint64_t bit = UINT64_C(1) << (line * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+            const uint64_t bit = wg_bit_of_line(line);
             index = (seen & bit) == 0 ? count : 0;
             seen |= bit;
             while (index < count && footprint->lines[index] != line) {
@@ -102,22 +102,4 @@ WgWriteForm wg_join_forms(uint8_t sectors, WgWriteForm form, uint8_t other_secto
     }
     form.partial = (uint8_t)((form.partial | other.partial) & ~whole);
     return form;
-}
-
-void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
-                     const WgFootprint *footprint, WgWriteForm forms[WG_LANES]) {
-    uint8_t sharers[WG_LANES][WG_LINE_BYTES / 4], most[WG_LANES][WG_LINE_SECTORS] = {0};
-    uint32_t index = 0, met = 0; /* the lines that a lane has met */
-    memset(sharers, 0, footprint->line_count * sizeof *sharers);
-    WG_FOR_BITS_IN(lane, lanes) {
-        const uint32_t offset = addresses[lane] % WG_LINE_BYTES;
-        index = index_of(footprint, addresses[lane], index);
-        forms[index].partial = (met >> index & 1) != 0 ? footprint->sectors[index] : 0;
-        met |= 1U << index;
-        const uint8_t before = sharers[index][offset / 4]++;
-        if (before > most[index][offset / WG_SECTOR_BYTES]) {
-            most[index][offset / WG_SECTOR_BYTES]++;
-            forms[index].repeats++;
-        }
-    }
 }

@@ -16,21 +16,30 @@ typedef struct {
 /* Whether these are a whole warp's addresses, rising in equal steps of at most a sector. */
 bool wg_is_dense(const uint64_t addresses[WG_LANES], uint32_t lanes);
 
+/* A hash, by which a set of 64 bits rules out most lines that it was not given. */
+static inline uint64_t wg_bit_of_line(uint64_t line) {
+    return UINT64_C(1) << (line * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+}
+
 /* Accesses are aligned to their size, so each lies in one sector. */
 void wg_coalesce(const uint64_t addresses[WG_LANES], uint32_t lanes, WgFootprint *footprint);
 
 /* How a write or an atomic meets one line. Zeroed, it writes whole sectors. */
 typedef struct {
-    uint32_t words;  /* those of its partial sectors that a write fills */
-    uint8_t partial; /* the sectors that need a mask: a write leaves some of their bytes */
-    uint8_t repeats; /* an atomic's turns beyond one a sector: lanes on one address go in turn */
+    union {
+        uint32_t words; /* those of its partial sectors that a write fills */
+        struct {
+            uint8_t least_turns; /* that an atomic takes of its SM's port, each a sector's */
+            uint8_t extra_turns; /* that it takes of L2's unit, beyond one a sector */
+        };
+    };
+    uint8_t partial;       /* the sectors that need a mask: a write leaves some of their bytes */
+    uint8_t extra_sectors; /* of second operands */
     bool is_float, has_result;
 } WgWriteForm;
 
-/* Each fills in its member of a form for each line. */
+/* Fills in a write's zeroed form for each line. */
 void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t bytes,
-                     const WgFootprint *footprint, WgWriteForm forms[WG_LANES]);
-void wg_find_repeats(const uint64_t addresses[WG_LANES], uint32_t lanes,
                      const WgFootprint *footprint, WgWriteForm forms[WG_LANES]);
 
 /* Of two writes to one line, sent as one. */
@@ -45,7 +54,7 @@ static inline uint32_t wg_count_sectors(uint32_t sectors) {
 /* A write that leaves bytes out has to carry a mask as well, and so has an atomic of several lanes.
  */
 static inline uint32_t wg_write_bytes(uint32_t sectors, WgWriteForm form) {
-    return (wg_count_sectors(sectors) + (form.partial != 0)) * WG_SECTOR_BYTES;
+    return (wg_count_sectors(sectors) + form.extra_sectors + (form.partial != 0)) * WG_SECTOR_BYTES;
 }
 
 #endif

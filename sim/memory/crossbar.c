@@ -62,6 +62,9 @@ static void visit_l2(WgCrossbar *crossbar, WgRequest *request) {
         request->line,          request->place,    request->sectors, request->origin.partition,
         start_of_tick(request), &request->traffic, request->form};
     request->traffic = (WgTraffic){0};
+    if (request->follows_write) {
+        wg_l2_await_write(crossbar->l2, &asked);
+    }
     if (request->kind <= WG_REQUEST_READ && !request->is_volatile) {
         request->served = read_for_gpc(crossbar, gpc, &asked);
     } else if (request->kind < WG_REQUEST_WRITE) {

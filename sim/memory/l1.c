@@ -62,6 +62,9 @@ static WgRequest *push(WgL1 *l1, WgRequest request) {
     WgRequest *slot = &l1->queue[tail < l1->capacity ? tail : tail - l1->capacity];
     *slot = request;
     slot->account = l1->account;
+    slot->follows_write =
+        request.kind <= WG_REQUEST_READ &&
+        wg_write_buffer_precedes(&l1->writes, l1->machine, request.line, request.cycle);
     l1->account->unsent++;
     l1->pushed++;
     slot->flight = (uint16_t)l1->flights;
@@ -134,9 +137,9 @@ static int32_t join(WgRequest *earlier, const WgRequest *write) {
     return (int32_t)wg_write_bytes(earlier->sectors, earlier->form) - (int32_t)before;
 }
 
-uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
+uint64_t wg_l1_store(WgL1 *l1, WgWriter writer, const WgFootprint *footprint, uint64_t cycle,
                      const WgWriteForm *forms) {
-    wg_write_buffer_enter(&l1->writes, l1->machine, cycle);
+    wg_write_buffer_enter(&l1->writes, l1->machine, writer, cycle);
     WgRequest write = {
         .cycle = cycle, .kind = WG_REQUEST_WRITE, .is_last = true, .ticket = WG_NO_TICKET};
     uint32_t offered = 0;
@@ -148,11 +151,11 @@ uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
         write.form = forms != NULL ? forms[i] : write.form;
         const uint32_t bytes = wg_write_bytes(write.sectors, write.form);
         const bool is_whole = write.form.partial == 0 && write.sectors == WG_WHOLE_LINE;
-        const uint32_t *found = is_whole ? NULL : wg_write_buffer_find(&l1->writes, write.line);
+        const uint32_t *found =
+            is_whole ? NULL : wg_write_buffer_find(&l1->writes, l1->machine, writer, write.line);
         const uint32_t number = found != NULL ? *found : l1->pushed;
         WgRequest *earlier = find_joinable(l1, number, write.line);
-        wg_write_buffer_add(&l1->writes, l1->machine, write.line,
-                            earlier != NULL ? number : l1->pushed);
+        wg_write_buffer_add(&l1->writes, writer, write.line, earlier != NULL ? number : l1->pushed);
         if (earlier == NULL) {
             push(l1, write);
         }

@@ -58,7 +58,8 @@ typedef struct WgRequest {
     uint16_t ticket;
     uint16_t flight; /* how many before it go to L2, modulo 2^16 */
     bool misses_tlb;
-    bool is_volatile; /* a read at the system's scope, which shares no reply */
+    bool is_volatile;   /* a read at the system's scope, which shares no reply */
+    bool follows_write; /* a read of a line that is in the write buffer */
     union {
         struct {
             uint8_t gpc, partition, tick;
@@ -131,7 +132,7 @@ void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request
 
 /* The same for a warp's store, which goes through the write buffer. Returns when L1 can take its
  * next access. */
-uint64_t wg_l1_store(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle,
+uint64_t wg_l1_store(WgL1 *l1, WgWriter writer, const WgFootprint *footprint, uint64_t cycle,
                      const WgWriteForm *forms);
 
 /* Keeps sectors that a store wrote. One that it wrote part of counts as whole. */

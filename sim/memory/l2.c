@@ -7,6 +7,9 @@ enum { LEAST_BYTES = 2 * WG_SECTOR_BYTES, LEAST_WRITE_BYTES = 56, LEAST_ATOMIC_B
 /* On the link, a write that leaves bytes out pays this much more for each further sector. */
 enum { MASK_BYTES = 8 };
 
+/* A chain of additions that is fewer cycles behind than this is not worth following. */
+enum { CHAIN_SLACK = 8 };
+
 /* How many lines of a copy the host fetches tags for together. */
 enum { RECEIVED_AT_ONCE = 32 };
 
@@ -141,6 +144,7 @@ static uint64_t read_through_near(WgL2 *l2, const WgL2Request *request, uint8_t 
     WgL2Request onward = *request;
     onward.sectors &= (uint8_t)~copy->present;
     if (onward.sectors != 0) {
+        onward.sectors = wg_dram_bursts(&l2->dram, onward.sectors) & (uint8_t)~copy->present;
         const uint64_t read = read_at_home(l2, &onward, true, missed);
         start_fill(copy, onward.sectors,
                    cross_link(l2, request->near, &onward,
@@ -148,6 +152,11 @@ static uint64_t read_through_near(WgL2 *l2, const WgL2Request *request, uint8_t 
                               WG_MAX(read, cycle)));
     }
     return when_filled(copy, request->sectors, cycle);
+}
+
+void wg_l2_await_write(WgL2 *l2, const WgL2Request *request) {
+    WgLink *port = &l2->partitions[request->near].slices[request->place.slice].port;
+    port->free_at = WG_MAX(port->free_at, (double)request->now) + l2->machine->l2_read_after_write;
 }
 
 uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request) {
@@ -218,22 +227,25 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     return cross_link(l2, home, request, WG_MAX(bytes, LEAST_WRITE_BYTES), WG_MAX(cycle, passed));
 }
 
-/* A floating-point addition has to end before the next on its address begins. */
+/* A floating-point addition has to end before the next on its sectors begins, though others may
+ * pass meanwhile. A slice follows one such chain, for as long as that is behind. */
 static uint64_t use_atomic_unit(WgL2 *l2, uint32_t home, const WgL2Request *request) {
     const WgMachine *machine = l2->machine;
-    const uint32_t sectors = wg_count_sectors(request->sectors);
     const uint64_t place = request->line * (WG_WHOLE_LINE + 1) + request->sectors;
     WgSlice *slice = &l2->partitions[home].slices[request->place.slice];
-    const uint32_t chained =
-        request->form.repeats + (uint32_t)(sectors == 1 && slice->last_atomic == place);
-    const double extra = request->form.is_float
-                             ? machine->l2_float_atomic_interval - machine->l2_atomic_interval
-                             : 0;
-    WgLink *unit = &slice->atomic_unit;
-    slice->last_atomic = place;
-    unit->cycles_per_unit =
-        (sectors + request->form.repeats) * machine->l2_atomic_interval + chained * extra;
-    return wg_link_book(unit, request->now, 1);
+    slice->atomic_unit.cycles_per_unit = machine->l2_atomic_interval;
+    const uint64_t turn =
+        wg_link_book(&slice->atomic_unit, request->now,
+                     wg_count_sectors(request->sectors) + request->form.extra_turns);
+    if (!request->form.is_float ||
+        (slice->chained != place && slice->chain_ends_at > (double)turn + CHAIN_SLACK)) {
+        return turn;
+    }
+    const double start =
+        slice->chained == place ? WG_MAX(slice->chain_ends_at, (double)turn) : (double)turn;
+    slice->chained = place;
+    slice->chain_ends_at = start + machine->l2_float_atomic_interval;
+    return (uint64_t)start;
 }
 
 uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request) {
@@ -309,4 +321,21 @@ void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t sha
 
 void wg_l2_receive_fill(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards) {
     receive(l2, address, bytes, shards, fill_line);
+}
+
+static void forget_line(WgL2 *l2, WgL2Place place, uint64_t line) {
+    for (uint32_t i = 0; i < l2->map.partitions; i++) {
+        wg_cache_forget(&l2->partitions[i].tags, place.set, line);
+    }
+}
+
+void wg_l2_release(WgL2 *l2, uint64_t address, uint64_t bytes) {
+    const uint64_t lines = wg_divide_up(bytes, WG_LINE_BYTES);
+    if (lines < l2->partitions[0].tags.set_count) {
+        receive(l2, address, bytes, WG_ALL_SHARDS, forget_line);
+        return;
+    }
+    for (uint32_t i = 0; i < l2->map.partitions; i++) {
+        wg_cache_forget_range(&l2->partitions[i].tags, address / WG_LINE_BYTES, lines);
+    }
 }

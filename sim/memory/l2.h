@@ -1,9 +1,9 @@
 /* L2: a write-back cache in two partitions of slices, in front of DRAM.
  *
- * Each line has a home partition. An SM asks the partition near it, which fetches a line whose
- * home is far, and keeps a copy. Each pair of slices has a link of its own for that. Writes pass
- * through the near partition to the home, and atomics go straight there. What reaches the home
- * without passing the copy ends it. Only some of a set's lines may be dirty at once.
+ * Each line has a home partition. An SM asks the partition near it, which fetches whole bursts of a
+ * line whose home is far, and keeps a copy. Each pair of slices has a link of its own for that.
+ * Writes pass through the near partition to the home, and atomics go straight there. What reaches
+ * the home without passing the copy ends it. Only some of a set's lines may be dirty at once.
  *
  * Returned cycles leave out l2.latency, which every request pays on its way back. */
 #ifndef WG_MEMORY_L2_H
@@ -18,8 +18,9 @@ enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024 };
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) WgLink port;
     WgLink atomic_unit;
-    uint64_t last_atomic; /* its line and sectors */
-    WgLink inbound;       /* from the other partition; the first of a pair's serves both */
+    uint64_t chained; /* the line and sectors of a chain of floating-point additions */
+    double chain_ends_at;
+    WgLink inbound; /* from the other partition; the first of a pair's serves both */
 } WgSlice;
 
 typedef struct {
@@ -62,6 +63,9 @@ uint64_t wg_l2_read(WgL2 *l2, const WgL2Request *request);
 uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request);
 uint64_t wg_l2_atomic(WgL2 *l2, const WgL2Request *request);
 
+/* Comes before a read that is right behind a write to its line. */
+void wg_l2_await_write(WgL2 *l2, const WgL2Request *request);
+
 #define WG_ALL_SHARDS UINT32_MAX
 
 /* Leaves a set of L2's shards as a copy from the host does: its lines are clean, since DRAM is idle
@@ -71,5 +75,8 @@ void wg_l2_receive_copy(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t sha
 
 /* A fill leaves its lines dirty, and in both partitions. */
 void wg_l2_receive_fill(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards);
+
+/* Memory that is released leaves L2, and is not written back. */
+void wg_l2_release(WgL2 *l2, uint64_t address, uint64_t bytes);
 
 #endif

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-/* Nothing reveals which GPCs lie beside which partition, so they alternate. */
-uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
-    const uint32_t gpc = machine->topology.gpc_of_sm[sm];
-    return (gpc == WG_GPC_UNKNOWN ? sm / 2 : gpc) % machine->l2_partitions;
-}
-
 /* A lone pair is counted with the smallest GPC. */
 static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
     if (topology->gpc_of_sm[sm] != WG_GPC_UNKNOWN) {
@@ -18,6 +12,14 @@ static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
         smallest = wg_gpc_size(topology, gpc) < wg_gpc_size(topology, smallest) ? gpc : smallest;
     }
     return smallest;
+}
+
+/* On H100s and H200s, GPCs 0, 4, 5 and 6 lie beside one partition. Changing sides after every
+ * second GPC parts as many neighbours, which take neighbouring blocks, and suits any count. */
+uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
+    const WgTopology *topology = &machine->topology;
+    const uint32_t place = topology->gpc_count == 0 ? sm / 2 : (gpc_serving(topology, sm) + 1) / 2;
+    return place % machine->l2_partitions;
 }
 
 /* Each pair of SMs lies at a distance of its own from the slices. */
@@ -60,6 +62,14 @@ static WgWay way_of(const WgNvlink *nvlink, const WgRequest *request) {
     return nvlink->global != NULL && wg_nvlink_takes(nvlink, request) ? WG_WAY_NVLINK : WG_WAY_L2;
 }
 
+static uint32_t outgoing_bytes(const WgRequest *request) {
+    if (request->kind < WG_REQUEST_WRITE) {
+        return WG_SECTOR_BYTES;
+    }
+    const uint32_t least = request->kind == WG_REQUEST_ATOMIC ? request->form.least_turns : 0;
+    return WG_MAX(wg_write_bytes(request->sectors, request->form), least * WG_SECTOR_BYTES);
+}
+
 static void send_to_l2(WgPort *port, const WgL2 *l2, WgRequest *request, uint8_t tick) {
     request->place = wg_l2_place(&l2->map, request->line);
     request->misses_tlb = wg_tlb_misses(&port->tlb, l2->machine->tlb_entries,
@@ -70,9 +80,7 @@ static void send_to_l2(WgPort *port, const WgL2 *l2, WgRequest *request, uint8_t
     request->next = port->latest[request->place.shard];
     port->latest[request->place.shard] = request;
     port->flights++;
-    wg_link_book(&port->to_l2, request->cycle,
-                 request->kind >= WG_REQUEST_WRITE ? wg_write_bytes(request->sectors, request->form)
-                                                   : WG_SECTOR_BYTES);
+    wg_link_book(&port->to_l2, request->cycle, outgoing_bytes(request));
 }
 
 void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until) {

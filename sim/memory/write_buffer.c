@@ -1,18 +1,25 @@
 #include "sim/memory/write_buffer.h"
 
-void wg_write_buffer_enter(WgWriteBuffer *buffer, const WgMachine *machine, uint64_t cycle) {
-    if (cycle > buffer->written_at + machine->l1_write_idle &&
-        (double)cycle >= buffer->port.free_at) {
+void wg_write_buffer_enter(WgWriteBuffer *buffer, const WgMachine *machine, WgWriter writer,
+                           uint64_t cycle) {
+    if (wg_write_buffer_is_idle(buffer, machine->l1_write_idle + writer.cycles, cycle)) {
         wg_write_buffer_flush(buffer);
     }
     buffer->written_at = WG_MAX(buffer->written_at, cycle);
 }
 
-const uint32_t *wg_write_buffer_find(const WgWriteBuffer *buffer, uint64_t line) {
-    for (uint32_t back = 1; back <= buffer->count; back++) {
+const uint32_t *wg_write_buffer_find(const WgWriteBuffer *buffer, const WgMachine *machine,
+                                     WgWriter writer, uint64_t line) {
+    const uint32_t window = machine->l1_write_window;
+    const uint32_t reach = writer.rivals > 0 ? buffer->count : WG_MIN(buffer->count, window);
+    for (uint32_t back = 1; back <= reach; back++) {
         const uint32_t at = (buffer->next - back) % WG_MAX_WRITE_WINDOW;
         if (buffer->lines[at] == (uint32_t)line) {
-            return &buffer->requests[at];
+            const uint8_t own = (uint8_t)(buffer->given[writer.subcore] - buffer->ranks[at]);
+            const bool takes_turns = writer.rivals > 0 && buffer->subcores[at] == writer.subcore;
+            return (takes_turns ? own * (writer.rivals + 1) : back) <= window
+                       ? &buffer->requests[at]
+                       : NULL;
         }
     }
     return NULL;

@@ -2,7 +2,10 @@
  * earlier one, whichever warp's that was, and they leave as one request.
  *
  * The buffer sees the last l1.write_window lines, repeated ones too. It lets all go once no store
- * has come for l1.write_idle. While it is full, L1 waits for the SM's port. */
+ * has come for l1.write_idle. While it is full, L1 waits for the SM's port.
+ *
+ * Stores come here in the order of their issue. On a card, sub-cores that have to wait take strict
+ * turns instead, so the distance between two stores of one of them is counted as if they did. */
 #ifndef WG_MEMORY_WRITE_BUFFER_H
 #define WG_MEMORY_WRITE_BUFFER_H
 
@@ -17,23 +20,53 @@ typedef struct {
     uint32_t next, count;
     /* A ring of the low bits of lines, and of their requests' numbers in L1's queue. */
     uint32_t lines[WG_MAX_WRITE_WINDOW], requests[WG_MAX_WRITE_WINDOW];
+    /* Each line's sub-core, and how many lines that had given before it, modulo 256. */
+    uint8_t subcores[WG_MAX_WRITE_WINDOW], ranks[WG_MAX_WRITE_WINDOW];
+    uint8_t given[WG_SUBCORES];
 } WgWriteBuffer;
+
+typedef struct {
+    uint32_t subcore;
+    uint32_t rivals; /* the other sub-cores that it takes turns with; 0 unless it has to wait */
+    uint32_t cycles; /* that its further lines have taken to come in */
+    bool is_narrow;  /* its lanes write less than a word each, so its lines count twice */
+} WgWriter;
 
 static inline void wg_write_buffer_flush(WgWriteBuffer *buffer) {
     buffer->count = 0;
 }
 
 /* Takes in a store that reaches L1 at `cycle`. */
-void wg_write_buffer_enter(WgWriteBuffer *buffer, const WgMachine *machine, uint64_t cycle);
+void wg_write_buffer_enter(WgWriteBuffer *buffer, const WgMachine *machine, WgWriter writer,
+                           uint64_t cycle);
 
 /* The number of the line's request; NULL unless the buffer holds it. */
-const uint32_t *wg_write_buffer_find(const WgWriteBuffer *buffer, uint64_t line);
+const uint32_t *wg_write_buffer_find(const WgWriteBuffer *buffer, const WgMachine *machine,
+                                     WgWriter writer, uint64_t line);
 
-static inline void wg_write_buffer_add(WgWriteBuffer *buffer, const WgMachine *machine,
-                                       uint64_t line, uint32_t request) {
-    buffer->lines[buffer->next % WG_MAX_WRITE_WINDOW] = (uint32_t)line;
-    buffer->requests[buffer->next++ % WG_MAX_WRITE_WINDOW] = request;
-    buffer->count += buffer->count < machine->l1_write_window;
+static inline bool wg_write_buffer_is_idle(const WgWriteBuffer *buffer, uint32_t patience,
+                                           uint64_t cycle) {
+    return cycle > buffer->written_at + patience && (double)cycle >= buffer->port.free_at;
+}
+
+/* Whether a read at `cycle` would leave right behind a write to its line. What the buffer has let
+ * go takes as long again to leave. */
+static inline bool wg_write_buffer_precedes(const WgWriteBuffer *buffer, const WgMachine *machine,
+                                            uint64_t line, uint64_t cycle) {
+    return !wg_write_buffer_is_idle(buffer, 2 * machine->l1_write_idle, cycle) &&
+           wg_write_buffer_find(buffer, machine, (WgWriter){0}, line) != NULL;
+}
+
+static inline void wg_write_buffer_add(WgWriteBuffer *buffer, WgWriter writer, uint64_t line,
+                                       uint32_t request) {
+    for (uint32_t i = 0; i <= writer.is_narrow; i++) {
+        const uint32_t at = buffer->next++ % WG_MAX_WRITE_WINDOW;
+        buffer->lines[at] = (uint32_t)line;
+        buffer->requests[at] = request;
+        buffer->subcores[at] = (uint8_t)writer.subcore;
+        buffer->ranks[at] = buffer->given[writer.subcore]++;
+        buffer->count += buffer->count < WG_MAX_WRITE_WINDOW;
+    }
 }
 
 /* A store of lines of `line_bytes` has added `bytes` to what the port carries, or saved some.

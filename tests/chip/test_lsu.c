@@ -35,7 +35,18 @@ START_TEST(lookups_hold_up_only_what_needs_the_tags) {
                       8);
 }
 
+START_TEST(only_subcores_that_wait_for_the_common_queue_are_rivals) {
+    WgLsu lsu = lsu_with("lsu.common_queue=1");
+    for (uint32_t subcore = 0; subcore < WG_SUBCORES; subcore++) {
+        wg_lsu_enqueue(&lsu, subcore, (WgLsuWork){.passes = 100}, 0);
+    }
+    ck_assert_uint_eq(wg_lsu_rivals(&lsu, 1, 0), 0);
+    ck_assert_uint_eq(wg_lsu_rivals(&lsu, 3, 99), 1);
+    ck_assert_uint_eq(wg_lsu_rivals(&lsu, 3, 100), 0);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, only_subcores_that_wait_for_the_common_queue_are_rivals);
     tcase_add_loop_test(tests, subcores_have_their_own_places_and_share_the_rest, 0, 2);
     tcase_add_test(tests, an_instruction_gives_up_its_operands_as_it_leaves_its_subcore);
     tcase_add_test(tests, lookups_hold_up_only_what_needs_the_tags);

@@ -14,10 +14,12 @@ START_TEST(l1_fetches_sectors_and_dram_whole_bursts) {
     ck_assert_uint_eq(account.counters.counts[WG_COUNTER_L2_READ_HITS], 1);
 }
 
+static WgWriter writer;
+
 /* Half of a line's first sector, at `cycle` from now. Returns when L1 can go on. */
 static uint64_t store_half(uint64_t line, uint32_t half, uint64_t cycle) {
     const WgWriteForm form = {.words = 0xfU << 4 * half, .partial = 1};
-    return wg_l1_store(&l1s[0], &(WgFootprint){1, 0, {line}, {1}}, now + cycle, &form);
+    return wg_l1_store(&l1s[0], writer, &(WgFootprint){1, 0, {line}, {1}}, now + cycle, &form);
 }
 
 START_TEST(a_partial_write_joins_a_recent_one_and_is_completed_from_dram) {
@@ -61,6 +63,44 @@ START_TEST(a_pause_a_fence_or_other_stores_keep_two_writes_apart) {
     store_half(1, 1, 1 + rewrites[_i].pause);
     ck_assert_uint_eq(l1s[0].length, length + !rewrites[_i].joins);
     ck_assert_uint_eq(first->form.partial, !rewrites[_i].joins);
+}
+
+/* Line 1 is written twice. Between, its own sub-core writes other lines, and so does another. */
+static const struct {
+    uint32_t own, others, rivals;
+    bool is_narrow, joins;
+} turns[] = {{3, 0, .is_narrow = true, .joins = true},
+             {4, 0, .is_narrow = true},
+             {1, 7, .rivals = 0},
+             {1, 7, .rivals = 3, .joins = true},
+             {2, 0, .rivals = 3},
+             {3, 0, .rivals = 1, .joins = true}};
+
+START_TEST(narrow_stores_count_twice_and_waiting_sub_cores_take_turns) {
+    build("l1.write_window=8");
+    writer.is_narrow = turns[_i].is_narrow;
+    store_half(1, 0, 1);
+    for (uint32_t i = 0; i < turns[_i].own + turns[_i].others; i++) {
+        writer.subcore = i >= turns[_i].own;
+        store_half(2 + i, 0, 1);
+    }
+    const uint32_t length = l1s[0].length;
+    writer.subcore = 0;
+    writer.rivals = turns[_i].rivals;
+    store_half(1, 1, 1);
+    ck_assert_uint_eq(l1s[0].length, length + !turns[_i].joins);
+}
+
+static const struct {
+    uint64_t written_line, pause, extra;
+} hazards[] = {{BASE, 20, 70}, {BASE, 21, 0}, {BASE + 1, 0, 0}};
+
+START_TEST(a_read_right_behind_a_write_to_its_line_waits_at_the_slice) {
+    build("l2.partitions=1 l1.write_idle=10 l2.read_after_write=70");
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, 2 * WG_LINE_BYTES, WG_ALL_SHARDS);
+    store_half(hazards[_i].written_line, 0, 32 - hazards[_i].pause);
+    start_read(0, BASE, 2, 32);
+    ck_assert_uint_eq(finish(32), 200 + hazards[_i].extra);
 }
 
 /* Each takes two cycles of the port, with its mask. */
@@ -107,6 +147,10 @@ START_TEST(shared_memory_takes_its_room_from_l1) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, narrow_stores_count_twice_and_waiting_sub_cores_take_turns, 0,
+                        WG_COUNT(turns));
+    tcase_add_loop_test(tests, a_read_right_behind_a_write_to_its_line_waits_at_the_slice, 0,
+                        WG_COUNT(hazards));
     tcase_add_test(tests, l1_fetches_sectors_and_dram_whole_bursts);
     tcase_add_test(tests, a_partial_write_joins_a_recent_one_and_is_completed_from_dram);
     tcase_add_loop_test(tests, a_pause_a_fence_or_other_stores_keep_two_writes_apart, 0,

@@ -48,6 +48,54 @@ START_TEST(a_copy_outlives_only_the_writes_that_pass_through_it) {
     ck_assert_uint_eq(load(changes[_i].reader, line, changes[_i].sector), changes[_i].cycles);
 }
 
+START_TEST(a_far_read_brings_its_whole_burst_near) {
+    build("");
+    const uint64_t far = line_at_home(1);
+    wg_l2_receive_copy(&l2, far * WG_LINE_BYTES, WG_LINE_BYTES, WG_ALL_SHARDS);
+    ck_assert_uint_eq(load(0, far, 1), 300);
+    ck_assert_uint_eq(load(0, far, 2), 200);
+    ck_assert_uint_eq(load(0, far, 4), 300);
+}
+
+/* A short range is looked up line by line, and a long one by a look at every set. */
+START_TEST(released_memory_leaves_both_partitions_unwritten) {
+    build("l2.size=1024");
+    const uint64_t lines = _i == 0 ? 64 : 1024;
+    wg_l2_receive_fill(&l2, (uint64_t)(BASE - 1) * WG_LINE_BYTES, (lines + 2) * WG_LINE_BYTES,
+                       WG_ALL_SHARDS);
+    wg_l2_release(&l2, (uint64_t)BASE * WG_LINE_BYTES, lines * WG_LINE_BYTES - 1);
+    for (uint64_t line = BASE - 1; line <= BASE + lines; line++) {
+        for (uint32_t i = 0; i < 2; i++) {
+            const WgCache *tags = &l2.partitions[i].tags;
+            ck_assert((wg_cache_find_in(tags, wg_l2_place(&l2.map, line).set, line) == NULL) ==
+                      (line >= BASE && line < BASE + lines));
+        }
+    }
+}
+
+START_TEST(the_slices_of_a_run_have_eight_links) {
+    build("");
+    for (uint64_t first = BASE; first < BASE + 4096; first += WG_HOME_RUN_LINES) {
+        uint32_t links = 0;
+        for (uint64_t line = first; line < first + WG_HOME_RUN_LINES; line++) {
+            links |= 1U << wg_l2_place(&l2.map, line).slice / WG_LINK_SLICES;
+        }
+        ck_assert_int_eq(__builtin_popcount(links), 8);
+    }
+}
+
+START_TEST(half_of_an_h100s_sms_lie_beside_each_partition) {
+    const WgMachine *machine = h100_with("");
+    uint32_t second = 0;
+    for (uint32_t sm = 0; sm < machine->topology.sm_count; sm++) {
+        second += wg_partition_near(machine, sm);
+    }
+    ck_assert_uint_eq(second, 66);
+    for (uint32_t lone = 124; lone < 132; lone++) {
+        ck_assert_uint_eq(wg_partition_near(machine, lone), wg_partition_near(machine, 0));
+    }
+}
+
 /* Two neighbouring lines share a slice. */
 START_TEST(a_write_to_a_copy_that_is_being_filled_holds_its_slice) {
     build("");
@@ -206,8 +254,11 @@ START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
     for (uint64_t step = 0; step < 3 * lines; step++) {
         lap_start = step % lines == 0 ? now : lap_start;
         const uint64_t line = BASE + step % lines;
-        const WgL2Request request = {line, wg_l2_place(&l2.map, line), 1, 0, now, &(WgTraffic){0},
-                                     {0}};
+        const WgL2Request request = {.line = line,
+                                     .place = wg_l2_place(&l2.map, line),
+                                     .sectors = 1,
+                                     .now = now,
+                                     .traffic = &(WgTraffic){0}};
         now = wg_l2_read(&l2, &request) + machine->l2_latency;
     }
     ck_assert_double_eq_tol((double)(now - lap_start) / (double)lines, chases[_i].cycles,
@@ -215,6 +266,10 @@ START_TEST(a_pointer_chase_slows_with_its_size_as_on_an_h100) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_far_read_brings_its_whole_burst_near);
+    tcase_add_loop_test(tests, released_memory_leaves_both_partitions_unwritten, 0, 2);
+    tcase_add_test(tests, the_slices_of_a_run_have_eight_links);
+    tcase_add_test(tests, half_of_an_h100s_sms_lie_beside_each_partition);
     tcase_add_test(tests, a_copy_goes_home_and_a_write_stays_in_the_near_partition_too);
     tcase_add_loop_test(tests, a_copy_outlives_only_the_writes_that_pass_through_it, 0,
                         WG_COUNT(changes));

@@ -79,7 +79,7 @@ void start_read(uint32_t sm, uint64_t line, uint8_t sectors, uint64_t cycle) {
 
 void send_line(uint32_t sm, WgRequestKind kind, uint64_t line) {
     wg_l1_send(&l1s[sm], &(WgFootprint){1, 0, {line}, {WG_WHOLE_LINE}},
-               (WgRequest){.cycle = now, .kind = (uint8_t)kind, .form.repeats = 28});
+               (WgRequest){.cycle = now, .kind = (uint8_t)kind, .form.extra_turns = 28});
 }
 
 uint64_t line_at_home(uint32_t partition) {

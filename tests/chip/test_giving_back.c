@@ -1,4 +1,4 @@
-/* What a chip keeps of the host's memory, and that giving it back changes no result. */
+/* What a chip gives up: an idle one's pages of the host, and released memory's lines in L2. */
 #include "sim/chip/device.h"
 #include "tests/support/assembly.h"
 #include "tests/support/machines.h"
@@ -72,6 +72,32 @@ START_TEST(an_idle_context_gives_its_warps_back_once) {
     wg_record_free(&record);
 }
 
+static uint32_t lines_in_l2(const WgDevice *device, WgAddress address, uint32_t count) {
+    const WgL2 *l2 = &((const WgModelDevice *)device)->contexts[0]->chip.l2;
+    uint32_t found = 0;
+    for (uint64_t line = address / WG_LINE_BYTES; count-- > 0; line++) {
+        const WgL2Place place = wg_l2_place(&l2->map, line);
+        found += wg_cache_find_in(&l2->partitions[place.home].tags, place.set, line) != NULL;
+    }
+    return found;
+}
+
+START_TEST(a_release_takes_what_a_kernel_left_out_of_l2) {
+    static Tenant tenant;
+    const WgModel model = {.machine = h100_with("")};
+    WgRecord record = {0};
+    WgDevice *device;
+    ASSERT_OK(wg_model_open(&model, &record, &device, &error));
+    settle_in(device, &tenant);
+    run_in(device, &tenant, 0);
+    ck_assert_uint_eq(lines_in_l2(device, tenant.data, 2), 2);
+    ASSERT_OK(device->ops->release(device, tenant.data, &error));
+    ck_assert_uint_eq(lines_in_l2(device, tenant.data, 2), 0);
+    ASSERT_OK(device->ops->close(device, WG_OK, &error));
+    wg_record_free(&record);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_release_takes_what_a_kernel_left_out_of_l2);
     tcase_add_test(tests, an_idle_context_gives_its_warps_back_once);
 }
