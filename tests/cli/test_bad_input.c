@@ -87,6 +87,15 @@ START_TEST(view_without_a_display_says_how_to_get_a_picture) {
 }
 END_TEST
 
+/* The report is longer than a buffer, and its reader has gone before it starts. */
+START_TEST(a_closed_pipe_loses_no_file) {
+    ASSERT_RUNS(
+        "{ while [ ! -e gone ]; do sleep 0.01; done; "
+        "warpglass list --json a.json 2>said; echo $? >code; } | { exec <&-; touch gone; }; "
+        "grep -q workloads a.json && test ! -s said && test $(cat code) = 141");
+}
+END_TEST
+
 START_TEST(a_refused_run_leaves_existing_files_alone) {
     ck_assert_int_eq(shell("echo mine >a.wgr; echo mine >a.json; "
                            "warpglass run vector_add n=64 block=2048 -o a.wgr --json a.json"),
@@ -119,6 +128,7 @@ START_TEST(a_limit_on_file_size_and_a_missing_program_get_a_message) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, bad_input_gets_one_line_and_its_exit_code, 0, WG_COUNT(cases));
+    tcase_add_test(tests, a_closed_pipe_loses_no_file);
     tcase_add_test(tests, view_without_a_display_says_how_to_get_a_picture);
     tcase_add_test(tests, a_refused_run_leaves_existing_files_alone);
     tcase_add_test(tests, no_output_replaces_an_input);

@@ -80,6 +80,7 @@ static WgStatus start(const Command *command, char *const *words, WgError *error
                "only code of your own takes arguments after --; set a built-in's parameters as "
                "name=value");
     WG_TRY(spare_inputs(&arguments, command == &calibrate_command ? WITH(MACHINE) : 0, error));
+    outlast_closed_pipe(&arguments);
     return command->run(&arguments, error);
 }
 
@@ -124,6 +125,7 @@ int main(int argc, char **argv) {
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = overlook}, NULL);
     WgStatus status = dispatch(argv + WG_MIN(argc, 1), &error);
     if ((fflush(stdout) != 0 || ferror(stdout) != 0) && status == WG_OK) {
+        obey_closed_pipe();
         status = WG_FAIL(&error, WG_UNAVAILABLE, "cannot write the output: %s", strerror(errno));
     }
     if (status != WG_OK && error.message[0] != '\0') {

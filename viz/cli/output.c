@@ -3,11 +3,13 @@
 #include "sim/api/file.h"
 #include "viz/cli/target.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define JSON_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(12))
+#define WRITTEN (WITH(OUTPUT) | WITH(JSON) | WITH(CSV) | WITH(PLOT) | WITH(SCREENSHOT))
 
 FILE *report_stream(const Arguments *arguments) {
     return names_own_code(arguments) ? stderr : stdout;
@@ -25,9 +27,8 @@ static bool is_same_file(const char *a, const char *b) {
 }
 
 WgStatus spare_inputs(const Arguments *arguments, uint64_t updated, WgError *error) {
-    const uint64_t written = WITH(OUTPUT) | WITH(JSON) | WITH(CSV) | WITH(PLOT) | WITH(SCREENSHOT);
     const uint64_t read = (WITH(MACHINE) | WITH(AGAINST) | WITH(LESSON)) & ~updated;
-    WG_FOR_BITS_IN(output, written) {
+    WG_FOR_BITS_IN(output, WRITTEN) {
         const char *path = arguments->text[output];
         bool is_input = false;
         WG_FOR_BITS_IN(input, read) {
@@ -41,6 +42,27 @@ WgStatus spare_inputs(const Arguments *arguments, uint64_t updated, WgError *err
                    option_spelling((Option)output), path);
     }
     return WG_OK;
+}
+
+static volatile sig_atomic_t was_pipe_closed;
+
+static void note_closed_pipe(int number) {
+    (void)number;
+    was_pipe_closed = true;
+}
+
+void outlast_closed_pipe(const Arguments *arguments) {
+    WG_FOR_BITS_IN(output, WRITTEN) {
+        if (arguments->text[output] != NULL) {
+            sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_closed_pipe}, NULL);
+        }
+    }
+}
+
+void obey_closed_pipe(void) {
+    if (was_pipe_closed && signal(SIGPIPE, SIG_DFL) != SIG_ERR) {
+        (void)raise(SIGPIPE);
+    }
 }
 
 WgStatus check_outputs(const Arguments *arguments, WgError *error) {

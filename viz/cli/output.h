@@ -9,6 +9,11 @@
  * files it is meant to write anew. */
 WgStatus spare_inputs(const Arguments *arguments, uint64_t updated, WgError *error);
 
+/* If the command has files to write, a reader that closes standard output ends it only at
+ * obey_closed_pipe. */
+void outlast_closed_pipe(const Arguments *arguments);
+void obey_closed_pipe(void);
+
 /* Call it before a long run, so that no result is lost to a mistyped folder. */
 WgStatus check_outputs(const Arguments *arguments, WgError *error);
 
