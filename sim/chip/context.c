@@ -132,7 +132,7 @@ static WgStatus begin_turn(WgModelDevice *device, WgContext *context, double ns,
     return WG_OK;
 }
 
-static void vacate_idle_others(const WgModelDevice *device, const WgContext *context) {
+void wg_context_vacate_others(const WgModelDevice *device, const WgContext *context) {
     for (size_t i = 0; i < device->context_count; i++) {
         WgContext *other = device->contexts[i];
         if (other != context && other->run.grids == NULL) {
@@ -145,7 +145,6 @@ WgStatus wg_context_admit(WgModelDevice *device, WgContext *context, WgDispatch 
                           WgError *error) {
     const double now_ns = device->tasks.now_ns;
     if (context->run.grids == NULL) {
-        vacate_idle_others(device, context);
         wg_chip_set_clock(&context->chip, dispatch->grid->decoded);
         context->anchor_cycle = context->chip.cycle;
         context->anchor_ns = now_ns;

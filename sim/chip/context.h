@@ -74,4 +74,7 @@ bool wg_context_is_contested(const WgModelDevice *device, const WgContext *conte
 double wg_context_turn_ns(const WgModelDevice *device, const WgContext *context);
 WgStatus wg_context_take_turn(WgModelDevice *device, WgContext *context, WgError *error);
 
+/* Before a kernel of `context` takes its pages: idle ones give theirs back. */
+void wg_context_vacate_others(const WgModelDevice *device, const WgContext *context);
+
 #endif

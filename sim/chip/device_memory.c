@@ -117,7 +117,7 @@ static WgStatus release_now(WgModelDevice *device, WgTaskId id, WgError *error) 
     double end_ns = device->tasks.now_ns;
     device->disturbances++;
     WG_TRY(wg_space_release(&device->global, gone.base, error));
-    if (!device->model->options.functional) {
+    if (!device->model->options.functional && gone.backing != WG_BACKING_BORROWED) {
         wg_l2_release(&device->contexts[gone.owner.context]->chip.l2, gone.base, gone.size);
     }
     WG_TELL(device->tasks.observer, release, gone.base, gone.size);

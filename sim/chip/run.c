@@ -12,7 +12,7 @@
 
 enum { LONGEST_EPOCH = 256 };
 _Static_assert(LONGEST_EPOCH / WG_TICK_CYCLES < WG_MOST_TICKS,
-               "a port counts the ticks of an epoch");
+               "a port counts the ticks that are settled at once");
 
 static uint32_t longest_epoch(const WgMachine *machine) {
     return WG_MIN(WG_MIN(LONGEST_EPOCH, machine->l2_latency),

@@ -11,7 +11,7 @@ enum { WG_UNTIMED_ROUND = 256 };
 /* Runs every SM through the cycles before `until`, which is no later than the epoch's end. */
 void wg_run_sms(WgRun *run, uint64_t until);
 
-/* The same to the epoch's end, where their requests leave. */
+/* The same to the epoch's end, where their requests leave if it settles them. */
 void wg_run_finish_sms(WgRun *run);
 
 /* After the exchange (exchange.h), tells each SM when its requests are answered, and sets up the

@@ -103,7 +103,8 @@ static inline uint32_t wg_l1_flight_limit(const WgL1 *l1, const WgRequest *reque
 }
 
 /* While it is, nothing may be loaded or sent. Beyond l1.miss_queue, the queue keeps the requests
- * that leave within the epoch, and those of the instructions that wait in the load/store unit. */
+ * that leave before they are next served, and those of the instructions that wait in the load/store
+ * unit. */
 static inline bool wg_l1_is_full(const WgL1 *l1) {
     if (l1->length < l1->early_limit) {
         return false;

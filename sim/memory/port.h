@@ -13,7 +13,8 @@
 #include "sim/memory/nvlink.h"
 #include "sim/memory/tlb.h"
 
-/* Requests that leave within one tick count as simultaneous. An epoch has fewer ticks than this. */
+/* Requests that leave within one tick count as simultaneous. Fewer ticks than this are served at
+ * once. */
 enum { WG_TICK_CYCLES = 16, WG_MOST_TICKS = 24 };
 
 typedef struct {

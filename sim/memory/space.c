@@ -10,8 +10,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Far from where a host process keeps its own memory, so a pointer tells whose it is. */
-#define FIRST_INTERNAL_ADDRESS UINT64_C(0x1f0000000000)
+/* Far from where a host process keeps its own memory, so a pointer tells whose it is. The first two
+ * also differ in the 38 bits that caches' tags keep. */
+#define FIRST_INTERNAL_ADDRESS UINT64_C(0x1f3000000000)
 #define FIRST_ADDRESS UINT64_C(0x200000000000)
 #define LAST_ADDRESS UINT64_C(0x400000000000)
 

@@ -1,5 +1,6 @@
 /* What a warp's addresses come to: bytes, sectors and banks. */
 #include "sim/memory/banks.h"
+#include "sim/memory/cache.h"
 #include "sim/memory/coalescer.h"
 #include "sim/memory/space.h"
 #include "tests/support/suite.h"
@@ -82,6 +83,17 @@ START_TEST(an_atomic_takes_a_turn_for_each_lane_at_one_bank) {
     ck_assert_uint_eq(firsts, atomic_costs[_i].firsts);
 }
 
+START_TEST(caches_tell_the_drivers_memory_from_the_programs) {
+    WgError error;
+    WgSpaceMap space = {.capacity = 1000};
+    WgAddress drivers = 0, programs = 0;
+    ASSERT_OK(wg_space_allocate(&space, WG_BACKING_INTERNAL, 100, &drivers, &error));
+    ASSERT_OK(wg_space_allocate(&space, WG_BACKING_DEVICE, 100, &programs, &error));
+    const uint64_t apart = wg_tagged_bits(drivers / WG_LINE_BYTES - programs / WG_LINE_BYTES);
+    ck_assert_uint_ge(apart * WG_LINE_BYTES, UINT64_C(180) << 30);
+    wg_space_free(&space);
+}
+
 START_TEST(only_allocated_bytes_can_be_reached) {
     WgError error;
     WgSpaceMap space = {.capacity = 1000};
@@ -114,5 +126,6 @@ void add_tests(TCase *tests) {
                         WG_COUNT(bank_costs));
     tcase_add_loop_test(tests, an_atomic_takes_a_turn_for_each_lane_at_one_bank, 0,
                         WG_COUNT(atomic_costs));
+    tcase_add_test(tests, caches_tell_the_drivers_memory_from_the_programs);
     tcase_add_test(tests, only_allocated_bytes_can_be_reached);
 }

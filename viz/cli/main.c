@@ -125,9 +125,9 @@ int main(int argc, char **argv) {
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = overlook}, NULL);
     WgStatus status = dispatch(argv + WG_MIN(argc, 1), &error);
     if ((fflush(stdout) != 0 || ferror(stdout) != 0) && status == WG_OK) {
-        obey_closed_pipe();
         status = WG_FAIL(&error, WG_UNAVAILABLE, "cannot write the output: %s", strerror(errno));
     }
+    obey_closed_pipe();
     if (status != WG_OK && error.message[0] != '\0') {
         fprintf(stderr, "warpglass: %s\n", error.message);
     }
