@@ -164,7 +164,8 @@ static void time_copy(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, co
         wg_l1_send(&sm->l1, footprint,
                    (WgRequest){.cycle = first, .ticket = ticket, .kind = WG_REQUEST_READ});
     } else if (!wg_l1_load(&sm->l1, footprint, cycle, ticket, &event->cycle, counters)) {
-        wg_agenda_schedule(sm, event, event->cycle);
+        /* What hits is read out of L1, and only then written to shared memory. */
+        wg_agenda_schedule(sm, event, event->cycle + sm->machine->shared_latency);
     }
 }
 

@@ -144,9 +144,10 @@ static WgStatus finish(WgModelDevice *device, WgTaskId id, WgError *error) {
     bool is_long = move.piece_bytes != 0;
     if (transfer->receiver != NULL && !device->model->options.functional) {
         WgChip *chip = &transfer->receiver->chip;
-        /* Each part has to look at every line, so half of the hands are enough. */
-        const uint32_t hands = is_long ? WG_MAX(wg_crew_hands(device->crew) / 2, 1) : 1;
-        move.l2_parts = WG_MIN(hands, chip->l2.map.shards);
+        /* Each part has to look at every line, so there are as few as make the longest shortest. */
+        const uint32_t shards = chip->l2.map.shards;
+        const uint64_t each = wg_divide_up(shards, is_long ? wg_crew_hands(device->crew) : 1);
+        move.l2_parts = (uint32_t)wg_divide_up(shards, each);
         wg_chip_expect_transfer(chip, is_long ? device->crew : NULL, transfer->to_span);
     }
     const uint32_t pieces =
