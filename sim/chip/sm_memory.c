@@ -181,13 +181,16 @@ static void load_through_l1(const Job *job, const WgFootprint *footprint, uint64
 static void store_through_l1(const Job *job, const WgFootprint *footprint, uint64_t cycle,
                              const WgWriteForm *forms, bool is_kept) {
     WgSm *sm = job->sm;
+    const bool is_narrow = job->instruction->system.bytes < 4;
     if (is_kept) {
-        wg_l1_keep(&sm->l1, footprint);
+        wg_l1_keep(&sm->l1, footprint, is_narrow ? forms : NULL);
     }
     const uint32_t subcore = wg_slot_of(sm, job->warp) % WG_SUBCORES;
-    const WgWriter writer = {subcore, wg_lsu_rivals(&sm->lsu, subcore, job->now),
-                             (footprint->line_count - 1) * sm->machine->lsu_subcore_interval,
-                             job->instruction->system.bytes < 4};
+    const WgWriter writer = {.subcore = subcore,
+                             .rivals = wg_lsu_rivals(&sm->lsu, subcore, job->now),
+                             .cycles =
+                                 (footprint->line_count - 1) * sm->machine->lsu_subcore_interval,
+                             .is_narrow = is_narrow};
     const uint64_t room_at = wg_l1_store(&sm->l1, writer, footprint, cycle, forms);
     sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
 }
@@ -322,7 +325,7 @@ static void access_local(const Job *job) {
     const uint64_t cycle = pass_through_l1(job, (WgLsuWork){.passes = passes});
     if (access->kind == WG_STORE) {
         WgWriteForm forms[WG_LANES] = {0};
-        wg_find_partial(addresses, access->lanes, (uint32_t)width, &footprint, forms);
+        wg_find_partial(addresses, access->lanes, access->bytes, &footprint, forms);
         store_through_l1(job, &footprint, cycle, forms, true);
     } else {
         read_through_l1(job, &footprint, cycle, 0);

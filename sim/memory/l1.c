@@ -186,10 +186,12 @@ void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request) {
     wg_l1_send_writes(l1, footprint, request, NULL);
 }
 
-void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint) {
+void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint, const WgWriteForm *narrow) {
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         WgEviction clean;
-        wg_cache_use(&l1->tags, footprint->lines[i], &clean)->present |= footprint->sectors[i];
+        const uint8_t left_out = narrow != NULL ? narrow[i].partial : 0;
+        wg_cache_use(&l1->tags, footprint->lines[i], &clean)->present |=
+            footprint->sectors[i] & (uint8_t)~left_out;
     }
 }
 

@@ -136,8 +136,9 @@ void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request
 uint64_t wg_l1_store(WgL1 *l1, WgWriter writer, const WgFootprint *footprint, uint64_t cycle,
                      const WgWriteForm *forms);
 
-/* Keeps sectors that a store wrote. One that it wrote part of counts as whole. */
-void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint);
+/* Keeps sectors that a store wrote. One that it wrote some words of counts as whole. A store of
+ * less than words gives its forms as `narrow`, and its partial sectors are not kept. */
+void wg_l1_keep(WgL1 *l1, const WgFootprint *footprint, const WgWriteForm *narrow);
 
 /* The request with `earlier` ones ahead of it in the queue, or NULL. */
 static inline WgRequest *wg_l1_queued(const WgL1 *l1, uint32_t earlier) {

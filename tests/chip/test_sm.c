@@ -349,6 +349,13 @@ START_TEST(an_sm_holds_only_eight_blocks_of_a_launch_with_clusters) {
 }
 
 /* Byte 1 is stored over a word that the load takes whole, within one epoch. */
+START_TEST(l1_does_not_keep_a_sector_for_some_bytes_of_it) {
+    static Kernel kernel = {.settings = FIGURES};
+    kernel.code = PROLOGUE "STG.E.U8 [R4.64], R0 | s15\nLDG.E.U8 R10, [R4.64] | w0\n" RETURN("R10");
+    ck_assert_uint_eq(must_run(&kernel)->counters.counts[WG_COUNTER_L2_READ_SECTORS], 4);
+    ck_assert_uint_eq(kernel.data[7], 7);
+}
+
 START_TEST(a_load_finds_its_sms_stores_in_l1) {
     static Kernel kernel = {.settings = FIGURES};
     kernel.code = PROLOGUE "MOV R9, 0x11223344 | s5\nSTG.E [R4.64], R9\nSTG.E.U8 [R4.64+0x1], R0\n"
@@ -427,6 +434,7 @@ START_TEST(only_the_first_block_finds_its_code_at_hand) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, l1_does_not_keep_a_sector_for_some_bytes_of_it);
     tcase_add_test(tests, a_load_finds_its_sms_stores_in_l1);
     tcase_add_loop_test(tests, some_instructions_take_more_turns_than_their_work_suggests, 0,
                         WG_COUNT(turns));
