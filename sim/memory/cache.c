@@ -30,12 +30,8 @@ void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
                        .most_sets = sets};
 }
 
-static size_t mapped_bytes(uint32_t sets) {
-    return wg_large_size(bytes_for(sets));
-}
-
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
-    void *room = wg_large_map(mapped_bytes(sets_for(lines)));
+    void *room = wg_large_map(bytes_for(sets_for(lines)));
     *cache = (WgCache){0};
     if (room == NULL) {
         return WG_OUT_OF_MEMORY(error);
@@ -45,12 +41,12 @@ WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
 }
 
 void wg_cache_free(WgCache *cache) {
-    wg_host_unmap(cache->sets, mapped_bytes(cache->most_sets));
+    wg_host_unmap(cache->sets, bytes_for(cache->most_sets));
     *cache = (WgCache){0};
 }
 
 size_t wg_cache_mapped_bytes(const WgCache *cache) {
-    return mapped_bytes(cache->most_sets);
+    return bytes_for(cache->most_sets);
 }
 
 void wg_cache_reset(WgCache *cache, uint64_t lines) {

@@ -2,10 +2,10 @@
 #include "tests/support/assembly.h"
 #include "tests/support/suite.h"
 
-#define FIGURES                                                                               \
-    "sm.warp_start_interval=0 l1.latency=33 l2.latency=250 l2.partitions=1 "                  \
-    "lsu.subcore_interval=1 mbarrier.arrive_latency=31 mbarrier.check_latency=41 "            \
-    "mbarrier.wake_latency=57 mbarrier.suspension=3000 lsu.device_fence=500 fence.round=400 " \
+#define FIGURES                                                                                \
+    "sm.warp_start_interval=0 l1.latency=33 shared.latency=21 l2.latency=250 l2.partitions=1 " \
+    "lsu.subcore_interval=1 mbarrier.arrive_latency=31 mbarrier.check_latency=41 "             \
+    "mbarrier.wake_latency=57 mbarrier.suspension=3000 lsu.device_fence=500 fence.round=400 "  \
     "fence.window=20 lsu.system_fence=1000 cluster.remote_latency=180 cluster.barrier_latency=60"
 
 /* R8 is the thread's own word of shared memory, and the mbarrier lies behind those words. */
@@ -26,7 +26,8 @@ static const struct {
     uint32_t cycles;
 } costs[] = {
     {OWN_WORD TIMED(COPY("0x0") COMMIT WAIT("0x0")), 1 + 250 + 1},
-    {OWN_WORD COPY("0x0") COMMIT WAIT("0x0") TIMED(COPY("0x0") COMMIT WAIT("0x0")), 1 + 33 + 1},
+    {OWN_WORD COPY("0x0") COMMIT WAIT("0x0") TIMED(COPY("0x0") COMMIT WAIT("0x0")),
+     1 + 33 + 21 + 1},
     {OWN_WORD TIMED(COPY("0x0") COMMIT WAIT("0x1")), 3},
     {OWN_WORD TIMED(COPY("0x0") COMMIT COMMIT WAIT("0x1")), 1 + 250 + 1},
     {OWN_WORD TIMED(COPY("0x0") WAIT("0x0")), 2},
