@@ -14,8 +14,9 @@ static uint32_t gpc_serving(const WgTopology *topology, uint32_t sm) {
     return smallest;
 }
 
-/* On H100s and H200s, GPCs 0, 4, 5 and 6 lie beside one partition. Changing sides after every
- * second GPC parts as many neighbours, which take neighbouring blocks, and suits any count. */
+/* Cards differ, but on several GPCs 0, 4, 5 and 6 lay beside one partition. Changing sides after
+ * every second GPC parts as many neighbours, which take neighbouring blocks, and suits any count.
+ */
 uint32_t wg_partition_near(const WgMachine *machine, uint32_t sm) {
     const WgTopology *topology = &machine->topology;
     const uint32_t place = topology->gpc_count == 0 ? sm / 2 : (gpc_serving(topology, sm) + 1) / 2;
