@@ -32,7 +32,8 @@ static void list_once(Pages *pages, bool was_listed, void *bytes, size_t size) {
 static void list_l2(Pages *pages, WgChip *chip) {
     for (uint32_t i = 0; i < chip->machine->l2_partitions; i++) {
         const WgCache *tags = &chip->l2.partitions[i].tags;
-        list_once(pages, chip->has_l2_pages, tags->sets, wg_cache_mapped_bytes(tags));
+        list_once(pages, chip->has_l2_pages, tags->sets,
+                  wg_cache_bytes((uint64_t)tags->most_sets * WG_CACHE_WAYS));
     }
     chip->has_l2_pages = true;
 }

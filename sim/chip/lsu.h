@@ -111,11 +111,14 @@ void wg_lsu_yield(WgLsu *lsu, uint32_t passes, uint64_t start, uint64_t end);
 
 /* The other sub-cores whose instructions wait for the common queue, if this one's latest does. */
 static inline uint32_t wg_lsu_rivals(const WgLsu *lsu, uint32_t subcore, uint64_t now) {
+    if (lsu->queues[subcore].admitted_at <= now) {
+        return 0;
+    }
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < WG_SUBCORES; i++) {
-        waiting |= (uint32_t)(lsu->queues[i].admitted_at > now) << i;
+        waiting += lsu->queues[i].admitted_at > now;
     }
-    return (waiting >> subcore & 1) != 0 ? (uint32_t)__builtin_popcount(waiting) - 1 : 0;
+    return waiting - 1;
 }
 
 /* When the sub-core's queue has room again. */

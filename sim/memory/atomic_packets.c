@@ -3,11 +3,13 @@
 /* An answered packet takes the SM's port for at least this many sectors' time. */
 enum { ONE_LANES_TURNS = 2, NARROW_TURNS = 3, WIDE_TURNS = 5 };
 
-enum { SECTOR_WORDS = WG_SECTOR_BYTES / 4, HALF_LINE_WORDS = 2 * SECTOR_WORDS };
+enum { HALF_LINE_WORDS = 2 * WG_SECTOR_WORDS };
 
-static uint32_t words_in(uint32_t words, uint32_t sector) {
-    return (uint32_t)__builtin_popcount(words >> sector * SECTOR_WORDS &
-                                        ((1U << SECTOR_WORDS) - 1));
+/* The words that a packet must not have yet, to take a lane at this one. */
+static uint32_t obstacles_to(WgAtomicKind kind, uint32_t word) {
+    const uint32_t first_half = (1U << HALF_LINE_WORDS) - 1;
+    const uint32_t other_half = word < HALF_LINE_WORDS ? ~first_half : first_half;
+    return 1U << word | (kind.compares ? other_half : 0);
 }
 
 /* `words` is the set of those in the line at which the packet has a lane. */
@@ -25,7 +27,7 @@ static WgWriteForm form_of(WgAtomicKind kind, uint32_t words, uint8_t sectors) {
     /* L2 adds only two doubles of a sector at full rate. */
     uint32_t crowded = 0;
     WG_FOR_BITS_IN(sector, kind.is_double ? sectors : 0) {
-        crowded += words_in(words, sector) > 2;
+        crowded += __builtin_popcount(wg_words_in_sector(words, sector)) > 2;
     }
     form.extra_turns = (uint8_t)(form.extra_sectors + (crowded + 1) / 2);
     return form;
@@ -39,10 +41,7 @@ void wg_pack_atomic(const uint64_t addresses[WG_LANES], uint32_t lanes, WgAtomic
     WG_FOR_BITS_IN(lane, lanes) {
         const uint64_t line = addresses[lane] / WG_LINE_BYTES, bit = wg_bit_of_line(line);
         const uint32_t word = addresses[lane] % WG_LINE_BYTES / 4;
-        const uint32_t half = (1U << HALF_LINE_WORDS) - 1;
-        const uint32_t obstacles = 1U << word | (!kind.compares           ? 0
-                                                 : word < HALF_LINE_WORDS ? ~half
-                                                                          : half);
+        const uint32_t obstacles = obstacles_to(kind, word);
         uint32_t i = (seen & bit) != 0 ? 0 : count;
         while (i < count && (footprint->lines[i] != line || (words[i] & obstacles) != 0)) {
             i++;
@@ -53,7 +52,7 @@ void wg_pack_atomic(const uint64_t addresses[WG_LANES], uint32_t lanes, WgAtomic
         }
         seen |= bit;
         words[i] |= 1U << word;
-        footprint->sectors[i] |= (uint8_t)(1U << word / SECTOR_WORDS);
+        footprint->sectors[i] |= (uint8_t)(1U << word / WG_SECTOR_WORDS);
     }
     footprint->line_count = count;
     footprint->sector_count = 0;

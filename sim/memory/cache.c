@@ -31,7 +31,7 @@ void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room) {
 }
 
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
-    void *room = wg_large_map(bytes_for(sets_for(lines)));
+    void *room = wg_large_map(wg_cache_bytes(lines));
     *cache = (WgCache){0};
     if (room == NULL) {
         return WG_OUT_OF_MEMORY(error);
@@ -43,10 +43,6 @@ WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error) {
 void wg_cache_free(WgCache *cache) {
     wg_host_unmap(cache->sets, bytes_for(cache->most_sets));
     *cache = (WgCache){0};
-}
-
-size_t wg_cache_mapped_bytes(const WgCache *cache) {
-    return bytes_for(cache->most_sets);
 }
 
 void wg_cache_reset(WgCache *cache, uint64_t lines) {

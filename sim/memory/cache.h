@@ -44,14 +44,11 @@ typedef struct {
 WgStatus wg_cache_create(WgCache *cache, uint64_t lines, WgError *error);
 void wg_cache_free(WgCache *cache);
 
-/* The memory that a cache of that many lines takes. */
+/* The memory that a cache of that many lines takes, from its `sets` on. */
 size_t wg_cache_bytes(uint64_t lines);
 
 /* Makes a cache in zeroed `room` of that size, which it borrows. It is not to be freed. */
 void wg_cache_lodge(WgCache *cache, uint64_t lines, void *room);
-
-/* The memory that wg_cache_create has mapped, from `sets` on. */
-size_t wg_cache_mapped_bytes(const WgCache *cache);
 
 /* Empties the cache, and limits it to `lines`, or to the size that it was created with. */
 void wg_cache_reset(WgCache *cache, uint64_t lines);

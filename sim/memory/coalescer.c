@@ -93,12 +93,10 @@ void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_
 
 WgWriteForm wg_join_forms(uint8_t sectors, WgWriteForm form, uint8_t other_sectors,
                           WgWriteForm other) {
-    enum { SECTOR_WORDS = WG_SECTOR_BYTES / 4, ALL_WORDS = (1 << SECTOR_WORDS) - 1 };
     uint32_t whole = (uint32_t)((sectors & ~form.partial) | (other_sectors & ~other.partial));
     form.words |= other.words;
     for (uint32_t sector = 0; sector < WG_LINE_SECTORS; sector++) {
-        whole |= (uint32_t)((form.words >> sector * SECTOR_WORDS & ALL_WORDS) == ALL_WORDS)
-                 << sector;
+        whole |= (uint32_t)(wg_words_in_sector(form.words, sector) == UINT8_MAX) << sector;
     }
     form.partial = (uint8_t)((form.partial | other.partial) & ~whole);
     return form;

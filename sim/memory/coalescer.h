@@ -38,6 +38,13 @@ typedef struct {
     bool is_float, has_result;
 } WgWriteForm;
 
+enum { WG_SECTOR_WORDS = WG_SECTOR_BYTES / 4 };
+
+/* Those of a set of a line's words that lie in one sector. */
+static inline uint8_t wg_words_in_sector(uint32_t words, uint32_t sector) {
+    return (uint8_t)(words >> sector * WG_SECTOR_WORDS);
+}
+
 /* Fills in a write's zeroed form for each line. */
 void wg_find_partial(const uint64_t addresses[WG_LANES], uint32_t lanes, uint32_t bytes,
                      const WgFootprint *footprint, WgWriteForm forms[WG_LANES]);
