@@ -91,12 +91,16 @@ static WgCacheLine *take_line(WgL2 *l2, uint32_t partition, const WgL2Request *r
     return line;
 }
 
+static uint32_t visit_bytes(const WgL2 *l2, const WgL2Request *request) {
+    return wg_count_sectors(request->sectors) * WG_SECTOR_BYTES > LEAST_BYTES ? l2->line_bytes
+                                                                              : LEAST_BYTES;
+}
+
 /* The same through the line's slice. */
 static WgCacheLine *visit(WgL2 *l2, uint32_t partition, const WgL2Request *request,
                           uint64_t *cycle) {
-    const uint64_t bytes = wg_count_sectors(request->sectors) * WG_SECTOR_BYTES;
     *cycle = wg_link_book(&l2->partitions[partition].slices[request->place.slice].port,
-                          request->now, bytes > LEAST_BYTES ? l2->line_bytes : LEAST_BYTES);
+                          request->now, visit_bytes(l2, request));
     return take_line(l2, partition, request, cycle);
 }
 
@@ -227,16 +231,19 @@ uint64_t wg_l2_write(WgL2 *l2, const WgL2Request *request) {
     return cross_link(l2, home, request, WG_MAX(bytes, LEAST_WRITE_BYTES), WG_MAX(cycle, passed));
 }
 
-/* A floating-point addition has to end before the next on its sectors begins, though others may
- * pass meanwhile. A slice follows one such chain, for as long as that is behind. */
+/* An atomic keeps its slice for its turns, counted from the start of the visit that it has just
+ * paid. A floating-point addition has to end before the next on its sectors begins, though others
+ * may pass meanwhile. A slice follows one such chain, for as long as that is behind. */
 static uint64_t use_atomic_unit(WgL2 *l2, uint32_t home, const WgL2Request *request) {
     const WgMachine *machine = l2->machine;
     const uint64_t place = request->line * (WG_WHOLE_LINE + 1) + request->sectors;
     WgSlice *slice = &l2->partitions[home].slices[request->place.slice];
-    slice->atomic_unit.cycles_per_unit = machine->l2_atomic_interval;
-    const uint64_t turn =
-        wg_link_book(&slice->atomic_unit, request->now,
-                     wg_count_sectors(request->sectors) + request->form.extra_turns);
+    const double visited =
+        slice->port.free_at - visit_bytes(l2, request) * slice->port.cycles_per_unit;
+    const uint32_t turns = wg_count_sectors(request->sectors) + request->form.extra_turns;
+    const uint64_t turn = (uint64_t)(visited + 0.5);
+    slice->port.free_at =
+        WG_MAX(slice->port.free_at, visited + turns * machine->l2_atomic_interval);
     if (!request->form.is_float ||
         (slice->chained != place && slice->chain_ends_at > (double)turn + CHAIN_SLACK)) {
         return turn;

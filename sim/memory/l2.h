@@ -17,7 +17,6 @@ enum { WG_MAX_PARTITIONS = 2, WG_MAX_SLICES = 1024 };
 
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) WgLink port;
-    WgLink atomic_unit;
     uint64_t chained; /* the line and sectors of a chain of floating-point additions */
     double chain_ends_at;
     WgLink inbound; /* from the other partition; the first of a pair's serves both */

@@ -102,6 +102,16 @@ START_TEST(others_pass_a_chain_of_floats_and_do_not_end_it) {
     ck_assert_uint_lt(crossbar.ports[1].writes_taken, 40);
 }
 
+/* The next line lies in the same slice. */
+START_TEST(a_read_waits_for_the_atomics_in_its_slice) {
+    build("l2.partitions=1 l2.atomic_interval=10");
+    wg_l2_receive_copy(&l2, (uint64_t)BASE * WG_LINE_BYTES, 2 * WG_LINE_BYTES, WG_ALL_SHARDS);
+    pack(BASE, 4, 32, (WgAtomicKind){.bytes = 4});
+    send_packets(0);
+    advance();
+    ck_assert_uint_eq(load(1, BASE + 1, 1), 32 * 10 - EPOCH + 200);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_atomic_takes_the_port_as_long_as_on_an_h100, 0,
                         WG_COUNT(streams));
@@ -109,4 +119,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, additions_of_floats_wait_for_each_other_unless_the_unit_is_slower, 0,
                         WG_COUNT(chains));
     tcase_add_test(tests, others_pass_a_chain_of_floats_and_do_not_end_it);
+    tcase_add_test(tests, a_read_waits_for_the_atomics_in_its_slice);
 }
