@@ -3,6 +3,7 @@
 #include "sim/chip/diagnosis.h"
 #include "sim/chip/locate.h"
 #include "sim/chip/mbarrier.h"
+#include "sim/chip/sm_l1.h"
 #include "sim/chip/sm_memory.h"
 #include "sim/chip/warp_pool.h"
 #include "sim/isa/async.h"
@@ -163,7 +164,11 @@ static void time_copy(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, co
         sm->lsu.bypass_free_at = first + footprint->line_count;
         wg_l1_send(&sm->l1, footprint,
                    (WgRequest){.cycle = first, .ticket = ticket, .kind = WG_REQUEST_READ});
-    } else if (!wg_l1_load(&sm->l1, footprint, cycle, ticket, &event->cycle, counters)) {
+        return;
+    }
+    const WgLookup found = wg_l1_load(&sm->l1, footprint, cycle, ticket, counters);
+    event->cycle = WG_MAX(cycle + sm->machine->l1_latency, found.expected_at);
+    if (found.queued == NULL) {
         /* What hits is read out of L1, and only then written to shared memory. */
         wg_agenda_schedule(sm, event, event->cycle + sm->machine->shared_latency);
     }

@@ -1,13 +1,13 @@
 #include "sim/chip/chip.h"
 
 #include "sim/api/large_pages.h"
-#include "sim/chip/warp_pool.h"
+#include "sim/chip/sm_l1.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static void answer_warp(void *context, uint32_t sm, uint16_t ticket, uint64_t cycle) {
-    wg_warp_answer(&((WgChip *)context)->sms[sm], ticket, cycle);
+static void answer_warp(void *context, uint32_t sm, WgAnswer answer, uint64_t now) {
+    wg_sm_receive(&((WgChip *)context)->sms[sm], answer, now);
 }
 
 static WgStatus create_clusters(WgChip *chip, WgError *error) {

@@ -2,6 +2,7 @@
 
 #include "sim/chip/async_copy.h"
 #include "sim/chip/dependent_launch.h"
+#include "sim/chip/sm_l1.h"
 #include "sim/chip/sm_matrix.h"
 #include "sim/chip/sm_memory.h"
 #include "sim/chip/syncs.h"

@@ -1,12 +1,13 @@
 /* The load/store unit's queues. Each sub-core buffers a few memory instructions, and passes one on
  * as fast as its registers can follow, while their common queue has room. The SM's one data path
  * then takes a cycle for each pass that they need, and beside it L1's tags take one for each
- * lookup. */
+ * lookup. What misses takes its passes later (returns.h). */
 #ifndef WG_CHIP_LSU_H
 #define WG_CHIP_LSU_H
 
 #include "sim/api/host.h"
 #include "sim/api/machine.h"
+#include "sim/chip/returns.h"
 
 enum { WG_MAX_LSU_QUEUE = 32 };
 
@@ -28,6 +29,7 @@ typedef struct {
     uint64_t bypass_free_at; /* for the requests of copies that bypass L1 */
     uint64_t yields_until;
     double stretch; /* until then, the cycles that the tensor cores take for each other pass */
+    WgReturns returns;
     WgLsuQueue queues[WG_SUBCORES], common;
 } WgLsu;
 
@@ -57,6 +59,14 @@ WG_INLINE uint64_t wg_lsu_pass_queue(WgLsuQueue *queue, uint32_t places, uint64_
     return room_at;
 }
 
+/* When L1 would be through with the lookups of an instruction issued at `now`. */
+WG_INLINE uint64_t wg_lsu_lookup_at(WgLsu *lsu, uint32_t subcore, uint32_t lookups, uint64_t now) {
+    const uint64_t busy_until = wg_returns_busy_until(&lsu->returns, now);
+    const uint64_t path_turn = WG_MAX(busy_until, lsu->path_free_at);
+    return WG_MAX(WG_MAX(path_turn, lsu->queues[subcore].next_start),
+                  WG_MAX(now, lsu->tags_free_at) + lookups - 1);
+}
+
 /* Queues an instruction issued at `now`. */
 WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work, uint64_t now) {
     const uint32_t passes = work.passes, common = lsu->machine->lsu_common_queue;
@@ -64,9 +74,14 @@ WG_INLINE WgLsuTimes wg_lsu_enqueue(WgLsu *lsu, uint32_t subcore, WgLsuWork work
     WgLsuQueue *queue = &lsu->queues[subcore];
     /* The path is booked at once, so that one sub-core's backlog does not idle it for the others.
      */
-    uint64_t path_turn = WG_MAX(now, lsu->path_free_at);
+    const uint64_t busy_until = wg_returns_busy_until(&lsu->returns, now);
+    uint64_t path_turn = WG_MAX(busy_until, lsu->path_free_at);
+    lsu->returns.busy_until = busy_until + passes;
     if (path_turn < lsu->yields_until) {
-        path_turn = WG_MIN(path_turn + (uint64_t)(passes * lsu->stretch + 0.5), lsu->yields_until);
+        const uint64_t yielded =
+            WG_MIN((uint64_t)(passes * lsu->stretch + 0.5), lsu->yields_until - path_turn);
+        path_turn += yielded;
+        lsu->returns.busy_until += yielded;
     }
     const uint64_t queue_turn = WG_MAX(now, queue->next_start);
     const uint64_t pass_turn = WG_MAX(queue_turn, queue->next_pass);
@@ -97,11 +112,17 @@ WG_INLINE void wg_lsu_send_other(WgLsu *lsu, uint32_t subcore, uint64_t now) {
     }
 }
 
+/* Takes the data path for something other than an instruction. */
+WG_INLINE void wg_lsu_occupy(WgLsu *lsu, uint32_t cycles, uint64_t now) {
+    lsu->returns.busy_until = WG_MAX(lsu->returns.busy_until, now) + cycles;
+    lsu->path_free_at = WG_MAX(lsu->path_free_at, now) + cycles;
+}
+
 /* A barrier's release puts a mark between the accesses before it and those after, and does not wait
  * for that to pass. */
 WG_INLINE void wg_lsu_flush(WgLsu *lsu, uint64_t now) {
     if (lsu->path_free_at != lsu->flushed_at) {
-        lsu->path_free_at = WG_MAX(lsu->path_free_at, now) + lsu->machine->lsu_barrier_flush;
+        wg_lsu_occupy(lsu, lsu->machine->lsu_barrier_flush, now);
         lsu->flushed_at = lsu->path_free_at;
     }
 }

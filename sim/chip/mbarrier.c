@@ -65,8 +65,7 @@ static void wake(WgSm *sm, const uint8_t *mbarrier, uint64_t ended_at) {
             wg_agenda_cancel(sm, wait->time_out);
             resume(sm, &check, cycle + sm->machine->mbarrier_wake_latency);
             cycle += sm->machine->mbarrier_check_interval;
-            sm->lsu.path_free_at =
-                WG_MAX(sm->lsu.path_free_at, ended_at) + sm->machine->mbarrier_check_interval;
+            wg_lsu_occupy(&sm->lsu, sm->machine->mbarrier_check_interval, ended_at);
         }
     }
 }

@@ -17,6 +17,7 @@ enum { WG_FENCE_SCOREBOARD = WG_SCOREBOARDS, WG_ALL_SCOREBOARDS = 0xff };
 typedef struct {
     uint64_t wait_ends[WG_STALL_COUNT]; /* of the latest charge to each reason */
     uint64_t started_at;
+    uint64_t returned_at;                      /* the last pass of its latest load that missed */
     uint32_t unanswered[WG_NO_SCOREBOARD + 1]; /* holds whose end is not known yet */
     uint64_t clear_at[WG_NO_SCOREBOARD + 1];
     uint64_t charged_until;

@@ -7,6 +7,7 @@
 #define WG_CHIP_SHORTCUTS_H
 
 #include "sim/chip/effects.h"
+#include "sim/chip/sm_l1.h"
 #include "sim/chip/sm_memory.h"
 #include "sim/chip/warp_pool.h"
 #include "sim/isa/lanes.h"

@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) WgWarpPlace place;
     uint32_t cluster_arrivals;
-    uint8_t rest_of_line[36];
+    uint8_t rest_of_line[28];
     WgScoreboards boards; /* once it has ended, charged_until is its end */
     WgTenant *tenant;
     const WgInstruction *code; /* its grid's */

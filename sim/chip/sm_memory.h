@@ -64,10 +64,6 @@ WG_WIDE_INLINE void wg_sm_book_shared(WgSm *sm, WgResidentWarp *warp,
                            sm->machine->shared_latency);
 }
 
-/* Times a global load that L1 may serve, or a store of whole sectors that it keeps. */
-void wg_sm_book_plain(WgSm *sm, WgResidentWarp *warp, const WgExecution *run, WgAccessKind kind,
-                      const WgFootprint *footprint, uint32_t bank_passes);
-
 WG_INLINE void wg_count_global(uint64_t *counts, WgAccessKind kind, const WgFootprint *footprint) {
     if (kind == WG_ATOMIC) {
         counts[WG_COUNTER_ATOMIC_REQUESTS]++;
@@ -76,10 +72,6 @@ WG_INLINE void wg_count_global(uint64_t *counts, WgAccessKind kind, const WgFoot
     counts[kind == WG_LOAD ? WG_COUNTER_LOAD_REQUESTS : WG_COUNTER_STORE_REQUESTS]++;
     counts[kind == WG_LOAD ? WG_COUNTER_LOAD_SECTORS : WG_COUNTER_STORE_SECTORS] +=
         footprint->sector_count;
-}
-
-static inline bool wg_takes_one_pass(const WgFootprint *footprint, uint32_t access_bytes) {
-    return footprint->line_count == 1 && access_bytes <= 4;
 }
 
 /* A shared load that no lane runs. The compiler pads with these, and each takes a pass. */
@@ -93,25 +85,12 @@ WG_WIDE_INLINE void wg_sm_pad(WgSm *sm, WgResidentWarp *warp, const WgInstructio
                            (is_shared ? sm->machine->shared_latency : sm->machine->l1_latency));
 }
 
-/* While L1's queue is full, all that comes after a global access waits too. */
-static inline void wg_sm_await_l1(WgSm *sm) {
-    const uint64_t room_at = wg_l1_room_at(&sm->l1);
-    sm->lsu.path_free_at = WG_MAX(sm->lsu.path_free_at, room_at);
-}
-
 /* Mails an access to the shared memory of the blocks that its addresses name. */
 void wg_sm_access_remote(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now);
 
 /* Whether there are bad lanes. If so, the warp's latest instruction has faulted. */
 bool wg_sm_faults(WgSm *sm, const WgResidentWarp *warp, uint64_t now, const WgAccess *access,
                   uint32_t bad_lanes);
-
-/* What a global access takes of L1 if it hits. */
-WgLsuWork wg_global_work(const WgMachine *machine, const WgAccess *access,
-                         const WgFootprint *footprint);
-
-/* Times the reads of a texture instruction, whose results are there already. */
-void wg_sm_texture(WgSm *sm, WgResidentWarp *warp, WgAccess *access, uint64_t now);
 
 /* Holds the warp until the chip has run the driver's function that it calls. */
 void wg_sm_call_service(WgSm *sm, WgResidentWarp *warp, const WgExecution *run);

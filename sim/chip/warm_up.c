@@ -24,7 +24,7 @@ static void approach_units(const WgSm *sm) {
         wg_approach(&sm->lsu.queues[index], 2 * WG_HOST_LINE_BYTES);
     }
     wg_approach(&sm->lsu.common, 3 * WG_HOST_LINE_BYTES);
-    wg_approach(&sm->lsu, 1);
+    wg_approach(&sm->lsu, offsetof(WgLsu, returns.booked));
     wg_approach(&sm->l1, offsetof(WgL1, writes.lines));
 }
 

@@ -281,13 +281,14 @@ void wg_crossbar_serve_shard(WgCrossbar *crossbar, uint32_t shard) {
 void wg_crossbar_answer(WgCrossbar *crossbar, uint32_t sm, uint64_t until) {
     WgPort *port = &crossbar->ports[sm];
     while (port->sent_count > 0) {
-        const WgRequest *request = wg_l1_queued(port->l1, 0);
         if (port->sent_count > WG_L1_LOOK_AHEAD) {
             wg_cache_prefetch(&port->l1->tags, wg_l1_queued(port->l1, WG_L1_LOOK_AHEAD)->line);
         }
-        const uint64_t done = wg_port_receive(port);
-        if (request->is_last && request->ticket != WG_NO_TICKET) {
-            crossbar->complete(crossbar->context, sm, request->ticket, WG_MAX(done, until));
+        WgAnswer answer = wg_port_receive(port);
+        if (answer.ticket != WG_NO_TICKET) {
+            answer.first = WG_MAX(answer.first, until);
+            answer.last = WG_MAX(answer.last, until);
+            crossbar->complete(crossbar->context, sm, answer, until);
         }
     }
 }

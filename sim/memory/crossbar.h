@@ -24,8 +24,8 @@ typedef struct {
     WgNvlink nvlink;
     uint32_t port_count;
     WgPort ports[WG_MAX_SMS];
-    /* Hears that the instruction with `ticket` on SM `port` is complete at `cycle`. */
-    void (*complete)(void *context, uint32_t port, uint16_t ticket, uint64_t cycle);
+    /* Hears an instruction's answer, once SM `port` has run up to `now`. */
+    void (*complete)(void *context, uint32_t port, WgAnswer answer, uint64_t now);
     void *context;
     uint32_t gpc_count, merger_share;
     WgGpcPort gpcs[WG_MAX_GPCS];

@@ -76,21 +76,10 @@ static void begin_instruction(WgL1 *l1) {
     l1->first_requests[l1->instructions++ % WG_L1_INSTRUCTIONS] = l1->pushed;
 }
 
-bool wg_l1_holds(const WgL1 *l1, const WgFootprint *footprint) {
-    for (uint32_t i = 0; i < footprint->line_count; i++) {
-        const WgCacheLine *line = wg_cache_find(&l1->tags, footprint->lines[i]);
-        if (line == NULL || (footprint->sectors[i] & ~line->present) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
-                uint64_t *ready, WgCounters *counters) {
-    WgRequest *last = NULL;
+WgLookup wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
+                    WgCounters *counters) {
+    WgLookup found = {0};
     begin_instruction(l1);
-    *ready = cycle + l1->machine->l1_latency;
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         WgEviction clean;
         WgCacheLine *line = wg_cache_use(&l1->tags, footprint->lines[i], &clean);
@@ -106,19 +95,20 @@ bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t
             line->unsent++;
             request.kind = WG_REQUEST_FILL;
             request.sectors = missing;
-            last = push(l1, request);
+            found.queued = push(l1, request);
         } else if ((wanted & line->filling) != 0 && line->unsent > 0) {
             request.kind = WG_REQUEST_FOLLOW;
-            last = push(l1, request);
+            found.queued = push(l1, request);
         } else if ((wanted & line->filling) != 0) {
-            *ready = WG_MAX(*ready, line->filled_at);
+            found.expected_at = WG_MAX(found.expected_at, line->filled_at);
         }
+        found.late_lines += (wanted & line->filling) != 0;
     }
-    if (last != NULL) {
-        last->is_last = true;
+    if (found.queued != NULL) {
+        found.queued->is_last = true;
         l1->tickets += ticket != WG_NO_TICKET;
     }
-    return last != NULL;
+    return found;
 }
 
 /* NULL if the request has left, has yet to come, or is another grid's. */
@@ -175,7 +165,9 @@ void wg_l1_send_writes(WgL1 *l1, const WgFootprint *footprint, WgRequest request
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         request.line = footprint->lines[i];
         request.sectors = footprint->sectors[i];
-        request.form = forms != NULL ? forms[i] : request.form;
+        if (forms != NULL) {
+            request.form = forms[i];
+        }
         request.is_last = i + 1 == footprint->line_count;
         push(l1, request);
     }

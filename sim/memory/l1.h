@@ -51,7 +51,10 @@ typedef struct WgRequest {
     };
     uint64_t line;
     WgL2Place place; /* this and `way` are known once it leaves */
-    WgWriteForm form;
+    union {
+        WgWriteForm form; /* of a write or an atomic */
+        uint8_t passes;   /* that a read's instruction takes of the data path once it is answered */
+    };
     uint8_t kind, way; /* a WgRequestKind and a WgWay */
     uint8_t sectors;
     bool is_last;
@@ -116,13 +119,15 @@ static inline bool wg_l1_is_full(const WgL1 *l1) {
     return l1->tickets >= WG_L1_TICKETS || l1->length >= places + waiting;
 }
 
-/* Whether a load would need nothing from L2. */
-bool wg_l1_holds(const WgL1 *l1, const WgFootprint *footprint);
+typedef struct {
+    uint32_t late_lines;  /* whose sectors are not all there yet */
+    uint64_t expected_at; /* the last of those whose time is known; 0 for none */
+    WgRequest *queued;    /* for the last of the others, which has the ticket; NULL for none */
+} WgLookup;
 
-/* A cached load that reaches L1 at `cycle`. *ready is when the sectors that L1 has, or expects at a
- * known time, reach the warp. Returns whether others were queued, so the ticket will come back. */
-bool wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
-                uint64_t *ready, WgCounters *counters);
+/* A cached load that reaches L1's tags at `cycle`. */
+WgLookup wg_l1_load(WgL1 *l1, const WgFootprint *footprint, uint64_t cycle, uint16_t ticket,
+                    WgCounters *counters);
 
 /* Queues a copy of `request` for each line. */
 void wg_l1_send(WgL1 *l1, const WgFootprint *footprint, WgRequest request);

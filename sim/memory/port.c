@@ -143,15 +143,20 @@ static uint64_t bring_back(WgPort *port, const WgRequest *request) {
     return answered;
 }
 
-uint64_t wg_port_receive(WgPort *port) {
+WgAnswer wg_port_receive(WgPort *port) {
     WgRequest *request = wg_l1_queued(port->l1, 0);
     request->cycle = request->way == WG_WAY_L2 ? bring_back(port, request) : request->served;
     const uint64_t done = wg_l1_retire(port->l1);
-    const uint64_t slowest = WG_MAX(port->instruction_done, done);
-    port->instruction_done = request->is_last ? 0 : slowest;
+    const WgAnswer answer = {
+        .first = port->answer.last == 0 ? done : WG_MIN(port->answer.first, done),
+        .last = WG_MAX(port->answer.last, done),
+        .ticket = request->is_last ? request->ticket : WG_NO_TICKET,
+        .passes = request->kind < WG_REQUEST_WRITE ? request->passes
+                                                   : request->kind == WG_REQUEST_ATOMIC};
+    port->answer = request->is_last ? (WgAnswer){0} : answer;
     if (--port->sent_count == 0) {
         port->ticks = 0;
         memset(port->sent_in_tick, 0, sizeof port->sent_in_tick);
     }
-    return slowest;
+    return answer;
 }

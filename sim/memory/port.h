@@ -17,6 +17,13 @@
  * once. */
 enum { WG_TICK_CYCLES = 16, WG_MOST_TICKS = 24 };
 
+/* When the requests of one instruction are answered. */
+typedef struct {
+    uint64_t first, last; /* 0 before any is */
+    uint16_t ticket;
+    uint8_t passes; /* of the SM's data path, which it has yet to take */
+} WgAnswer;
+
 typedef struct {
     _Alignas(WG_HOST_LINE_BYTES) WgL1 *l1;
     uint32_t sent_count; /* requests at the head of the queue whose answers L1 has yet to hear */
@@ -25,7 +32,7 @@ typedef struct {
     WgRequest *latest[WG_MAX_SHARDS]; /* the heads of lists of them, for each shard of L2 */
     uint32_t flights;                 /* those of them that go to L2 */
     WgLink to_sm, to_l2;
-    uint64_t instruction_done; /* the slowest answer so far to the instruction being sent */
+    WgAnswer answer; /* so far, to the instruction being sent */
     WgTlb tlb;
 
     /* These never change, so every core can keep them. */
@@ -53,8 +60,8 @@ uint64_t wg_port_next_event(const WgPort *port);
  * again for the same `until`. */
 void wg_port_release(WgPort *port, const WgL2 *l2, const WgNvlink *nvlink, uint64_t until);
 
-/* Takes the oldest request that has been served out of L1's queue. Returns when its instruction is
- * complete so far. */
-uint64_t wg_port_receive(WgPort *port);
+/* Takes the oldest request that has been served out of L1's queue. Returns its instruction's
+ * answer, which has no ticket until that is complete. */
+WgAnswer wg_port_receive(WgPort *port);
 
 #endif

@@ -19,9 +19,9 @@ WgCrossbar crossbar;
 WgAccount account;
 uint64_t now, answered_at;
 
-static void note_answer(void *context, uint32_t port, uint16_t ticket, uint64_t cycle) {
-    (void)context, (void)port, (void)ticket;
-    answered_at = WG_MAX(answered_at, cycle);
+static void note_answer(void *context, uint32_t port, WgAnswer answer, uint64_t until) {
+    (void)context, (void)port, (void)until;
+    answered_at = WG_MAX(answered_at, answer.last);
 }
 
 void build(const char *settings) {
@@ -61,9 +61,9 @@ uint64_t finish(uint64_t start) {
 }
 
 void start_load(uint32_t sm, uint64_t line, uint8_t sectors) {
-    uint64_t ready;
-    wg_l1_load(&l1s[sm], &(WgFootprint){1, 0, {line}, {sectors}}, now, 0, &ready,
-               &account.counters);
+    const WgLookup found =
+        wg_l1_load(&l1s[sm], &(WgFootprint){1, 0, {line}, {sectors}}, now, 0, &account.counters);
+    const uint64_t ready = WG_MAX(found.expected_at, now + l1s[sm].machine->l1_latency);
     answered_at = WG_MAX(answered_at, ready);
 }
 
