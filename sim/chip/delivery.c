@@ -85,9 +85,8 @@ static uint64_t access_remote(const WgDelivery *delivery, WgMail *mail) {
 static void signal_barrier(const WgDelivery *delivery, const WgMail *mail) {
     WgCluster *cluster = delivery->cluster;
     const uint32_t arrivals = delivery->sender->warps[mail->slot].cluster_arrivals;
-    const bool completed = mail->kind == WG_MAIL_CLUSTER_ARRIVE
-                               ? wg_cluster_arrive(&cluster->barrier, mail->cycle)
-                               : wg_cluster_exit(&cluster->barrier, arrivals, mail->cycle);
+    const bool completed = wg_cluster_signal(&cluster->barrier, mail->kind == WG_MAIL_CLUSTER_EXIT,
+                                             arrivals, mail->cycle);
     const uint64_t opens =
         cluster->barrier.last_event + delivery->chip->machine->cluster_barrier_latency;
     WG_FOR_BITS_IN(rank, completed ? cluster->resident_ranks : 0) {

@@ -9,7 +9,13 @@ enum { PASSES_OF_A_TURN = 2 };
 /* Neighbouring lines share a switch. */
 enum { SWITCH_RUN_LINES = 2 };
 
-static bool complete_phase(WgClusterBarrier *barrier, uint64_t cycle) {
+bool wg_cluster_signal(WgClusterBarrier *barrier, bool exits, uint32_t arrivals, uint64_t cycle) {
+    if (exits) {
+        barrier->live_warps--;
+        barrier->arrived -= arrivals > barrier->completed_phases;
+    } else {
+        barrier->arrived++;
+    }
     barrier->last_event = WG_MAX(barrier->last_event, cycle);
     if (barrier->arrived == 0 || barrier->arrived < barrier->live_warps) {
         return false;
@@ -17,17 +23,6 @@ static bool complete_phase(WgClusterBarrier *barrier, uint64_t cycle) {
     barrier->arrived = 0;
     barrier->completed_phases++;
     return true;
-}
-
-bool wg_cluster_arrive(WgClusterBarrier *barrier, uint64_t cycle) {
-    barrier->arrived++;
-    return complete_phase(barrier, cycle);
-}
-
-bool wg_cluster_exit(WgClusterBarrier *barrier, uint32_t arrivals, uint64_t cycle) {
-    barrier->live_warps--;
-    barrier->arrived -= arrivals > barrier->completed_phases;
-    return complete_phase(barrier, cycle);
 }
 
 void wg_network_init(WgSmNetwork *network, const WgMachine *machine) {

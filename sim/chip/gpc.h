@@ -21,9 +21,8 @@ typedef struct {
     uint8_t places[WG_MAX_CLUSTER_BLOCKS]; /* of each block in its SM */
 } WgCluster;
 
-/* Both return whether a phase is now complete. `arrivals` is how often the warp had arrived. */
-bool wg_cluster_arrive(WgClusterBarrier *barrier, uint64_t cycle);
-bool wg_cluster_exit(WgClusterBarrier *barrier, uint32_t arrivals, uint64_t cycle);
+/* A warp arrives, or exits after that many arrivals. Returns whether a phase is now complete. */
+bool wg_cluster_signal(WgClusterBarrier *barrier, bool exits, uint32_t arrivals, uint64_t cycle);
 
 enum { WG_NETWORK_SWITCHES = 4 };
 

@@ -21,7 +21,7 @@ static uint32_t longest_epoch(const WgMachine *machine) {
 
 static uint32_t epoch_for(const WgMachine *machine, const WgGrid *grid) {
     uint32_t cycles = longest_epoch(machine);
-    if (grid->cluster_blocks > 1 || grid->uses_cluster_barrier) {
+    if (grid->cluster_blocks > 1) {
         cycles = WG_MIN(cycles,
                         WG_MIN(machine->cluster_barrier_latency, machine->cluster_remote_latency));
     }

@@ -201,6 +201,7 @@ uint32_t wg_sm_start_block(WgSm *sm, WgTenant *tenant, WgDim3 index, uint32_t cl
         .shared_span = tenant->grid->shared_span,
         .unfinished_warps = warps,
         .started_at = sm->next_warp_start,
+        .lone_barrier = {.live_warps = warps},
         .barriers = {.live_warps = warps}};
     if (tenant->grid->observed != NULL) {
         sm->blocks[allotment.place].observed =

@@ -13,6 +13,7 @@
 #include "sim/chip/copy_groups.h"
 #include "sim/chip/crew.h"
 #include "sim/chip/fetch.h"
+#include "sim/chip/gpc.h"
 #include "sim/chip/grid.h"
 #include "sim/chip/lsu.h"
 #include "sim/chip/mailbox.h"
@@ -90,7 +91,8 @@ typedef struct {
     uint64_t started_at, ended_at;
     uint32_t cluster_phases; /* that it has heard complete */
     uint64_t cluster_released_at;
-    bool has_let_go; /* its grid's programmatic dependents */
+    WgClusterBarrier lone_barrier; /* in place of its cluster's, if it is all of that */
+    bool has_let_go;               /* its grid's programmatic dependents */
     bool is_recorded;
     WgBlockBarriers barriers;
     WgRegisterPool register_pool;

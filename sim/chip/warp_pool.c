@@ -131,6 +131,18 @@ void wg_warp_arrive(WgSm *sm, WgResidentWarp *warp, bool waits, uint64_t now) {
     release_from_barrier(sm, released, now);
 }
 
+/* A block that is a whole cluster needs no other SM to hear of it. */
+static void signal_cluster(WgSm *sm, const WgResidentWarp *warp, WgMailKind kind, uint64_t cycle) {
+    WgClusterBarrier *barrier = &sm->blocks[warp->block].lone_barrier;
+    if (wg_grid_of(sm, warp)->cluster_blocks > 1) {
+        wg_warp_post(sm, warp, kind, cycle);
+    } else if (wg_cluster_signal(barrier, kind == WG_MAIL_CLUSTER_EXIT, warp->cluster_arrivals,
+                                 cycle)) {
+        wg_block_cluster_release(sm, warp->block,
+                                 barrier->last_event + sm->machine->cluster_barrier_latency);
+    }
+}
+
 void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
     WgBlockBarriers *barriers = &sm->blocks[warp->block].barriers;
     release_from_barrier(sm, wg_barrier_exit(barriers), now);
@@ -139,7 +151,7 @@ void wg_warp_exit(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
                      wg_grid_of(sm, warp)->demand.warps * sm->machine->sm_warp_upkeep);
     }
     if (wg_grid_of(sm, warp)->uses_cluster_barrier) {
-        wg_warp_post(sm, warp, WG_MAIL_CLUSTER_EXIT, now);
+        signal_cluster(sm, warp, WG_MAIL_CLUSTER_EXIT, now);
     }
     wg_warp_proceed(sm, warp);
 }
@@ -153,7 +165,7 @@ void wg_warp_cluster_arrive(WgSm *sm, WgResidentWarp *warp, uint64_t now) {
     }
     warp->cluster_arrivals++;
     const uint64_t turn = take_barrier_turn(sm, now, sm->machine->sm_barrier_interval);
-    wg_warp_post(sm, warp, WG_MAIL_CLUSTER_ARRIVE, turn);
+    signal_cluster(sm, warp, WG_MAIL_CLUSTER_ARRIVE, turn);
 }
 
 void wg_warp_cluster_wait(WgSm *sm, WgResidentWarp *warp) {

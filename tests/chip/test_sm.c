@@ -223,6 +223,21 @@ START_TEST(a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps) {
     ck_assert_uint_eq(record->counters.counts[WG_COUNTER_REMOTE_SHARED_BYTES], 2 * 128);
 }
 
+START_TEST(a_lone_block_s_cluster_barrier_waits_for_its_live_warps) {
+    /* The first warp reads what the second stores late; the third exits later still, unarrived. */
+    static Kernel kernel = {
+        .threads = 96,
+        .code =
+            PROLOGUE "ISETP.GE.AND P0, PT, R0, 32, PT\nISETP.GE.AND P1, PT, R0, 64, PT\n"
+                     "MOV R8, 0x400\nMOV R9, 0x7 | s9\n"
+                     "@P0 LDG.E R10, [R4.64] | w0\n@P0 STS [R8], R9 | m0\n"
+                     "@P1 LDG.E R10, [R4.64+0x400] | w0\n@P1 EXIT | m0\n" CLUSTER_SYNC CLUSTER_SYNC
+                     "LDS R10, [R8] | w0\n" RETURN("R10")};
+    kernel.options.functional = _i;
+    must_run(&kernel);
+    ck_assert_uint_eq(kernel.data[0], 7);
+}
+
 START_TEST(a_load_after_a_fence_does_not_overtake_an_atomic_before_it) {
     /* Block 0 writes word 0, then raises word 1. The others look at word 1, then at word 0. */
     static Kernel kernel = {.blocks = 4,
@@ -451,6 +466,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, warps_share_a_sub_core_by_their_slots_modulo_four);
     tcase_add_test(tests, a_barrier_waits_for_the_slowest_warp_but_not_for_exited_ones);
     tcase_add_test(tests, a_cluster_barrier_orders_remote_stores_and_forgets_exited_warps);
+    tcase_add_loop_test(tests, a_lone_block_s_cluster_barrier_waits_for_its_live_warps, 0, 2);
     tcase_add_loop_test(tests, a_load_after_a_fence_does_not_overtake_an_atomic_before_it, 0, 2);
     tcase_add_loop_test(tests, a_functional_run_counts_every_instruction_of_a_long_loop, 0, 2);
     tcase_add_test(tests, a_functional_poll_that_gives_up_sees_a_flag_that_was_set_at_once);
