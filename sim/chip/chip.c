@@ -1,6 +1,7 @@
 #include "sim/chip/chip.h"
 
 #include "sim/api/large_pages.h"
+#include "sim/chip/host_pages.h"
 #include "sim/chip/sm_l1.h"
 
 #include <math.h>
@@ -49,7 +50,7 @@ WgStatus wg_chip_create(WgChip *chip, const WgMachine *machine, const WgSpaceMap
         chip->annexes == NULL) {
         return WG_OUT_OF_MEMORY(error);
     }
-    wg_large_expect_use(chip->sms, sm_bytes(machine));
+    wg_chip_expect_sms(chip, sm_bytes(machine));
     chip->claims = wg_crew_hands(chip->crew) >= WG_LARGE_CREW ? wg_claims_create() : NULL;
     chip->sm_count = count;
     chip->first_gpc = machine->gigathread_first_gpc;

@@ -1,9 +1,9 @@
 /* Host threads that share out a chore's items, which must not depend on each other.
  *
- * The caller is hand 0 and works too. It calls the others only to a chore that proves long, so a
- * small kernel starts no thread. Each hand begins with the same items every time, which keeps them
- * in its core's cache, and then takes what others have left. The caller never waits for a hand to
- * turn up, only for work that one has begun. In a forked child it works alone. */
+ * The caller is hand 0 and works too. It calls the others only to a chore that proves long. Each
+ * hand begins with the same items every time, which keeps them in its core's cache, and then takes
+ * what others have left. The caller never waits for a hand to turn up, only for work that one has
+ * begun. In a forked child it works alone. */
 #ifndef WG_CHIP_CREW_H
 #define WG_CHIP_CREW_H
 

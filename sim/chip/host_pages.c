@@ -7,24 +7,40 @@
 /* From these sizes on, small pages would cost the host more than clearing large ones does. */
 enum { MANY_WARPS_PER_SM = 8, LARGE_TRANSFER_BYTES = 256 << 10 };
 
+/* No host's pages are smaller. */
+enum { SMALL_PAGE_BYTES = 4096 };
+
+/* Some small pages, or the first byte of a large one. */
+typedef struct {
+    uint8_t *start;
+    size_t size;
+} Stretch;
+
 typedef struct {
     uint32_t count;
     bool are_new; /* many of them, for sure */
-    uint8_t *starts[WG_MOST_ITEMS];
+    Stretch stretches[WG_MOST_ITEMS];
 } Pages;
+
+static void list_stretch(Pages *pages, void *bytes, size_t size) {
+    if (size > 0 && pages->count < WG_MOST_ITEMS) {
+        pages->stretches[pages->count++] = (Stretch){bytes, size};
+    }
+}
 
 /* `bytes` starts a large page. */
 static void list(Pages *pages, void *bytes, size_t size) {
-    for (size_t at = 0; at + WG_LARGE_PAGE_BYTES <= size && pages->count < WG_MOST_ITEMS;
-         at += WG_LARGE_PAGE_BYTES) {
-        pages->starts[pages->count++] = (uint8_t *)bytes + at;
+    for (size_t at = 0; at + WG_LARGE_PAGE_BYTES <= size; at += WG_LARGE_PAGE_BYTES) {
+        list_stretch(pages, (uint8_t *)bytes + at, 1);
     }
 }
 
 static void list_once(Pages *pages, bool was_listed, void *bytes, size_t size) {
+    const size_t rest = size % WG_LARGE_PAGE_BYTES;
     if (!was_listed) {
         wg_large_expect_use(bytes, size);
         list(pages, bytes, size);
+        list_stretch(pages, (uint8_t *)bytes + size - rest, rest);
         pages->are_new = true;
     }
 }
@@ -51,13 +67,22 @@ static void list_arguments(Pages *pages, const WgSpaceMap *global, const WgLaunc
 
 /* It must be a write, and a page may be listed twice. */
 static void touch(const void *context, WgPiece piece) {
-    __atomic_fetch_add(((const Pages *)context)->starts[piece.item], 0, __ATOMIC_RELAXED);
+    const Stretch stretch = ((const Pages *)context)->stretches[piece.item];
+    for (size_t at = 0; at < stretch.size; at += SMALL_PAGE_BYTES) {
+        __atomic_fetch_add(stretch.start + at, 0, __ATOMIC_RELAXED);
+    }
 }
 
 static void clear_ahead(WgCrew *crew, Pages *pages) {
     if (crew != NULL) {
         wg_crew_do(crew, &(WgChore){NULL, touch, pages, pages->count, 0}, &pages->are_new);
     }
+}
+
+void wg_chip_expect_sms(WgChip *chip, size_t bytes) {
+    Pages pages = {0};
+    list_once(&pages, false, chip->sms, bytes);
+    clear_ahead(chip->crew, &pages);
 }
 
 void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed) {
@@ -68,6 +93,9 @@ void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launc
     Pages pages = {0};
     list_once(&pages, chip->has_room_pages, chip->rooms,
               chip->sm_count * wg_sm_room_bytes(chip->machine));
+    if (!chip->has_room_pages) {
+        list_stretch(&pages, chip->crossbar.gpcs, chip->crossbar.gpc_count * sizeof(WgGpcPort));
+    }
     chip->has_room_pages = true;
     list_l2(&pages, chip);
     if (is_timed) {

@@ -2,11 +2,15 @@
  *
  * A large page takes the host half a millisecond to clear, and all threads would wait for the one
  * that meets it within an epoch. So they clear those that are sure to be used beforehand, side by
- * side. */
+ * side. So too with small pages that are read first, since the write after that interrupts every
+ * core. */
 #ifndef WG_CHIP_HOST_PAGES_H
 #define WG_CHIP_HOST_PAGES_H
 
 #include "sim/chip/chip.h"
+
+/* Before the SMs, which take that many bytes, are set up. */
+void wg_chip_expect_sms(WgChip *chip, size_t bytes);
 
 /* Before a grid starts. */
 void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed);
