@@ -9,9 +9,6 @@
 
 enum { WG_MAX_SHARDS = 32, WG_LINK_SLICES = 2 };
 
-/* This many neighbouring lines are always in one slice. */
-enum { WG_PAIR_LINES = 2 };
-
 typedef struct {
     uint32_t partitions, slices; /* of one partition */
     uint32_t shards;
@@ -34,7 +31,9 @@ typedef struct {
 /* For a partition of that many sets. */
 WgAddressMap wg_address_map(const WgMachine *machine, uint32_t sets);
 
-uint32_t wg_shard_of(const WgAddressMap *map, uint64_t line);
+/* The set of those lines of a run with one home that lie in a set of shards. */
+uint32_t wg_run_lines_in(const WgAddressMap *map, uint64_t first_line, uint32_t shards);
+
 WgL2Place wg_l2_place(const WgAddressMap *map, uint64_t line);
 WgDramPlace wg_dram_place(const WgAddressMap *map, uint64_t line);
 

@@ -301,20 +301,21 @@ static void receive(WgL2 *l2, uint64_t address, uint64_t bytes, uint32_t shards,
     const uint64_t end = wg_divide_up(address + bytes, WG_LINE_BYTES);
     /* Lines that lie further back than this have surely been pushed out again. */
     const uint64_t remembered = 4 * (uint64_t)l2->machine->l2_size * 1024 / WG_LINE_BYTES;
-    uint64_t line = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
-    while (line < end) {
-        uint64_t lines[RECEIVED_AT_ONCE];
-        WgL2Place places[RECEIVED_AT_ONCE];
+    const uint64_t first = WG_MAX(address / WG_LINE_BYTES, end - WG_MIN(end, remembered));
+    for (uint64_t run = first - first % WG_HOME_RUN_LINES; run < end;) {
+        uint64_t lines[RECEIVED_AT_ONCE + WG_HOME_RUN_LINES];
+        WgL2Place places[WG_COUNT(lines)];
         uint32_t count = 0;
-        for (; line < end && count < RECEIVED_AT_ONCE; line++) {
-            if (shards != WG_ALL_SHARDS && (shards >> wg_shard_of(&l2->map, line) & 1) == 0) {
-                line |= WG_PAIR_LINES - 1;
-                continue;
+        for (; run < end && count < RECEIVED_AT_ONCE; run += WG_HOME_RUN_LINES) {
+            WG_FOR_BITS_IN(i, shards == WG_ALL_SHARDS ? UINT32_MAX
+                                                      : wg_run_lines_in(&l2->map, run, shards)) {
+                if (run + i >= first && run + i < end) {
+                    lines[count] = run + i;
+                    places[count] = wg_l2_place(&l2->map, run + i);
+                    wg_l2_prefetch(l2, places[count], l2->map.partitions - 1 - places[count].home);
+                    count++;
+                }
             }
-            lines[count] = line;
-            places[count] = wg_l2_place(&l2->map, line);
-            wg_l2_prefetch(l2, places[count], l2->map.partitions - 1 - places[count].home);
-            count++;
         }
         for (uint32_t i = 0; i < count; i++) {
             take(l2, places[i], lines[i]);

@@ -49,12 +49,25 @@ START_TEST(a_range_falls_evenly_on_parts_that_each_serve_one_shard) {
     for (uint64_t line = FIRST_LINE; line < FIRST_LINE + LINES; line++) {
         const WgL2Place place = wg_l2_place(&map, line);
         note(&of_sets[place.set], place.shard);
-        note(&of_links[place.slice / WG_LINK_SLICES], wg_shard_of(&map, line));
+        note(&of_links[place.slice / WG_LINK_SLICES], place.shard);
         note(&of_channels[wg_dram_place(&map, line).channel], place.shard);
     }
     assert_even_and_unshared(of_sets, sets);
     assert_even_and_unshared(of_links, links);
     assert_even_and_unshared(of_channels, machine.dram_channels);
+}
+
+START_TEST(the_lines_of_a_run_in_some_shards_are_those_placed_there) {
+    const WgAddressMap map = map_of(names[_i]);
+    for (uint32_t run = 0; run < 1000; run++) {
+        const uint64_t first = (uint64_t)(FIRST_LINE + run) * WG_HOME_RUN_LINES;
+        const uint32_t shards = run * 0x9e3779b9U;
+        uint32_t placed = 0;
+        for (uint32_t i = 0; i < WG_HOME_RUN_LINES; i++) {
+            placed |= (shards >> wg_l2_place(&map, first + i).shard & 1) << i;
+        }
+        ck_assert_uint_eq(wg_run_lines_in(&map, first, shards), placed);
+    }
 }
 
 START_TEST(a_line_is_written_back_to_the_row_that_it_came_from) {
@@ -78,6 +91,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_range_falls_evenly_on_parts_that_each_serve_one_shard, 0,
                         WG_COUNT(names));
     tcase_add_loop_test(tests, a_line_is_written_back_to_the_row_that_it_came_from, 0,
+                        WG_COUNT(names));
+    tcase_add_loop_test(tests, the_lines_of_a_run_in_some_shards_are_those_placed_there, 0,
                         WG_COUNT(names));
     tcase_add_test(tests, there_are_as_many_shards_as_all_parts_allow);
 }
