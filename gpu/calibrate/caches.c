@@ -5,9 +5,20 @@
 enum { COLD_STEPS = 14, COLD_STRIDE_BYTES = 256, BUSY_WARPS = 16 };
 enum { WARM_UP_PASS, HIT_PASS, COLD_PASS, PASSES };
 
+/* Of table_first_touch. */
+enum { TABLE_STEPS = 16, TABLE_LAUNCHES = 3 };
+enum {
+    FROM_L2,
+    FROM_GPC,
+    TABLE_CHASES,
+    OPERANDS_MISS = TABLE_CHASES + 1,
+    OPERANDS_HIT,
+    TABLE_PASSES
+};
+
 typedef struct {
     double hit, spread;
-    uint32_t pass_cycles[PASSES];
+    uint32_t pass_cycles[PASSES], table_cycles[TABLE_PASSES];
 } ConstantResults;
 
 /* Word 0 leads to itself. The cold pass's first word leads through lines that nothing else reads.
@@ -18,6 +29,19 @@ static void push_offsets(WgLaunch *launch) {
         const uint32_t next = (offset / COLD_STRIDE_BYTES + 1) * COLD_STRIDE_BYTES;
         wg_push_u32(launch, word < COLD_PASS ? 0 : next);
     }
+}
+
+/* The earlier launches bring the table and the code as near as they stay. */
+static WgStatus time_table(WgDevice *device, ConstantResults *results, WgError *error) {
+    WgAddress cycles = 0;
+    WG_TRY(wg_upload(device, results->table_cycles, sizeof results->table_cycles, &cycles, error));
+    const WgLaunch launch =
+        wg_bench_launch("table_first_touch", 1, 2 * WG_LANES, cycles, TABLE_CHASES);
+    for (uint32_t i = 0; i < TABLE_LAUNCHES; i++) {
+        WG_TRY(wg_launch(device, &launch, error));
+    }
+    return wg_copy_to_host(device, results->table_cycles, cycles, sizeof results->table_cycles,
+                           error);
 }
 
 static WgStatus time_constants(WgDevice *device, void *context, WgError *error) {
@@ -31,6 +55,7 @@ static WgStatus time_constants(WgDevice *device, void *context, WgError *error) 
         wg_push_u32(&launch, word * (uint32_t)sizeof(uint32_t));
     }
     WG_TRY(wg_steps_time(device, launch, &results->spread, error));
+    WG_TRY(time_table(device, results, error));
 
     WgAddress cycles = 0;
     WG_TRY(wg_upload(device, results->pass_cycles, sizeof results->pass_cycles, &cycles, error));
@@ -50,6 +75,13 @@ WgStatus wg_benchmark_constant(WgBench *bench, WgError *error) {
                  "loads of 32 different words");
     wg_bench_set(bench, WG_FIGURE_constant_miss_latency, extra / COLD_STEPS,
                  "first touch of parameter lines");
+    const uint32_t *table = results.table_cycles;
+    wg_bench_set(bench, WG_FIGURE_constant_subcore_miss,
+                 ((double)table[OPERANDS_MISS] - table[OPERANDS_HIT]) / TABLE_STEPS,
+                 "operands that another sub-core has used");
+    wg_bench_set(bench, WG_FIGURE_constant_l2_latency,
+                 ((double)table[FROM_L2] - table[FROM_GPC]) / TABLE_STEPS,
+                 "first touch of a table's lines");
     return WG_OK;
 }
 

@@ -283,6 +283,45 @@ extern "C" __global__ void constant_first_touch(volatile unsigned *cycles, unsig
     }
 }
 
+// All zeros. A stretch is what comes from L2 at once, and holds four lines of an SM's.
+constexpr unsigned STRETCHES = 16, STRETCH_WORDS = 64, LINE_WORDS = 16;
+__constant__ unsigned constant_table[STRETCHES * STRETCH_WORDS];
+
+// Not inlined, or the compiler would read its operands once for all passes.
+__device__ __noinline__ unsigned use_operands(unsigned value) {
+#pragma unroll
+    for (unsigned line = 0; line < STRETCHES; line++) {
+        value = value * value + constant_table[line * LINE_WORDS];
+    }
+    return value;
+}
+
+// The first warp chases through the stretches' first lines, then their second, and so on. Then it
+// brings the operands' code near for the second warp, which uses them twice.
+extern "C" __global__ void table_first_touch(volatile unsigned *cycles, unsigned passes) {
+    const unsigned warp = threadIdx.x / 32;
+    unsigned value = warp;
+#pragma unroll 1
+    for (unsigned pass = 0; pass < passes && warp == 0; pass++) {
+        const unsigned start = read_clock();
+#pragma unroll 1
+        for (unsigned i = 0; i < STRETCHES; i++) {
+            value = constant_table[value + i * STRETCH_WORDS + pass * LINE_WORDS];
+        }
+        cycles[pass] = value;
+        cycles[pass] = read_clock() - start;
+    }
+#pragma unroll 1
+    for (unsigned pass = passes; pass < passes + 3; pass++) {
+        __syncthreads();
+        if (warp == (pass > passes)) {
+            const unsigned start = read_clock();
+            cycles[pass] = value = use_operands(value);
+            cycles[pass] = read_clock() - start;
+        }
+    }
+}
+
 #if __CUDA_ARCH__ >= 900
 constexpr int CLUSTER = 4;
 

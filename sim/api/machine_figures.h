@@ -187,10 +187,12 @@
     WHOLE(shared, banks, "banks", 1, 64, "Banks, each 4 bytes wide") \
     WHOLE(shared, latency, "cycles", 1, 1000000, "A shared load without conflicts") \
     \
-    WHOLE(constant, size, "B", 256, 1048576, "An SM's constant cache") \
+    WHOLE(constant, size, "B", 256, 1048576, "Each constant cache: an SM has one for loads, and each sub-core one for operands") \
     WHOLE(constant, latency, "cycles", 1, 1000000, "An indexed constant load that hits") \
     REAL(constant, interval, "cycles", 0.01, 1024, "A turn of an SM's address unit; a constant load takes one for each different address") \
-    WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant is not in the SM's cache") \
+    WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant load misses the SM's cache") \
+    WHOLE(constant, subcore_miss, "cycles", 0, 1000000, "Added when an operand or a uniform load misses its sub-core's cache") \
+    WHOLE(constant, l2_latency, "cycles", 0, 1000000, "Added to either for a launch's first use of 256 bytes, other than its parameters") \
     WHOLE(texture, latency, "cycles", 0, 1000000, "What a texture fetch takes beyond a load") \
     WHOLE(texture, interval, "cycles", 1, 1024, "From one warp's texture fetch to the next on an SM") \
     \

@@ -129,13 +129,25 @@ static const char *find_shipped(const char *name, char *names, size_t size) {
 }
 
 /* Stored files and records may lack these, and then take the H100's. */
-static const WgFigureId optional_figures[] = {
-    WG_FIGURE_sm_warp_upkeep,          WG_FIGURE_sm_rejoin_latency,  WG_FIGURE_sm_uniform_latency,
-    WG_FIGURE_l2_line_share,           WG_FIGURE_tlb_page,           WG_FIGURE_tlb_entries,
-    WG_FIGURE_tlb_miss_latency,        WG_FIGURE_tlb_gpc_misses,     WG_FIGURE_l2_dirty_share,
-    WG_FIGURE_sm_block_start_interval, WG_FIGURE_sm_search_latency,  WG_FIGURE_lsu_other_interval,
-    WG_FIGURE_lsu_barrier_flush,       WG_FIGURE_l1_write_in_flight, WG_FIGURE_l2_settling,
-    WG_FIGURE_l2_contention,           WG_FIGURE_l2_read_after_write};
+static const WgFigureId optional_figures[] = {WG_FIGURE_sm_warp_upkeep,
+                                              WG_FIGURE_sm_rejoin_latency,
+                                              WG_FIGURE_sm_uniform_latency,
+                                              WG_FIGURE_l2_line_share,
+                                              WG_FIGURE_tlb_page,
+                                              WG_FIGURE_tlb_entries,
+                                              WG_FIGURE_tlb_miss_latency,
+                                              WG_FIGURE_tlb_gpc_misses,
+                                              WG_FIGURE_l2_dirty_share,
+                                              WG_FIGURE_sm_block_start_interval,
+                                              WG_FIGURE_sm_search_latency,
+                                              WG_FIGURE_lsu_other_interval,
+                                              WG_FIGURE_lsu_barrier_flush,
+                                              WG_FIGURE_l1_write_in_flight,
+                                              WG_FIGURE_l2_settling,
+                                              WG_FIGURE_l2_contention,
+                                              WG_FIGURE_l2_read_after_write,
+                                              WG_FIGURE_constant_subcore_miss,
+                                              WG_FIGURE_constant_l2_latency};
 
 static bool is_optional(uint32_t id) {
     bool is = id == WG_FIGURE_chip_validated;

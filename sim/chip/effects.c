@@ -11,24 +11,36 @@
 
 enum { LONGEST_SLEEP_NS = 1000000 };
 
-/* Each different address of a warp takes a turn of its own. */
-static void read_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+WG_INLINE uint64_t fetch_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run,
+                                  uint32_t cache, uint32_t offset, uint64_t cycle) {
+    const uint32_t address = run->instruction->address.bank * WG_BANK_BYTES + offset;
+    return wg_constant_fetch(&sm->constants, (WgConstantRead){cache, address, run->cycle, cycle},
+                             wg_counters_of(warp));
+}
+
+static void read_operand(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const uint64_t cached_at = fetch_constant(sm, warp, run, run->place->slot % WG_SUBCORES,
+                                              run->constant_offset, run->cycle);
+    wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, wg_counters_of(warp));
+    wg_hold_for_pipe(sm, warp, run->instruction, cached_at);
+}
+
+/* Each different address of a warp takes a turn of its own, and waits for the misses before it. */
+static void load_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
     const WgInstruction *in = run->instruction;
-    const uint32_t address = in->address.bank * WG_BANK_BYTES + run->constant_offset;
-    const uint64_t cached_at = wg_constant_fetch(&sm->constant_cache, sm->machine, address,
-                                                 run->cycle, wg_counters_of(warp));
-    if (in->effect == WG_EFFECT_UNIFORM_CONSTANT) {
-        wg_charge(&warp->boards, WG_STALL_IMC_MISS, cached_at, wg_counters_of(warp));
-        wg_hold_for_pipe(sm, warp, in, cached_at);
-        return;
-    }
+    uint64_t cached_at = run->cycle;
     uint32_t latency = sm->machine->sm_special_latency;
     if (in->address.lane_base.kind == WG_REGISTER) {
+        for (uint32_t turn = 0; turn + 1 < run->constant_turns; turn++) {
+            cached_at = fetch_constant(sm, warp, run, WG_SHARED_CONSTANTS,
+                                       run->earlier_constants[turn], cached_at);
+        }
         wg_counters_of(warp)->counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
         wg_link_book(&sm->address_unit, run->cycle, run->constant_turns - 1);
         wg_lsu_send_other(&sm->lsu, wg_slot_of(sm, warp) % WG_SUBCORES, run->cycle);
         latency = sm->machine->constant_latency;
     }
+    cached_at = fetch_constant(sm, warp, run, WG_SHARED_CONSTANTS, run->constant_offset, cached_at);
     const uint64_t last_turn = wg_link_book(&sm->address_unit, run->cycle, 1);
     wg_hold_scoreboards(
         warp, in, run->cycle + sm->machine->lsu_subcore_interval + sm->machine->lsu_read_latency,
@@ -105,8 +117,10 @@ void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         read_special(sm, warp, in, now);
         break;
     case WG_EFFECT_CONSTANT:
+        load_constant(sm, warp, run);
+        break;
     case WG_EFFECT_UNIFORM_CONSTANT:
-        read_constant(sm, warp, run);
+        read_operand(sm, warp, run);
         break;
     case WG_EFFECT_SHUFFLE:
         shuffle(sm, warp, run);

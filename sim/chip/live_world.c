@@ -39,7 +39,7 @@ static WgStatus cover_sm(WgLive *live, uint32_t id, WgError *error) {
         {sm->annex, wg_sm_annex_bytes(sm->machine)},
         ARRAY(sm->l1.answer_times, sm->machine->l1_in_flight),
         TAGS(sm->l1.tags),
-        TAGS(sm->constant_cache.tags),
+        {sm->constants.sets, wg_constant_table_bytes(sm->machine)},
         ARRAY(sm->watch, 1)};
     return cover(live, regions, WG_COUNT(regions), error);
 }

@@ -28,13 +28,9 @@ size_t wg_sm_warp_bytes(const WgMachine *machine) {
            WG_SUBCORES * rows_of_subcore(machine) * sizeof(WgRow);
 }
 
-static uint64_t constant_lines(const WgMachine *machine) {
-    return machine->constant_size / WG_CONSTANT_LINE_BYTES;
-}
-
 size_t wg_sm_room_bytes(const WgMachine *machine) {
     return wg_sm_warp_bytes(machine) + wg_l1_table_bytes(machine) +
-           wg_cache_bytes(constant_lines(machine));
+           wg_constant_table_bytes(machine);
 }
 
 /* Code may use reserved bytes that this machine does not count. */
@@ -79,8 +75,7 @@ void wg_sm_init(WgSm *sm, uint32_t id, const WgMachine *machine, const WgSpaceMa
     sm->tma.queue = annex->copies;
     uint8_t *tags = room + wg_sm_warp_bytes(machine);
     wg_l1_init(&sm->l1, machine, tags, annex->shared_memory + shared_bytes(machine));
-    wg_cache_lodge(&sm->constant_cache.tags, constant_lines(machine),
-                   tags + wg_l1_table_bytes(machine));
+    wg_constant_caches_init(&sm->constants, machine, tags + wg_l1_table_bytes(machine));
 }
 
 void wg_sm_free(WgSm *sm) {
@@ -125,7 +120,7 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
     } else {
         wg_l1_invalidate(&sm->l1);
     }
-    wg_constant_cache_reset(&sm->constant_cache);
+    wg_constant_caches_reset(&sm->constants);
     wg_tma_forget_maps(&sm->tma);
 }
 

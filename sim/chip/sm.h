@@ -156,7 +156,7 @@ struct WgSm {
     WgLsu lsu;
     WgTensorQueue tensor_queue;
     WgL1 l1;
-    WgConstantCache constant_cache;
+    WgConstantCaches constants;
     /* It serves constant loads, the special registers that a warp's lanes share, returns and
      * barriers. */
     WgLink address_unit;

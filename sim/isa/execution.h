@@ -57,6 +57,7 @@ struct WgExecution {
     bool jumped, diverged, switched; /* took a branch; split; turned to parked lanes */
     bool searched;                   /* for those, since they were not the last to be set aside */
     WgAccess access;
+    uint16_t earlier_constants[WG_LANES]; /* the offsets of the turns before the last */
 };
 
 static inline uint32_t wg_condition(const WgWarp *warp, WgPredicate predicate) {

@@ -1,42 +1,76 @@
-/* An SM's constant cache. Every launch finds it empty. */
+/* An SM's constant caches: one in each sub-core for what instructions read at once, and one that
+ * they share for constant loads. Their misses take turns on the way to the GPC's cache.
+ *
+ * A launch finds them all empty, but for its own bank in the GPC's. As with code, each SM has a
+ * copy of that cache here, and its misses take nothing from the bandwidth of L2. */
 #ifndef WG_MEMORY_CONSTANT_CACHE_H
 #define WG_MEMORY_CONSTANT_CACHE_H
 
 #include "sim/api/counters.h"
+#include "sim/api/host.h"
 #include "sim/api/machine.h"
-#include "sim/memory/cache.h"
+#include "sim/memory/link.h"
 
-enum { WG_CONSTANT_LINE_BYTES = 64, WG_RECENT_CONSTANTS = 4 };
+enum { WG_CONSTANT_LINE_BYTES = 64, WG_CONSTANT_WAYS = 4 };
 
-/* Most kernels read the same few lines, so those are found without the tags. The tags hear of
- * their uses, in order, before any other line's. */
+/* A sub-core's cache has that sub-core's number. */
+enum { WG_SHARED_CONSTANTS = WG_SUBCORES, WG_CONSTANT_CACHES };
+
 typedef struct {
-    WgCache tags;
-    uint32_t recent_lines[WG_RECENT_CONSTANTS]; /* counted from 1 */
-    uint64_t filled_at[WG_RECENT_CONSTANTS];
-    uint64_t used_at[WG_RECENT_CONSTANTS]; /* by the count of uses */
-    uint64_t uses, uses_heard;
-} WgConstantCache;
+    uint32_t lines[WG_CONSTANT_WAYS];   /* counted from 1 */
+    uint32_t used_at[WG_CONSTANT_WAYS]; /* by the count of uses */
+    uint64_t filled_at[WG_CONSTANT_WAYS];
+} WgConstantSet;
 
-void wg_constant_cache_reset(WgConstantCache *cache);
+typedef struct {
+    uint64_t filled_at;
+    uint32_t line; /* counted from 1 */
+} WgGpcConstants;
 
-/* Brings a line among the recent ones, and returns its place there. */
-uint32_t wg_constant_recall(WgConstantCache *cache, const WgMachine *machine, uint32_t line,
-                            uint64_t now, WgCounters *counters);
+typedef struct {
+    const WgMachine *machine;
+    WgConstantSet *sets; /* each cache's first, then each one's second, and so on */
+    WgGpcConstants *gpc_lines;
+    uint32_t set_count, uses;
+    bool has_gpc_lines;
+    WgLink fills;
+} WgConstantCaches;
 
-/* The cycle at which the constant at `offset` is in the cache: `now` on a hit. */
-WG_INLINE uint64_t wg_constant_fetch(WgConstantCache *cache, const WgMachine *machine,
-                                     uint32_t offset, uint64_t now, WgCounters *counters) {
-    const uint32_t line = offset / WG_CONSTANT_LINE_BYTES;
+size_t wg_constant_table_bytes(const WgMachine *machine);
+
+/* They borrow zeroed memory of that size. */
+void wg_constant_caches_init(WgConstantCaches *caches, const WgMachine *machine, void *tables);
+
+void wg_constant_caches_reset(WgConstantCaches *caches);
+
+typedef struct {
+    uint32_t cache;
+    uint32_t address;   /* with its bank above the offset */
+    uint64_t issued_at; /* of its instruction */
+    uint64_t cycle;     /* of its own turn */
+} WgConstantRead;
+
+/* Sends for a line that its set lacks, and returns the way that will have it. */
+uint32_t wg_constant_miss(WgConstantCaches *caches, WgConstantSet *set, WgConstantRead read);
+
+/* The cycle at which the constant is in the cache: the read's own on a hit. */
+WG_INLINE uint64_t wg_constant_fetch(WgConstantCaches *caches, WgConstantRead read,
+                                     WgCounters *counters) {
+    const uint32_t line = read.address / WG_CONSTANT_LINE_BYTES, count = caches->set_count;
+    const size_t index = (count & (count - 1)) == 0 ? line & (count - 1) : line % count;
+    WgConstantSet *set = &caches->sets[index * WG_CONSTANT_CACHES + read.cache];
     uint32_t found = 0;
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < WG_RECENT_CONSTANTS; i++) {
-        found |= (uint32_t)(cache->recent_lines[i] == line + 1) << i;
+    for (uint32_t way = 0; way < WG_CONSTANT_WAYS; way++) {
+        found |= (uint32_t)(set->lines[way] == line + 1) << way;
     }
-    const uint32_t place = found != 0 ? (uint32_t)__builtin_ctz(found)
-                                      : wg_constant_recall(cache, machine, line, now, counters);
-    cache->used_at[place] = ++cache->uses;
-    return WG_MAX(now, cache->filled_at[place]);
+    if (found == 0) {
+        counters->counts[WG_COUNTER_CONSTANT_MISSES]++;
+        found = 1U << wg_constant_miss(caches, set, read);
+    }
+    const uint32_t way = (uint32_t)__builtin_ctz(found);
+    set->used_at[way] = ++caches->uses;
+    return WG_MAX(read.cycle, set->filled_at[way]);
 }
 
 #endif

@@ -14,7 +14,7 @@
     "lsu.block_fence=19 lsu.device_fence=500 constant.latency=28 constant.miss_latency=100 "     \
     "l1.latency=33 l1.lines_per_cycle=4 l2.latency=250 l2.partitions=1 registers.read_window=3 " \
     "sm.search_latency=40 lsu.other_interval=9 lsu.barrier_flush=50 "                            \
-    "sm.rejoin_latency=6 sm.uniform_latency=12 constant.interval=3 "                             \
+    "sm.rejoin_latency=6 sm.uniform_latency=12 constant.interval=3 constant.subcore_miss=80 "    \
     "cluster.barrier_latency=60 cluster.remote_latency=180 cluster.bandwidth=16"
 
 /* R8 holds a shared address, `stride` bytes from its neighbour's. */
@@ -55,7 +55,11 @@ static const struct {
     {PROLOGUE TIMED("LDC R8, c[0x0][0x214] | w0\n"), 17, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE "MOV R8, RZ | s9\n" TIMED("LDC R8, c[0x0][R8+0x214] | w0\n"), 28,
      WG_STALL_SHORT_SCOREBOARD},
-    {PROLOGUE TIMED("ULDC UR4, c[0x0][0x0]\nULDC UR4, c[0x0][0xc]\n"), 101, WG_STALL_IMC_MISS},
+    {PROLOGUE TIMED("ULDC UR4, c[0x0][0x0]\nULDC UR4, c[0x0][0xc]\n"), 81, WG_STALL_IMC_MISS},
+    {PROLOGUE TIMED("ULDC UR4, c[0x0][0x214]\nNOP\n"), 81, WG_STALL_IMC_MISS},
+    {PROLOGUE
+     "VIMNMX.U32 R8, R0, 0x1, PT\nIMAD R8, R8, 0x214, RZ | s9\n" TIMED("LDC R8, c[0x0][R8] | w0\n"),
+     100 + 28, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE TIMED("SHFL.IDX PT, R8, R0, RZ, 0x1f | w0\n"), 26, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x4") TIMED("LDS R9, [R8] | w0\n"), 23, WG_STALL_SHORT_SCOREBOARD},
     {PROLOGUE SHARED("0x20") TIMED("LDS R9, [R8] | w0\n"), 23 + 2 * 7, WG_STALL_SHORT_SCOREBOARD},
