@@ -24,6 +24,7 @@
     X(lsu)               \
     X(queues)            \
     X(constant)          \
+    X(constant_fills)    \
     X(constant_size)     \
     X(cluster)           \
     X(fence)             \

@@ -85,6 +85,35 @@ WgStatus wg_benchmark_constant(WgBench *bench, WgError *error) {
     return WG_OK;
 }
 
+enum { MISSING_WARPS = 32, MISSING_ROUNDS = 2 };
+
+/* The cycles in which each warp of an SM misses once. */
+typedef struct {
+    double alone, with_all;
+} FillResults;
+
+static WgStatus time_fills(WgDevice *device, void *context, WgError *error) {
+    FillResults *results = context;
+    WgLaunch launch = wg_steps_launch("table_misses", 1, MISSING_WARPS * WG_LANES, MISSING_ROUNDS);
+    WG_TRY(wg_steps_time_whole(device, launch, &results->alone, error));
+    launch = wg_steps_launch("table_misses", device->info.sm_count, MISSING_WARPS * WG_LANES,
+                             MISSING_ROUNDS);
+    return wg_steps_time_whole(device, launch, &results->with_all, error);
+}
+
+WgStatus wg_benchmark_constant_fills(WgBench *bench, WgError *error) {
+    FillResults results = {0};
+    WG_TRY(wg_bench_run(bench, WG_STEP_KERNELS, time_fills, &results, error));
+    const WgTopology *topology = &bench->machine.topology;
+    wg_bench_set(bench, WG_FIGURE_constant_fill_interval, results.alone / MISSING_WARPS,
+                 "one SM's loads that all miss");
+    wg_bench_set(bench, WG_FIGURE_constant_gpc_interval,
+                 results.with_all / MISSING_WARPS * WG_MAX(topology->gpc_count, 1) /
+                     topology->sm_count,
+                 "every SM's loads that all miss");
+    return WG_OK;
+}
+
 enum {
     LINE_BYTES = 128,
     SPREAD_STRIDE = LINE_BYTES + 8, /* a line and two banks of its own for each lane */

@@ -1,8 +1,9 @@
 #include "gpu/calibrate/steps.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { TIMED_STEPS_PER_ROUND = WG_STEPS_PER_ROUND / 3, MAX_WARPS = 128 };
+enum { TIMED_STEPS_PER_ROUND = WG_STEPS_PER_ROUND / 3 };
 
 typedef struct {
     uint32_t start, short_loop_end, long_loop_end, result;
@@ -28,29 +29,35 @@ static double cycles_of_timed_steps(const WarpClocks *warps, uint32_t count, boo
                     : (double)(end - middle) - (double)(middle - start);
 }
 
+static WgStatus read_clocks(WgDevice *device, WgLaunch launch, WarpClocks *clocks, size_t bytes,
+                            WgError *error) {
+    WgAddress address = 0;
+    WG_TRY(wg_upload(device, clocks, bytes, &address, error));
+    memcpy(launch.arguments, &address, sizeof address);
+    WG_TRY(wg_launch(device, &launch, error));
+    WG_TRY(wg_copy_to_host(device, clocks, address, bytes, error));
+    return wg_release(device, address, error);
+}
+
 static WgStatus time_steps(WgDevice *device, WgLaunch launch, bool is_whole, double *cycles,
                            WgError *error) {
-    const uint32_t blocks = launch.grid.x;
+    const size_t blocks = launch.grid.x;
     const uint32_t warps = launch.block.x / WG_LANES;
-    if (blocks * warps > MAX_WARPS) {
-        return WG_FAIL(error, WG_BAD_INPUT, "%s cannot be timed with more than %d warps; use fewer",
-                       launch.kernel, MAX_WARPS);
+    WarpClocks *clocks = calloc(blocks * warps, sizeof *clocks);
+    if (clocks == NULL) {
+        return WG_OUT_OF_MEMORY(error);
     }
-    WarpClocks clocks[MAX_WARPS] = {{0}};
-    WgAddress address = 0;
+    const WgStatus status =
+        read_clocks(device, launch, clocks, blocks * warps * sizeof *clocks, error);
     uint32_t rounds = 0;
-    WG_TRY(wg_upload(device, clocks, sizeof clocks, &address, error));
-    memcpy(launch.arguments, &address, sizeof address);
-    memcpy(&rounds, launch.arguments + sizeof address, sizeof rounds);
-    WG_TRY(wg_launch(device, &launch, error));
-    WG_TRY(wg_copy_to_host(device, clocks, address, sizeof clocks, error));
-
+    memcpy(&rounds, launch.arguments + sizeof(WgAddress), sizeof rounds);
     double total = 0;
-    for (uint32_t block = 0; block < blocks; block++) {
+    for (size_t block = 0; block < blocks; block++) {
         total += cycles_of_timed_steps(&clocks[block * warps], warps, is_whole);
     }
-    *cycles = total / blocks / rounds / TIMED_STEPS_PER_ROUND;
-    return wg_release(device, address, error);
+    *cycles = total / (double)blocks / rounds / TIMED_STEPS_PER_ROUND;
+    free(clocks);
+    return status;
 }
 
 WgStatus wg_steps_time(WgDevice *device, WgLaunch launch, double *cycles, WgError *error) {

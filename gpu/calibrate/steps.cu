@@ -287,6 +287,18 @@ extern "C" __global__ void constant_first_touch(volatile unsigned *cycles, unsig
 constexpr unsigned STRETCHES = 16, STRETCH_WORDS = 64, LINE_WORDS = 16;
 __constant__ unsigned constant_table[STRETCHES * STRETCH_WORDS];
 
+// Each of 32 warps goes round lines of its own, and so always misses.
+__constant__ unsigned wide_table[32 * STEPS * LINE_WORDS];
+
+extern "C" __global__ void table_misses(uint4 *clocks, unsigned rounds) {
+    const unsigned warp = threadIdx.x / 32;
+    unsigned zero = 0;
+    const auto load = [&](int step) {
+        zero = wide_table[(warp * STEPS + (warp + step) % STEPS) * LINE_WORDS + zero];
+    };
+    time_steps(clocks, rounds, load, [&] { return zero; });
+}
+
 // Not inlined, or the compiler would read its operands once for all passes.
 __device__ __noinline__ unsigned use_operands(unsigned value) {
 #pragma unroll

@@ -193,6 +193,8 @@
     WHOLE(constant, miss_latency, "cycles", 0, 1000000, "Added when a constant load misses the SM's cache") \
     WHOLE(constant, subcore_miss, "cycles", 0, 1000000, "Added when an operand or a uniform load misses its sub-core's cache") \
     WHOLE(constant, l2_latency, "cycles", 0, 1000000, "Added to either for a launch's first use of 256 bytes, other than its parameters") \
+    REAL(constant, fill_interval, "cycles", 0.01, 1024, "From one line that an SM's constant caches fetch to the next") \
+    REAL(constant, gpc_interval, "cycles", 0.01, 1024, "The same for all of a GPC's SMs together") \
     WHOLE(texture, latency, "cycles", 0, 1000000, "What a texture fetch takes beyond a load") \
     WHOLE(texture, interval, "cycles", 1, 1024, "From one warp's texture fetch to the next on an SM") \
     \

@@ -147,7 +147,9 @@ static const WgFigureId optional_figures[] = {WG_FIGURE_sm_warp_upkeep,
                                               WG_FIGURE_l2_contention,
                                               WG_FIGURE_l2_read_after_write,
                                               WG_FIGURE_constant_subcore_miss,
-                                              WG_FIGURE_constant_l2_latency};
+                                              WG_FIGURE_constant_l2_latency,
+                                              WG_FIGURE_constant_fill_interval,
+                                              WG_FIGURE_constant_gpc_interval};
 
 static bool is_optional(uint32_t id) {
     bool is = id == WG_FIGURE_chip_validated;

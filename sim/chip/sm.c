@@ -120,7 +120,11 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
     } else {
         wg_l1_invalidate(&sm->l1);
     }
-    wg_constant_caches_reset(&sm->constants);
+    const WgGrid *grid = tenant->grid;
+    const uint64_t blocks = wg_volume(grid->size);
+    const uint64_t own =
+        WG_MIN(wg_divide_up(blocks, sm->machine->topology.sm_count), grid->occupancy.blocks_per_sm);
+    wg_constant_caches_reset(&sm->constants, blocks, (uint32_t)own * grid->demand.warps);
     wg_tma_forget_maps(&sm->tma);
 }
 

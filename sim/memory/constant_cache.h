@@ -11,7 +11,7 @@
 #include "sim/api/machine.h"
 #include "sim/memory/link.h"
 
-enum { WG_CONSTANT_LINE_BYTES = 64, WG_CONSTANT_WAYS = 4 };
+enum { WG_CONSTANT_LINE_BYTES = 64, WG_CONSTANT_WAYS = 4, WG_LEAVING_CONSTANTS = 16 };
 
 /* A sub-core's cache has that sub-core's number. */
 enum { WG_SHARED_CONSTANTS = WG_SUBCORES, WG_CONSTANT_CACHES };
@@ -27,13 +27,20 @@ typedef struct {
     uint32_t line; /* counted from 1 */
 } WgGpcConstants;
 
+/* A line that lost its way, and stays until the one that took it arrives. */
+typedef struct {
+    uint64_t filled_at, until;
+    uint32_t line, cache;
+} WgLeavingConstants;
+
 typedef struct {
     const WgMachine *machine;
     WgConstantSet *sets; /* each cache's first, then each one's second, and so on */
     WgGpcConstants *gpc_lines;
-    uint32_t set_count, uses;
+    WgLeavingConstants *leaving; /* a ring of the latest, one for each warp that may wait */
+    uint32_t set_count, uses, leaving_count, most_leaving;
     bool has_gpc_lines;
-    WgLink fills;
+    WgLink fills, gpc_share;
 } WgConstantCaches;
 
 size_t wg_constant_table_bytes(const WgMachine *machine);
@@ -41,7 +48,9 @@ size_t wg_constant_table_bytes(const WgMachine *machine);
 /* They borrow zeroed memory of that size. */
 void wg_constant_caches_init(WgConstantCaches *caches, const WgMachine *machine, void *tables);
 
-void wg_constant_caches_reset(WgConstantCaches *caches);
+/* For a launch of so many blocks, and so many warps at once on this SM. Its SMs are taken to miss
+ * alike, so each has an even share of its GPC's fills. */
+void wg_constant_caches_reset(WgConstantCaches *caches, uint64_t blocks, uint32_t warps);
 
 typedef struct {
     uint32_t cache;
@@ -50,8 +59,9 @@ typedef struct {
     uint64_t cycle;     /* of its own turn */
 } WgConstantRead;
 
-/* Sends for a line that its set lacks, and returns the way that will have it. */
-uint32_t wg_constant_miss(WgConstantCaches *caches, WgConstantSet *set, WgConstantRead read);
+/* As the next, for a line that its set lacks. */
+uint64_t wg_constant_miss(WgConstantCaches *caches, WgConstantSet *set, WgConstantRead read,
+                          WgCounters *counters);
 
 /* The cycle at which the constant is in the cache: the read's own on a hit. */
 WG_INLINE uint64_t wg_constant_fetch(WgConstantCaches *caches, WgConstantRead read,
@@ -65,8 +75,7 @@ WG_INLINE uint64_t wg_constant_fetch(WgConstantCaches *caches, WgConstantRead re
         found |= (uint32_t)(set->lines[way] == line + 1) << way;
     }
     if (found == 0) {
-        counters->counts[WG_COUNTER_CONSTANT_MISSES]++;
-        found = 1U << wg_constant_miss(caches, set, read);
+        return wg_constant_miss(caches, set, read, counters);
     }
     const uint32_t way = (uint32_t)__builtin_ctz(found);
     set->used_at[way] = ++caches->uses;

@@ -59,6 +59,7 @@ static const struct {
     {"constant",
      {"constant.latency=45", "constant.interval=5", "constant.miss_latency=333",
       "constant.subcore_miss=150", "constant.l2_latency=600"}},
+    {"constant_fills", {"constant.fill_interval=20", "constant.gpc_interval=30"}},
     {"constant_size", {"constant.size=1024"}},
     {"cluster", {"cluster.barrier_latency=150", "cluster.remote_latency=400"}},
     {"fence",
