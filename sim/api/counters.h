@@ -45,7 +45,7 @@ enum { WG_SECTOR_BYTES = 32 };
     X(BULK_STORE_BYTES, "bulk_store_bytes", "Bytes that TMA units wrote to global memory") \
     X(COPY_BYTE_CYCLES, "copy_byte_cycles", "Bytes of asynchronous copies times their cycles in flight") \
     X(CONSTANT_TURNS, "constant_turns", "Different addresses that indexed constant loads asked for, one at a time") \
-    X(CONSTANT_MISSES, "constant_misses", "Constant-cache lines that SMs fetched") \
+    X(CONSTANT_MISSES, "constant_misses", "Lines that the constant caches of SMs and sub-cores fetched") \
     X(L2_READ_SECTORS, "lts__t_sectors_srcunit_tex_op_read.sum", "Sectors that SMs read from L2") \
     X(L2_READ_REQUESTS, "l2_read_requests", "Lines that SMs asked L2 for, whole or in part") \
     X(L2_READ_HITS, "l2_read_sector_hits", "Sectors of those reads that either partition had") \
