@@ -25,6 +25,7 @@ enum {
     WG_LANES = 32,
     WG_SUBCORES = 4,
     WG_BLOCK_BARRIERS = 16,
+    WG_BANK_BYTES = 1 << 16, /* of constants */
     WG_NAME_SIZE = 128,
     WG_TEXT_SIZE = 256,
     WG_SYMBOL_SIZE = 2048

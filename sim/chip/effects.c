@@ -107,8 +107,13 @@ static void shuffle(WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
                        last_turn + machine->lsu_shuffle_latency);
 }
 
+static void put_to_sleep(const WgSm *sm, WgResidentWarp *warp, const WgExecution *run) {
+    const uint64_t cycles =
+        (uint64_t)WG_MIN(run->sleep_ns, LONGEST_SLEEP_NS) * sm->machine->chip_clock / 1000;
+    wg_charge(&warp->boards, WG_STALL_SLEEPING, run->cycle + cycles, wg_counters_of(warp));
+}
+
 void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
-    const WgMachine *machine = sm->machine;
     const WgInstruction *in = run->instruction;
     const uint64_t now = run->cycle;
     sm->l1.account = &warp->tenant->account;
@@ -146,10 +151,7 @@ void wg_apply_effect(WgSm *sm, WgResidentWarp *warp, WgExecution *run) {
         wg_sm_call_service(sm, warp, run);
         break;
     case WG_EFFECT_SLEEP:
-        wg_charge(&warp->boards, WG_STALL_SLEEPING,
-                  now + (uint64_t)WG_MIN(run->sleep_ns, LONGEST_SLEEP_NS) * machine->chip_clock /
-                            1000,
-                  wg_counters_of(warp));
+        put_to_sleep(sm, warp, run);
         break;
     case WG_EFFECT_FENCE:
         wg_sm_fence(sm, warp, in, now);

@@ -10,7 +10,6 @@ enum {
     WG_CONSTANT_WORDS = (WG_LATEST_PARAMETERS + WG_MAX_ARGUMENT_BYTES) / 4,
     WG_CONSTANT_BANKS = 5,
     WG_VARIABLE_BANK = 3, /* of __constant__ variables */
-    WG_BANK_BYTES = 1 << 16,
     WG_RESERVED_SHARED = 0x400,
 };
 

@@ -1,7 +1,5 @@
 #include "sim/memory/constant_cache.h"
 
-#include "sim/isa/constant_bank.h"
-
 #include <string.h>
 
 /* A GPC's cache takes in the whole of a bank. Banks start this many lines apart in it. */
@@ -105,7 +103,7 @@ uint64_t wg_constant_miss(WgConstantCaches *caches, WgConstantSet *set, WgConsta
     /* Another warp would send for the line itself, and not wait for this one's earlier lanes. */
     const uint64_t filled_at = turn + delay;
     const uint32_t way = oldest_way(set, caches->uses);
-    if (set->lines[way] != 0) {
+    if (set->lines[way] != 0 && caches->most_leaving > 0) {
         caches->leaving[caches->leaving_count++ % caches->most_leaving] =
             (WgLeavingConstants){set->filled_at[way], filled_at, set->lines[way], read.cache};
     }

@@ -1,5 +1,4 @@
 /* Which constant reads miss, and for how long. */
-#include "sim/isa/constant_bank.h"
 #include "sim/memory/constant_cache.h"
 #include "tests/support/machines.h"
 #include "tests/support/suite.h"
