@@ -58,16 +58,21 @@ static uint32_t tag_of(uint64_t line) {
     return (uint32_t)line | UINT32_C(1) << 31;
 }
 
+typedef uint32_t Quarter __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+WG_INLINE Quarter match_four(const WgCacheSet *set, uint32_t first_way, uint32_t tag) {
+    Quarter tags;
+    memcpy(&tags, &set->tags[first_way], sizeof tags);
+    return (Quarter)(tags == tag) & (WG_CACHE_WAYS - first_way - (Quarter){0, 1, 2, 3});
+}
+
 /* WG_CACHE_WAYS if no way has the tag. It has no branch to mispredict. */
 WG_INLINE uint32_t way_of(const WgCacheSet *set, uint32_t tag) {
-    typedef uint32_t Quarter __attribute__((vector_size(16)));
-    Quarter tags[WG_CACHE_WAYS / 4];
-    memcpy(tags, set->tags, sizeof tags);
-    const Quarter found = ((Quarter)(tags[0] == tag) & (Quarter){16, 15, 14, 13}) |
-                          ((Quarter)(tags[1] == tag) & (Quarter){12, 11, 10, 9}) |
-                          ((Quarter)(tags[2] == tag) & (Quarter){8, 7, 6, 5}) |
-                          ((Quarter)(tags[3] == tag) & (Quarter){4, 3, 2, 1});
-    return WG_CACHE_WAYS - (found[0] | found[1] | found[2] | found[3]);
+    const Halves halves = (Halves)(match_four(set, 0, tag) | match_four(set, 4, tag) |
+                                   match_four(set, 8, tag) | match_four(set, 12, tag));
+    const uint64_t found = halves[0] | halves[1];
+    return WG_CACHE_WAYS - (uint32_t)(found | found >> 32);
 }
 
 WgCacheLine *wg_cache_find_in(const WgCache *cache, uint32_t index, uint64_t line) {
