@@ -60,6 +60,11 @@ static inline uint64_t wg_round_up(uint64_t value, uint64_t unit) {
     return wg_divide_up(value, unit) * unit;
 }
 
+/* `value % count`, without a division where that is a power of two, as a cache's mostly is. */
+static inline uint32_t wg_remainder(uint32_t value, uint32_t count) {
+    return (count & (count - 1)) == 0 ? value & (count - 1) : value % count;
+}
+
 /* 64-bit FNV-1a. Start from WG_HASH_SEED, and pass a result back in to continue it. */
 uint64_t wg_hash(uint64_t hash, const void *bytes, size_t size);
 

@@ -32,8 +32,8 @@ static void load_constant(WgSm *sm, WgResidentWarp *warp, const WgExecution *run
     uint32_t latency = sm->machine->sm_special_latency;
     if (in->address.lane_base.kind == WG_REGISTER) {
         for (uint32_t turn = 0; turn + 1 < run->constant_turns; turn++) {
-            cached_at = fetch_constant(sm, warp, run, WG_SHARED_CONSTANTS,
-                                       run->earlier_constants[turn], cached_at);
+            cached_at = fetch_constant(sm, warp, run, WG_SHARED_CONSTANTS, run->turn_offsets[turn],
+                                       cached_at);
         }
         wg_counters_of(warp)->counts[WG_COUNTER_CONSTANT_TURNS] += run->constant_turns;
         wg_link_book(&sm->address_unit, run->cycle, run->constant_turns - 1);

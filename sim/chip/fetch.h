@@ -27,8 +27,7 @@ static inline uint32_t wg_fetch_line(uint64_t code_hash, uint32_t pc) {
 }
 
 WG_INLINE uint32_t wg_fetch_place(const WgMachine *machine, uint32_t line) {
-    const uint32_t count = machine->fetch_size / WG_FETCH_LINE_BYTES;
-    return (count & (count - 1)) == 0 ? line & (count - 1) : line % count;
+    return wg_remainder(line, machine->fetch_size / WG_FETCH_LINE_BYTES);
 }
 
 uint64_t wg_fetch_missing(WgFetch *fetch, const WgMachine *machine, uint32_t line, uint64_t now);

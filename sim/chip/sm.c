@@ -121,10 +121,9 @@ static void begin_grid(WgSm *sm, WgTenant *tenant) {
         wg_l1_invalidate(&sm->l1);
     }
     const WgGrid *grid = tenant->grid;
-    const uint64_t blocks = wg_volume(grid->size);
-    const uint64_t own =
-        WG_MIN(wg_divide_up(blocks, sm->machine->topology.sm_count), grid->occupancy.blocks_per_sm);
-    wg_constant_caches_reset(&sm->constants, blocks, (uint32_t)own * grid->demand.warps);
+    const uint32_t sms = sm->machine->topology.sm_count, blocks = wg_most_resident(grid, sms);
+    wg_constant_caches_reset(&sm->constants, blocks,
+                             (uint32_t)wg_divide_up(blocks, sms) * grid->demand.warps);
     wg_tma_forget_maps(&sm->tma);
 }
 

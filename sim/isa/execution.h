@@ -57,7 +57,7 @@ struct WgExecution {
     bool jumped, diverged, switched; /* took a branch; split; turned to parked lanes */
     bool searched;                   /* for those, since they were not the last to be set aside */
     WgAccess access;
-    uint16_t earlier_constants[WG_LANES]; /* the offsets of the turns before the last */
+    uint16_t turn_offsets[WG_LANES]; /* of each of a constant load's turns */
 };
 
 static inline uint32_t wg_condition(const WgWarp *warp, WgPredicate predicate) {

@@ -103,7 +103,7 @@ static void fetch_constant(WgExecution *run, uint32_t offset, uint32_t values[WG
     const WgInstruction *in = run->instruction;
     const WgType type = in->modifiers.types[0];
     values[0] = 0;
-    run->earlier_constants[run->constant_turns++] = (uint16_t)offset;
+    run->turn_offsets[run->constant_turns++] = (uint16_t)offset;
     if (run->trap == WG_TRAP_NONE) {
         run->constant_offset = offset;
     }

@@ -6,13 +6,12 @@
 static uint32_t passes_for_group(const uint64_t addresses[WG_LANES], uint32_t lanes,
                                  uint32_t width_shift, uint32_t banks, uint32_t first_pass,
                                  uint8_t pass_of[WG_LANES]) {
-    const bool is_power_of_two = (banks & (banks - 1)) == 0;
     uint8_t depth[WG_MAX_BANKS] = {0};
     uint32_t words[WG_MAX_BANKS][WG_LANES];
     uint32_t deepest = 1;
     WG_FOR_BITS_IN(lane, lanes) {
         const uint32_t word = (uint32_t)(addresses[lane] >> width_shift);
-        const uint32_t bank = is_power_of_two ? word & (banks - 1) : word % banks;
+        const uint32_t bank = wg_remainder(word, banks);
         uint32_t level = 0;
         while (level < depth[bank] && words[bank][level] != word) {
             level++;

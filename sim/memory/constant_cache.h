@@ -48,7 +48,7 @@ size_t wg_constant_table_bytes(const WgMachine *machine);
 /* They borrow zeroed memory of that size. */
 void wg_constant_caches_init(WgConstantCaches *caches, const WgMachine *machine, void *tables);
 
-/* For a launch of so many blocks, and so many warps at once on this SM. Its SMs are taken to miss
+/* For a launch with so many blocks at once, and so many warps on this SM. Its SMs are taken to miss
  * alike, so each has an even share of its GPC's fills. */
 void wg_constant_caches_reset(WgConstantCaches *caches, uint64_t blocks, uint32_t warps);
 
@@ -66,8 +66,8 @@ uint64_t wg_constant_miss(WgConstantCaches *caches, WgConstantSet *set, WgConsta
 /* The cycle at which the constant is in the cache: the read's own on a hit. */
 WG_INLINE uint64_t wg_constant_fetch(WgConstantCaches *caches, WgConstantRead read,
                                      WgCounters *counters) {
-    const uint32_t line = read.address / WG_CONSTANT_LINE_BYTES, count = caches->set_count;
-    const size_t index = (count & (count - 1)) == 0 ? line & (count - 1) : line % count;
+    const uint32_t line = read.address / WG_CONSTANT_LINE_BYTES;
+    const size_t index = wg_remainder(line, caches->set_count);
     WgConstantSet *set = &caches->sets[index * WG_CONSTANT_CACHES + read.cache];
     uint32_t found = 0;
 #pragma GCC unroll 4
