@@ -85,13 +85,14 @@ void wg_chip_expect_sms(WgChip *chip, size_t bytes) {
     clear_ahead(chip->crew, &pages);
 }
 
-void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed) {
+void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed,
+                         bool is_alone) {
     if (wg_most_resident(grid, chip->sm_count) * grid->demand.warps <
         MANY_WARPS_PER_SM * chip->sm_count) {
         return;
     }
     Pages pages = {0};
-    list_once(&pages, chip->has_room_pages, chip->rooms,
+    list_once(&pages, chip->has_room_pages || !is_alone, chip->rooms,
               chip->sm_count * wg_sm_room_bytes(chip->machine));
     if (!chip->has_room_pages) {
         list_stretch(&pages, chip->crossbar.gpcs, chip->crossbar.gpc_count * sizeof(WgGpcPort));

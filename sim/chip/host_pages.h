@@ -12,8 +12,10 @@
 /* Before the SMs, which take that many bytes, are set up. */
 void wg_chip_expect_sms(WgChip *chip, size_t bytes);
 
-/* Before a grid starts. */
-void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed);
+/* Before a grid starts. Only a chip that is alone in the run has large pages for its SMs' registers
+ * and tags, since those cost the host all of them, used or not. */
+void wg_chip_expect_grid(WgChip *chip, const WgGrid *grid, const WgLaunch *launch, bool is_timed,
+                         bool is_alone);
 
 /* Before a copy or a fill that leaves its bytes in L2. `crew` is the one that will move them. */
 void wg_chip_expect_transfer(WgChip *chip, WgCrew *crew, uint64_t bytes);

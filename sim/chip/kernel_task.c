@@ -46,7 +46,8 @@ static WgStatus equip(WgModelDevice *device, const WgTask *task, WgRunningKernel
     WG_TRY(wg_launch_stage(device, context, &launch, task->kernel, &running->grid, &running->area,
                            error));
     wg_context_vacate_others(device, context);
-    wg_chip_expect_grid(&context->chip, &running->grid, &launch, task->is_timed);
+    wg_chip_expect_grid(&context->chip, &running->grid, &launch, task->is_timed,
+                        device->context_count == 1);
     WG_TRY(wg_dispatch_create(&running->dispatch, &context->chip, &running->grid, &running->record,
                               error));
     if (context->run.grids == NULL) {
